@@ -1,0 +1,1 @@
+"""The benchmarks: a package each, with its generators and validators."""

@@ -1,0 +1,58 @@
+"""Math benchmarks as Gymnasium environments. Importing this package registers their ids."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from math_gym._checkout import mount_checkout_folders
+from math_gym.errors import DataError, MathGymError, SandboxError
+from math_gym.registry import register
+from math_gym.task import Status, Task, Verdict
+
+if TYPE_CHECKING:
+    from math_gym.actions import tool_call
+    from math_gym.benchmark import Benchmark
+    from math_gym.grading import grade
+    from math_gym.sandbox import RayPool
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Benchmark",
+    "DataError",
+    "MathGymError",
+    "RayPool",
+    "SandboxError",
+    "Status",
+    "Task",
+    "Verdict",
+    "grade",
+    "register",
+    "tool_call",
+]
+
+_LOADED_ON_USE = {
+    "Benchmark": "math_gym.benchmark",
+    "RayPool": "math_gym.sandbox",
+    "grade": "math_gym.grading",
+    "tool_call": "math_gym.actions",
+}
+
+if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name == "wrappers":
+            return import_module("math_gym.wrappers")
+        if name not in _LOADED_ON_USE:
+            raise AttributeError(f"module 'math_gym' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_LOADED_ON_USE[name]), name)
+        return value
+
+
+mount_checkout_folders()
+
+register("AIME2024", "math_gym.envs.aime:AIME2024")
+register("AIME2025", "math_gym.envs.aime:AIME2025")
+register("AIME2026", "math_gym.envs.aime:AIME2026")
+register("IneqMath", "math_gym.envs.ineqmath:IneqMath")
+register("PrincipiaBench", "math_gym.envs.principia:PrincipiaBench")
+register("HorizonMath", "math_gym.envs.horizon:HorizonMath")

@@ -1,0 +1,137 @@
+"""Generated tasks: a family draws them, and an id rebuilds one for good."""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from math_gym.task import Task
+
+LEVELS = range(1, 6)
+FIRST_TRAINING_SEED = 100_000
+"""Smaller seeds give held-out tasks."""
+
+_MAX_DRAWS = 1000
+_TASK_ID = re.compile(r"([a-z][a-z0-9_]*)-v([1-9][0-9]{0,5})-([1-5])-(0|[1-9][0-9]{0,29})")
+
+Item = TypeVar("Item")
+Parameters = TypeVar("Parameters")
+
+
+class Rng:
+    """A random stream that depends on SHA-256 alone, so that no NumPy or Python release can change it."""
+
+    def __init__(self, seed: str) -> None:
+        self._seed = seed.encode()
+        self._blocks = 0
+        self._pool = 0
+        self._pool_bits = 0
+
+    def integer(self, low: int, high: int) -> int:
+        """Uniform from `low` to `high`, both included."""
+        if high < low:
+            raise ValueError(f"There is no integer from {low} to {high}.")
+        span = high - low
+        while (offset := self._bits(span.bit_length())) > span:
+            pass
+        return low + offset
+
+    def choice(self, items: Sequence[Item]) -> Item:
+        return items[self.integer(0, len(items) - 1)]
+
+    def sample(self, items: Iterable[Item], count: int) -> list[Item]:
+        """`count` of the items, in random order, none taken twice."""
+        pool = list(items)
+        for position in range(count):
+            other = self.integer(position, len(pool) - 1)
+            pool[position], pool[other] = pool[other], pool[position]
+        return pool[:count]
+
+    def shuffled(self, items: Iterable[Item]) -> list[Item]:
+        pool = list(items)
+        return self.sample(pool, len(pool))
+
+    def _bits(self, count: int) -> int:
+        while self._pool_bits < count:
+            block = hashlib.sha256(self._seed + self._blocks.to_bytes(8, "big")).digest()
+            self._pool |= int.from_bytes(block, "big") << self._pool_bits
+            self._pool_bits += 256
+            self._blocks += 1
+        bits = self._pool & ((1 << count) - 1)
+        self._pool >>= count
+        self._pool_bits -= count
+        return bits
+
+
+@dataclass(frozen=True)
+class Solution:
+    reference: str
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """What the benchmark's grader needs beside the reference, as JSON data."""
+
+
+class Family(ABC, Generic[Parameters]):
+    """One kind of task.
+
+    A released family never changes: a change is a new class with the next `version`, listed beside the old one.
+    """
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+
+    @abstractmethod
+    def draw(self, rng: Rng, level: int) -> Parameters | None:
+        """Frozen parameters, or None to reject the draw. Keep it cheap: a held-out task takes ten times the draws."""
+
+    @abstractmethod
+    def solve(self, parameters: Parameters) -> Solution | None:
+        """The exact answer, or None to reject the draw."""
+
+    @abstractmethod
+    def state(self, parameters: Parameters, rng: Rng) -> str:
+        """The problem in words. `rng` varies the wording, never the content."""
+
+    @abstractmethod
+    def size(self, parameters: Parameters) -> int:
+        """A measure of the work (terms, states, degree) whose median rises with the level."""
+
+    def key(self, parameters: Parameters) -> str:
+        """The content in canonical form. Its hash decides whether the task is held out."""
+        return repr(parameters)
+
+    def task_id(self, level: int, seed: int) -> str:
+        return f"{self.name}-v{self.version}-{level}-{seed}"
+
+    def build(self, level: int, seed: int) -> tuple[Task, Parameters]:
+        task_id = self.task_id(level, seed)
+        rng = Rng(task_id)
+        for _ in range(_MAX_DRAWS):
+            parameters = self.draw(rng, level)
+            if parameters is None or self._held_out(parameters) != (seed < FIRST_TRAINING_SEED):
+                continue
+            solution = self.solve(parameters)
+            if solution is None:
+                continue
+            problem = self.state(parameters, rng)
+            if solution.reference.removeprefix("-") in re.findall(r"[0-9]+", problem):
+                continue  # copying a number from the statement must earn nothing
+            metadata = {**solution.metadata, "family": self.name, "level": level}
+            return Task(task_id, problem, solution.reference, metadata), parameters
+        raise RuntimeError(f"{task_id}: the family rejected {_MAX_DRAWS} draws in a row.")
+
+    def _held_out(self, parameters: Parameters) -> bool:
+        digest = hashlib.sha256(f"{self.name}:{self.key(parameters)}".encode()).digest()
+        return int.from_bytes(digest, "big") % 10 == 0
+
+
+def rebuild(families: Iterable[Family[Any]], task_id: str) -> Task | None:
+    """The task with this id, or None if it belongs to none of the families."""
+    match = _TASK_ID.fullmatch(task_id)
+    if match is None:
+        return None
+    for family in families:
+        if (family.name, family.version) == (match[1], int(match[2])):
+            return family.build(int(match[3]), int(match[4]))[0]
+    return None

@@ -1,0 +1,92 @@
+"""What goes into the sandbox and what comes out. These values are light, and cross to Ray actors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """For one piece of code and every process that it starts."""
+
+    timeout: float = 60.0  # seconds of wall clock
+    memory_mb: int = 2048
+
+
+class Outcome(StrEnum):
+    """How a piece of code ended. All of these are the code's own doing."""
+
+    OK = "ok"
+    ERROR = "error"
+    """It raised, or a command's exit status was not 0, or a file operation failed."""
+    LIMIT = "limit"
+    """It was stopped at a limit."""
+    CRASHED = "crashed"
+    """It exited or was killed without a result, or sent one that can't be read."""
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    value: Any = None
+    """Plain JSON data. The code could have written it itself, so check its shape."""
+    output: str = ""
+    """The head and tail of stdout and stderr, in the order written."""
+    message: str = ""
+    """Unless `OK`: a sentence for the model that names the exception, the exit status or the limit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """One call of `entry` (`"module:function"`) on `argument`, in a sandbox of its own.
+
+    The sandbox can't see this package, so a job brings its code: `modules` maps a file's path, such as `"harness.py"`
+    or `"validators/__init__.py"`, to its source. The argument and the return value are JSON data.
+    """
+
+    modules: Mapping[str, str]
+    entry: str
+    argument: Any = None
+    limits: Limits = Limits()
+    seed: int | None = None
+
+
+class Workspace(Protocol):
+    """A sandbox whose files and Python variables last until it is closed. Relative paths start at `/app`.
+
+    Any call may raise `WorkspaceLost`, but never because of something that the code did.
+    """
+
+    def bash(self, command: str) -> Result: ...
+
+    def python(self, code: str) -> Result:
+        """Run a cell, and echo a final expression as a REPL does."""
+
+    def read(self, path: str, max_bytes: int) -> Result:
+        """A regular file's text as `value`. A larger file is a `LIMIT`."""
+
+    def write(self, path: str, text: str) -> Result:
+        """Create or replace a file, with its folders."""
+
+    def view(self, path: str) -> Result:
+        """A file's head and tail, or a folder's listing, as `output`."""
+
+    def replace(self, path: str, old: str, new: str) -> Result:
+        """Replace `old`, which must occur exactly once in the file."""
+
+    def close(self) -> None: ...
+
+
+class Executor(Protocol):
+    """A share in this process's pool of fork servers. Any thread may call it."""
+
+    def run(self, job: Job) -> Result: ...
+
+    def open_workspace(self, limits: Limits, seed: int | None = None) -> Workspace: ...
+
+    def isolation(self) -> str:
+        """The name of the tier in force. Raises `SandboxError` where none works."""
+
+    def close(self) -> None:
+        """Give the share up. The last one stops the pool, and Ray too if the pool started it."""

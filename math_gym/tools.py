@@ -1,0 +1,85 @@
+"""The tools that work in an episode's sandbox: python, bash and the file tools."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from math_gym.actions import Content, Parameter, ToolCall, ToolSpec
+from math_gym.limits import MAX_CODE_BYTES, MAX_SHOWN_CHARACTERS, exceeds_bytes
+from math_gym.sandbox import Result, Workspace
+
+
+@dataclass(frozen=True)
+class Tool:
+    spec: ToolSpec
+    operation: Callable[..., Result]
+    """Takes the workspace, then the arguments in the order of the spec."""
+    when_silent: str = "(no output)"
+
+    def run(self, workspace: Workspace, call: ToolCall) -> str:
+        """What the model is shown. A failure is a message, and the episode goes on."""
+        arguments = [call.arguments[parameter.name] for parameter in self.spec.parameters]
+        if any(exceeds_bytes(argument, MAX_CODE_BYTES) for argument in arguments):
+            return f"An argument of `{self.spec.name}` is over the limit of 1 MiB. Nothing was run."
+        result = self.operation(workspace, *arguments)
+        return "\n".join(part for part in (result.output.rstrip("\n"), result.message) if part) or self.when_silent
+
+
+def head_and_tail(text: str, limit: int = MAX_SHOWN_CHARACTERS) -> str:
+    """The text if it has at most `limit` characters, else its two ends around a note, in that many."""
+    if len(text) <= limit:
+        return text
+    note = f"\n[... cut here: output is limited to {limit:,} characters ...]\n"
+    kept = (limit - len(note)) // 2
+    return text[:kept] + note + text[-kept:]
+
+
+_PATH = Parameter("path", "A path, absolute or relative to the working directory.")
+
+PYTHON = Tool(
+    ToolSpec(
+        "python",
+        "Run Python code and see what it prints. Variables last between calls. "
+        "numpy, scipy, sympy, mpmath and networkx are installed; there is no network.",
+        (Parameter("code", "The code to run."),),
+    ),
+    lambda workspace, code: workspace.python(code),
+)
+BASH = Tool(
+    ToolSpec(
+        "bash",
+        "Run a shell command. Files and the current directory last between calls; shell variables do not. "
+        "`python` has numpy, scipy, sympy, mpmath and networkx; there is no network.",
+        (Parameter("command", "The command to run."),),
+    ),
+    lambda workspace, command: workspace.bash(command),
+)
+VIEW = Tool(
+    ToolSpec("view", "Show a file, or list a folder.", (_PATH,)),
+    lambda workspace, path: workspace.view(path),
+    when_silent="(empty)",
+)
+CREATE_FILE = Tool(
+    ToolSpec(
+        "create_file",
+        "Create a file, or overwrite it.",
+        (_PATH, Parameter("content", "The file's whole text.", Content.FILE)),
+    ),
+    lambda workspace, path, content: workspace.write(path, content),
+    when_silent="The file was written.",
+)
+STR_REPLACE = Tool(
+    ToolSpec(
+        "str_replace",
+        "Replace a string that occurs exactly once in a file.",
+        (
+            _PATH,
+            Parameter("old_str", "The text to replace.", Content.FILE),
+            Parameter("new_str", "The text to put in its place.", Content.FILE),
+        ),
+    ),
+    lambda workspace, path, old, new: workspace.replace(path, old, new),
+    when_silent="The text was replaced.",
+)
+
+OPTIONAL_TOOLS = {"python": PYTHON}
+"""What `tools=` can add to any environment."""
