@@ -57,7 +57,9 @@ class Resources:
     def workspace(self) -> Workspace:
         """The current episode's workspace."""
         if self._workspace_left_behind:
-            raise WorkspaceLost("The environment was copied in mid-episode, and its workspace stayed with the original.")
+            raise WorkspaceLost(
+                "The environment was copied in mid-episode, and its workspace stayed with the original."
+            )
         if self._workspace is None:
             self._workspace = self.executor.open_workspace(self.tool_limits, self._seed)
         return self._workspace
@@ -77,6 +79,7 @@ class Resources:
         executor, self._executor = self._executor, None
         if executor is not None:
             executor.close()
+        grading.stop_idle_workers()
 
     def __getstate__(self) -> dict[str, Any]:
         left_behind = self._workspace_left_behind or self._workspace is not None
