@@ -1,0 +1,19 @@
+"""Where model-written code runs: fork servers whose children confine themselves, locally or in Ray actors."""
+
+from math_gym.sandbox._executor import open_executor, probe_tiers
+from math_gym.sandbox._options import RayPool, check_options, resolve_executor
+from math_gym.sandbox._types import Executor, Job, Limits, Outcome, Result, Workspace
+
+__all__ = [
+    "Executor",
+    "Job",
+    "Limits",
+    "Outcome",
+    "RayPool",
+    "Result",
+    "Workspace",
+    "check_options",
+    "open_executor",
+    "probe_tiers",
+    "resolve_executor",
+]
