@@ -1,0 +1,20 @@
+"""Benchmark data: pinned downloads, the local mirror, and the rows in a file."""
+
+from math_gym.data._fetch import discover, fetch
+from math_gym.data._fingerprint import DataWarning, check_fingerprint
+from math_gym.data._latex import restore_latex
+from math_gym.data._rows import Row, read_rows
+from math_gym.data._sources import GitHubFile, HubFile, unusable
+
+__all__ = [
+    "DataWarning",
+    "GitHubFile",
+    "HubFile",
+    "Row",
+    "check_fingerprint",
+    "discover",
+    "fetch",
+    "read_rows",
+    "restore_latex",
+    "unusable",
+]
