@@ -1,0 +1,110 @@
+"""The declaration: the data set's dev file, and an answer that is submitted as a file."""
+
+from math_gym.actions import ToolCall, ToolSpec, tool_call
+from math_gym.benchmark import Benchmark
+from math_gym.data import HubFile, Row, check_fingerprint, read_rows, restore_latex, unusable
+from math_gym.limits import MAX_ANSWER_CHARACTERS
+from math_gym.resources import Resources
+from math_gym.sandbox import Limits, Outcome
+from math_gym.task import Status, Task, TaskSet, Verdict
+from math_gym.tools import BASH, CREATE_FILE, STR_REPLACE, VIEW
+
+from ._choices import OPTIONS, read_choices
+from ._statements import statements
+from .families import FAMILIES
+
+# The data set's test file has no answers.
+_DEV = HubFile("AI4Math/IneqMath", "json/dev.json", "3c7c32c786eb77117f3476d7f6d9af8419fa6ecc")
+_FINGERPRINT = "a7d156e84dcfdd2e"
+_ANSWER_FILE = "/app/answer.txt"
+_MAX_STATEMENTS = 4  # each one costs a call of the checker
+_TOO_LONG = f"answer.txt is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
+_FORMS = {
+    "bound": "the exact value of the constant, in the form `C = <value>`",
+    "relation": "one option, in the form `(<letter>) <symbol>`",
+}
+
+
+class IneqMath(Benchmark):
+    families = FAMILIES
+    submit_tool = ToolSpec("submit_answer", "Submit what answer.txt holds. This ends the episode.", ())
+    tools = (BASH, VIEW, CREATE_FILE, STR_REPLACE)
+
+    def load(self, split: str) -> TaskSet:
+        tasks = [_task(row) for row in read_rows(_DEV, ("data_id", "type", "problem", "answer"))]
+        if len({task.id for task in tasks}) < len(tasks):
+            raise unusable(_DEV, "a data_id is repeated")
+        rows = [(task.id, task.metadata["type"], task.problem, task.reference) for task in tasks]
+        return TaskSet(tasks, check_fingerprint("IneqMath", rows, _FINGERPRINT))
+
+    def prompt(self, task: Task, limits: Limits) -> str:
+        return (
+            f"{task.problem}\n\nReason step by step. Then write your final answer alone to `answer.txt` in the working "
+            f"directory, and call submit_answer. The answer is {_FORMS[task.metadata['type']]}."
+        )
+
+    def read_submission(self, call: ToolCall, resources: Resources) -> str | Verdict:
+        file = resources.workspace.read(_ANSWER_FILE, 4 * MAX_ANSWER_CHARACTERS)
+        if file.outcome is not Outcome.OK or not isinstance(file.value, str):
+            if file.outcome is Outcome.LIMIT:
+                return Verdict.invalid(f"answer.txt is too long, or reading it met a limit. {file.message}")
+            return Verdict.invalid(f"answer.txt could not be read. {file.message}".strip())
+        if len(file.value) > MAX_ANSWER_CHARACTERS:
+            return Verdict.invalid(_TOO_LONG)
+        return file.value.removeprefix("\ufeff").strip() or Verdict.invalid("answer.txt is empty.")
+
+    def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
+        if len(submission) > MAX_ANSWER_CHARACTERS:
+            return Verdict.invalid(_TOO_LONG)
+        if task.metadata["type"] == "relation":
+            return _grade_relation(task, submission)
+        stated = statements(submission)
+        if len(stated) > _MAX_STATEMENTS:
+            return Verdict.invalid(f"The answer is stated in more than {_MAX_STATEMENTS} different ways.")
+        for statement in stated:
+            verdict = super().grade(task, statement, resources)
+            if verdict.status is not Status.CORRECT:
+                break
+        return verdict
+
+    def submit_action(self, submission: str) -> str:
+        write = tool_call(CREATE_FILE.spec.name, path=_ANSWER_FILE, content=submission)
+        return f"{write}\n{tool_call(self.submit_tool.name)}"
+
+    def guess(self, task: Task) -> str:
+        if task.metadata["type"] == "relation":
+            return OPTIONS["B" if _right_option(task) == {"A"} else "A"]
+        value = (task.reference or "").removeprefix("C = ")
+        return f"C = {int(value) + 1}" if value.isdecimal() else f"C = {value} + 1"
+
+
+def _task(row: Row) -> Task:
+    task_id, kind, answer = str(row["data_id"]), str(row["type"]), str(row["answer"])
+    problem = restore_latex(str(row["problem"])).replace("\r\n", "\n").strip()
+    # Dollar signs go one by one, since a pair may be unclosed.
+    value = restore_latex(answer).replace("$", "").strip().removeprefix("C").lstrip().removeprefix("=").strip()
+    if problem and kind == "bound" and value:
+        reference = f"C = {value}"
+    elif problem and kind == "relation" and len(letters := read_choices(answer)) == 1:
+        reference = OPTIONS[letters.pop()]
+    else:
+        raise unusable(_DEV, f"row {task_id!r} is not a bound or relation problem with an answer")
+    return Task(task_id, problem, reference, {"type": kind})
+
+
+def _right_option(task: Task) -> set[str]:
+    letters = read_choices(task.reference or "")
+    if len(letters) != 1:
+        raise ValueError(f"The reference of task {task.id!r} is not one of the six options.")
+    return letters
+
+
+def _grade_relation(task: Task, submission: str) -> Verdict:
+    chosen = read_choices(submission)
+    if not chosen:
+        return Verdict.invalid("The answer does not state one of the options.")
+    if len(chosen) > 1:
+        return Verdict.incorrect("The answer names several options, or its letter and symbol disagree.")
+    return (
+        Verdict.correct("The right option.") if chosen == _right_option(task) else Verdict.incorrect("Another option.")
+    )

@@ -1,0 +1,24 @@
+"""The declaration."""
+
+from math_gym.benchmark import Benchmark, answer_tool
+from math_gym.sandbox import Limits
+from math_gym.task import Task, TaskSet
+
+from ._load import load_test
+from .families import FAMILIES
+
+
+class PrincipiaBench(Benchmark):
+    families = FAMILIES
+    submit_tool = answer_tool("submit")
+
+    def load(self, split: str) -> TaskSet:
+        return load_test()
+
+    def prompt(self, task: Task, limits: Limits) -> str:
+        return f"{task.problem}\n\nGive the final answer as one mathematical object, in LaTeX."
+
+    def guess(self, task: Task) -> str:
+        # A reference may be any object, so it can't be nudged. This is a constant whose prime it does not mention.
+        denominator = "29" if "23" in (task.reference or "") else "23"
+        return rf"\frac{{17\pi}}{{{denominator}}}"
