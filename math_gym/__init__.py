@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from math_gym.actions import tool_call
     from math_gym.benchmark import Benchmark
     from math_gym.grading import grade
+    from math_gym.run import rollout
     from math_gym.sandbox import RayPool
 
 __version__ = "0.1.0"
@@ -27,6 +28,7 @@ __all__ = [
     "Verdict",
     "grade",
     "register",
+    "rollout",
     "tool_call",
 ]
 
@@ -34,6 +36,7 @@ _LOADED_ON_USE = {
     "Benchmark": "math_gym.benchmark",
     "RayPool": "math_gym.sandbox",
     "grade": "math_gym.grading",
+    "rollout": "math_gym.run",
     "tool_call": "math_gym.actions",
 }
 

@@ -49,6 +49,10 @@ class Split(ABC):
         self.benchmark = benchmark
         self.name = name
 
+    def is_playable(self, index: int) -> bool:
+        """Whether `pick` would take it. A generated task always is, and need not be built to know it."""
+        return self.name in (GENERATED, GENERATED_TEST) or self.benchmark.refusal(self._at(index)) is None
+
     def pick(self, choice: Choice) -> Task:
         if set(choice) not in ({"task_id"}, {"index"}):
             raise ValueError(f"The options of reset are either 'task_id' or 'index', not {list(choice)}.")
@@ -83,9 +87,6 @@ class _FiniteSplit(Split):
 
     def walk(self, rng: np.random.Generator) -> Walk:
         return _Shuffled(self, rng)
-
-    def is_playable(self, index: int) -> bool:
-        return self.benchmark.refusal(self.tasks[index]) is None
 
     def _at(self, index: int) -> Task:
         return self.tasks[index]
@@ -134,9 +135,6 @@ class _Generated(Sequence[Task]):
 
 
 class _HeldOutSplit(_FiniteSplit):
-    def is_playable(self, index: int) -> bool:
-        return True  # without building the task
-
     def _find(self, task_id: str) -> Task | None:
         return rebuild(self.benchmark.families, task_id)
 

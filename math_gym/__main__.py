@@ -1,0 +1,3 @@
+from math_gym.cli import main
+
+main()

@@ -1,0 +1,173 @@
+"""The `math-gym` command."""
+
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, cast
+
+import gymnasium as gym
+import typer
+from gymnasium.envs.registration import load_env_creator
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from math_gym import grading, registry
+from math_gym.benchmark import Benchmark
+from math_gym.env import MathEnv
+from math_gym.errors import MathGymError
+from math_gym.generated import rebuild
+from math_gym.records import Episode
+from math_gym.run import BUILT_IN_POLICIES, Run, Scores, Settings
+from math_gym.run.doctor import examine
+from math_gym.splits import GENERATED, split_names
+
+_FIVE = ("AIME2024", "AIME2025", "IneqMath", "PrincipiaBench", "HorizonMath")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+app = typer.Typer(
+    help="Math benchmarks as Gymnasium environments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command()
+def run(
+    names: Annotated[list[str] | None, typer.Argument(help="Environments. By default, the five benchmarks.")] = None,
+    split: Annotated[str, typer.Option(help="'generated' needs no download; 'test' is the benchmark.")] = GENERATED,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="The first N tasks. By default all, or 10 generated.")
+    ] = None,
+    samples: Annotated[int, typer.Option(min=1, help="Episodes for each task.")] = 1,
+    policy: Annotated[
+        list[str] | None, typer.Option(help="reference, guess or module:function. By default, the first two.")
+    ] = None,
+    tool: Annotated[list[str] | None, typer.Option(help="A tool to add: python.")] = None,
+    boxed: Annotated[bool, typer.Option(help=r"Submit the last \boxed{} of an action with no tool call.")] = True,
+    executor: Annotated[str, typer.Option(help="Where code runs: auto, local or ray.")] = "auto",
+    isolation: Annotated[str, typer.Option(help="The sandbox's tier; see the doctor command.")] = "auto",
+    concurrency: Annotated[int, typer.Option(min=1, max=4096, help="Episodes in play at once.")] = 16,
+    out: Annotated[Path | None, typer.Option(help="A folder for run.json and episodes.jsonl.")] = None,
+) -> None:
+    """Play policies on environments, and print their scores."""
+    settings = Settings(
+        names=tuple(names or _FIVE),
+        policies=tuple(policy or BUILT_IN_POLICIES),
+        split=split,
+        limit=limit,
+        samples=samples,
+        tools=tuple(tool or ()),
+        boxed=boxed,
+        executor=executor,
+        isolation=isolation,
+        concurrency=concurrency,
+    )
+    with _bad_values_as_errors():
+        planned = Run(settings, _notify)
+    scores = Scores()
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as progress:
+        bar = progress.add_task("episodes", total=planned.size)
+
+        def count(episode: Episode) -> None:
+            scores.add(episode)
+            progress.advance(bar)
+
+        planned.play(count, out)
+    Console().print(scores.table(f"split: {split}"))
+    if set(settings.policies) & set(BUILT_IN_POLICIES):
+        _say("The built-in policies check the pipeline, and measure no model:")
+        _say("reference submits the known answer and should score 1; guess submits a wrong one and should score 0.")
+    if out is not None:
+        _say(f"The episodes are in {out}.")
+
+
+@app.command("list")
+def list_environments() -> None:
+    """List the environments, with their splits and tools."""
+    table = Table("name", "splits", "tools", "generated families", show_lines=True)
+    for name in registry.names():
+        benchmark = _declaration(name)
+        tools = [benchmark.submit_tool.name, *(tool.spec.name for tool in benchmark.tools)]
+        families = dict.fromkeys(family.name for family in benchmark.families)
+        table.add_row(name, *("\n".join(cell) for cell in (split_names(benchmark), tools, families)))
+    Console().print(table)
+
+
+@app.command()
+def show(
+    name: Annotated[str, typer.Argument(help="An environment.")],
+    task: Annotated[str, typer.Argument(help="A task's id, or else its index from 0.")],
+    split: Annotated[str | None, typer.Option(help="By default 'test', or 'generated' for such an id.")] = None,
+    reference: Annotated[bool, typer.Option(help="Print the reference answer too.")] = False,
+) -> None:
+    """Print a task as the policy sees it."""
+    with _bad_values_as_errors():
+        split = split or (GENERATED if rebuild(_declaration(name).families, task) else "test")
+        env = cast(MathEnv, gym.make(registry.env_id(name), split=split).unwrapped)
+        is_index = task.isdecimal() and (env.split.tasks is None or env.split.tasks.find(task) is None)
+        prompt, info = env.reset(options={"index": int(task)} if is_index else {"task_id": task})
+    _say(f"Task: {info['task_id']}\n\n{prompt}")
+    if reference:
+        _say(f"\nReference: {env.task.reference or 'none; this is an open problem'}")
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # an answer may start with a minus sign
+def grade(
+    reference: Annotated[str, typer.Argument(help="The right answer.")],
+    answer: Annotated[str, typer.Argument(help="The answer to check.")],
+    grader: Annotated[str, typer.Option(help="auto or math-verify.")] = "auto",
+) -> None:
+    """Compare an answer with a reference, and print the verdict."""
+    with _bad_values_as_errors():
+        grading.check_options(grader)
+    verdict = grading.grade(reference=reference, answer=answer, grader=grader)
+    _say(f"{verdict.status} (reward {verdict.reward:g}): {verdict.reason}")
+
+
+@app.command()
+def doctor(ray: Annotated[bool, typer.Option(help="Start Ray, or join it, for a trial job.")] = True) -> None:
+    """Say which sandbox tiers, executors and data work here. Data that is not cached is downloaded."""
+    for finding in examine(with_ray=ray):
+        mark = Text("ok  ", style="green") if finding.works else Text("NO  ", style="red")
+        Console().print(mark + Text(_printable(f"{finding.subject:<20} {finding.detail}".rstrip())), soft_wrap=True)
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: _printable(f"warning: {message}\n")
+    try:
+        app()
+    except (MathGymError, OSError) as error:
+        print(_printable(f"error: {error}"), file=sys.stderr)
+        sys.exit(1)
+
+
+@contextmanager
+def _bad_values_as_errors() -> Iterator[None]:
+    """Around code that checks the user's arguments. Elsewhere a ValueError is a bug, and keeps its traceback."""
+    try:
+        yield
+    except ValueError as error:
+        raise MathGymError(str(error)) from error
+
+
+def _declaration(name: str) -> type[Benchmark]:
+    return cast(type[Benchmark], load_env_creator(gym.spec(registry.env_id(name)).kwargs["benchmark"]))
+
+
+def _printable(text: str) -> str:
+    """Control characters spelt out, so that data can't steer the terminal."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _say(text: str) -> None:
+    print(_printable(text))
+
+
+def _notify(text: str) -> None:
+    print(_printable(f"notice: {text}"), file=sys.stderr)

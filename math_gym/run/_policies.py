@@ -1,0 +1,44 @@
+"""Policies: functions from the messages so far and the tool schemas to the next action."""
+
+import importlib
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from math_gym.env import MathEnv
+from math_gym.errors import MathGymError
+from math_gym.records import Message
+
+Policy = Callable[[list[Message], list[dict[str, Any]]], str | Awaitable[str]]
+
+BUILT_IN_POLICIES = ("reference", "guess")
+
+
+def built_in_policy(name: str, env: MathEnv) -> Policy:
+    """These look at the environment's task, as no real policy can. They check the pipeline."""
+
+    async def play(messages: list[Message], tool_schemas: list[dict[str, Any]]) -> str:
+        submission = env.task.reference if name == "reference" else env.benchmark.guess(env.task)
+        if submission is None:
+            raise ValueError(f"Task {env.task.id!r} is an open problem, and has no reference.")
+        return env.benchmark.submit_action(submission)
+
+    return play
+
+
+def import_policy(path: str) -> Policy:
+    """The function at `module:function`. The module may be in the current folder."""
+    module_name, _, function_name = path.partition(":")
+    if not (module_name and function_name):
+        raise MathGymError(f"A policy is 'reference', 'guess' or 'module:function', not {path!r}.")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        module = importlib.import_module(module_name.removesuffix(".py"))
+    except ModuleNotFoundError as error:
+        raise MathGymError(f"The policy {path!r} can't be imported: {error}.") from error
+    policy: Policy | None = getattr(module, function_name, None)
+    if not callable(policy):
+        raise MathGymError(f"The module {module_name!r} has no function {function_name!r}.")
+    return policy

@@ -1,0 +1,71 @@
+"""One episode, played without blocking the event loop."""
+
+import asyncio
+import inspect
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from os import register_at_fork
+from typing import Any, TypeVar
+
+import gymnasium as gym
+
+from math_gym.records import Episode, Message
+from math_gym.run._policies import Policy
+from math_gym.task import Status
+
+Result = TypeVar("Result")
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    # asyncio's own pool has a few threads a core, and ours mostly wait. They start only when needed.
+    return ThreadPoolExecutor(max_workers=4096, thread_name_prefix="math_gym-rollout")
+
+
+register_at_fork(after_in_child=_threads.cache_clear)
+
+
+async def _on_thread(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+    return await asyncio.get_running_loop().run_in_executor(_threads(), partial(function, *args, **kwargs))
+
+
+async def rollout(
+    env: gym.Env[str, str], policy: Policy, *, seed: int | None = None, options: dict[str, Any] | None = None
+) -> Episode:
+    """Reset `env` with `seed` and `options`, and play one episode. Give each concurrent rollout its own env.
+
+    `policy(messages, tool_schemas)` returns the next action. It may be `async`; if not, it runs on a thread.
+    """
+    tool_schemas = env.get_wrapper_attr("tool_schemas")
+    observation, info = await _on_thread(env.reset, seed=seed, options=options)
+    messages: list[Message] = [{"role": "user", "content": observation}]
+    total, ended = 0.0, False
+    while not ended:
+        action = await _next_action(policy, [dict(message) for message in messages], tool_schemas)
+        observation, reward, terminated, truncated, info = await _on_thread(env.step, action)
+        messages += [{"role": "assistant", "content": action}, {"role": "user", "content": observation}]
+        total += float(reward)
+        ended = terminated or truncated
+    return Episode(
+        env=env.spec.id if env.spec else type(env.get_wrapper_attr("benchmark")).__name__,
+        task_id=info["task_id"],
+        policy=getattr(policy, "__name__", type(policy).__name__),
+        reward=total,
+        # Still pending if a wrapper, such as TimeLimit, cut the episode short.
+        status=Status.UNANSWERED if info["status"] == Status.PENDING else Status(info["status"]),
+        reason=info["reason"],
+        answer=info["answer"],
+        messages=messages,
+    )
+
+
+async def _next_action(policy: Policy, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> str:
+    if inspect.iscoroutinefunction(policy):
+        action = policy(messages, tool_schemas)
+    else:
+        action = await _on_thread(policy, messages, tool_schemas)
+    text = await action if inspect.isawaitable(action) else action
+    if not isinstance(text, str):
+        raise TypeError(f"A policy returns the action as a str, not {type(text).__name__}.")
+    return text

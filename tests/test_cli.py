@@ -1,0 +1,86 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from support import read_jsonl
+
+
+def math_gym(*arguments, status=0, **options):
+    done = subprocess.run([sys.executable, "-m", "math_gym", *arguments], capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def test_run_with_no_arguments_plays_all_five(tmp_path):
+    done = math_gym("run", "--out", str(tmp_path))
+    episodes = read_jsonl(tmp_path / "episodes.jsonl")
+    assert len({episode["env"] for episode in episodes}) == 5
+    assert {(episode["policy"], episode["reward"]) for episode in episodes} == {("reference", 1), ("guess", 0)}
+    assert set(episodes[0]) >= {
+        *("env", "task_id", "sample", "policy", "reward", "status", "reason", "answer", "messages")
+    }
+    assert "50 of 50" in done.stdout and "check the pipeline" in done.stdout
+
+
+def test_a_run_records_its_data_and_is_never_overwritten(mirror, tmp_path):
+    command = ["run", "aime2025", "--split", "test", "--policy", "reference", "--limit", "2", "--samples", "2"]
+    math_gym(*command, "--out", str(tmp_path))
+    record = json.loads((tmp_path / "run.json").read_text())
+    assert record["format"] == 1 and record["fingerprints"]["math_gym/AIME2025-v0"]
+    episodes = read_jsonl(tmp_path / "episodes.jsonl")
+    assert sorted((each["task_id"], each["sample"]) for each in episodes) == [
+        (f"2025-I-{number}", sample) for number in (1, 2) for sample in (0, 1)
+    ]
+    assert "already holds a run" in math_gym("run", "aime2024", "--out", str(tmp_path), status=1).stderr
+    assert read_jsonl(tmp_path / "episodes.jsonl") == episodes
+
+
+@pytest.mark.parametrize("prefix", ["", "async "])
+def test_a_policy_from_the_current_folder(mirror, tmp_path, prefix):
+    (tmp_path / "mine.py").write_text(prefix + "def play(messages, tools):\n    return '\\ud800 \\\\boxed{70}'\n")
+    done = math_gym("run", "AIME2025", "--split", "test", "--policy", "mine:play", "--out", "out", cwd=tmp_path)
+    assert "1 of 30" in done.stdout and "pipeline" not in done.stdout
+
+
+def test_the_reference_policy_skips_open_problems(mirror):
+    assert "open problems" in math_gym("run", "horizonmath", "--split", "level_0", "--policy", "reference").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "aime1999"], "Choose from: AIME2024"),
+        (["run", "aime2025", "--split", "dev"], "no split 'dev'"),
+        (["run", "aime2025", "--split", "test"], "generated"),
+        (["run", "--policy", "nowhere:play"], "No module named 'nowhere'"),
+        (["run", "--executor", "slurm"], "slurm"),
+        (["show", "aime2025", "x\x1b[2J", "--split", "generated"], r"x\x1b[2J"),
+        (["grade", "1", "1", "--grader", "me"], "grader"),
+    ],
+)
+def test_a_mistake_gets_one_clear_line(arguments, message):
+    error = math_gym(*arguments, status=1).stderr
+    assert message in error and "Traceback" not in error
+
+
+def test_list():
+    assert all(word in math_gym("list").stdout for word in ("AIME2026", "level_3", "str_replace", "root_sums"))
+
+
+def test_show(mirror):
+    assert "Reference" not in math_gym("show", "aime2025", "2025-I-1").stdout
+    assert "Reference: 70" in math_gym("show", "aime2025", "0", "--reference").stdout
+    assert "Task: am_gm-v1-2-7\n" in math_gym("show", "ineqmath", "am_gm-v1-2-7").stdout
+
+
+def test_grade_takes_negative_numbers():
+    assert math_gym("grade", "-1/2", r"-\frac{1}{2}").stdout.startswith("correct")
+    assert math_gym("grade", "-3", "3").stdout.startswith("incorrect")
+
+
+def test_doctor(mirror):
+    lines = math_gym("doctor", "--no-ray").stdout.splitlines()
+    assert [line.split()[2] for line in lines if line.startswith("NO  data")] == ["PrincipiaBench"]
+    assert any(line.startswith("ok  executor local") for line in lines)
