@@ -1,0 +1,233 @@
+"""One pass over a model's text, from left to right. A call is consumed whole, so tags in its strings are data."""
+
+import re
+from collections.abc import Container
+
+from math_gym.actions._arguments import Attempt, tool_name
+from math_gym.actions._markers import (
+    END_OF_CALL,
+    END_OF_TURN,
+    MARKER,
+    NAME,
+    PREFIX,
+    REASONING_END,
+    SEPARATOR,
+    reasoning_closer,
+)
+from math_gym.actions._objects import NAMELESS, interpret, with_arguments
+from math_gym.actions._values import CUT_OFF, MalformedError, Reader, Value
+from math_gym.actions._xml import OPEN_ARGUMENT, XmlReader
+
+_MAX_MESSAGE_DEPTH = 3
+_FENCE = r"\s*+(?:```\w*+\s*+)?"
+_PYTHONIC = rf"\[?\s*+(?P<python>{NAME})(?=\()"
+_CALL_BODY = re.compile(
+    rf"{_FENCE}(?:(?P<json>(?=\{{|\[\s*+[{{\]]))"
+    rf"|(?P<tagged>(?=<function[= ]|<{PREFIX}invoke ))"
+    rf"|{_PYTHONIC}"
+    rf"|(?:call:|function(?:{SEPARATOR}))?(?P<name>{NAME})(?::\d++|\[CALL_ID]\w++)?\s*+(?:{SEPARATOR})?)"
+)
+_FUNCTION_NAME = re.compile(rf""" ?["']?({NAME})["']? ?>""")
+_OBJECT = re.compile(rf"{_FENCE}(?=\{{)")
+_NO_ARGUMENTS = re.compile(rf"\s*+(?:{END_OF_CALL}|{END_OF_TURN})")
+_FIRST_PYTHONIC = re.compile(rf"[ \t]*+{_PYTHONIC}")
+_NEXT_PYTHONIC = re.compile(rf"[\s,;]*+(?P<python>{NAME})(?=\()")
+_QUOTED_KEYWORD = re.compile(r"""\(\w++=r?["']""")
+_ONLY_THE_END = re.compile(rf"[\s,;\]]*+(?:(?:{END_OF_TURN})\s*+)*+\Z")
+_REST_OF_CALL = re.compile(rf"[^\n]*\)]?\s*+(?:(?:{END_OF_TURN})\s*+)*+\Z")
+_NAMED = re.compile(rf"""["']name["']\s*+:\s*+["']({NAME})["']""")
+_MESSAGE = re.compile(r"""["'](?:role|reasoning|reasoning_content|thinking|tool_calls)["']\s*+:""")
+_RECOVERY = re.compile(f"{REASONING_END}|{END_OF_CALL}|<tool_call>")
+_RECIPIENT = re.compile(rf"\bto=({NAME})")
+_END_OF_CHANNEL = re.compile(r"<\|(?:end|start|call|return|channel)\|>|\Z")
+
+
+class Scan:
+    """The attempts at calls in a text, and the text itself, both without reasoning.
+
+    `names` are the known tools, which tell an unmarked call from data.
+    """
+
+    def __init__(self, text: str, names: Container[str], depth: int = 0) -> None:
+        self.attempts: list[Attempt] = []
+        self._text = text
+        self._names = names
+        self._depth = depth
+        self._xml = XmlReader(text)
+        self._pieces: list[str] = []
+        self._kept_from = 0
+        self._in_fence = False
+        self._in_broken_call = False
+        position = self._last_line(0)
+        while marker := MARKER.search(text, position):
+            position = self._read(marker)
+        self._pieces.append(text[self._kept_from :])
+
+    def visible_text(self) -> str:
+        return "".join(self._pieces)
+
+    def _read(self, marker: re.Match[str]) -> int:
+        """Read what the marker starts, and return where to go on."""
+        start, end = marker.span()
+        kind = marker.lastgroup
+        if kind == "json":
+            return self._json(start, marked=False)
+        if kind == "line":
+            return self._last_line(end)
+        self._in_broken_call = False
+        if kind == "call":
+            return self._marked_call(end)
+        if kind == "function":
+            return self._function(end)
+        if kind == "harmony":
+            return self._harmony(marker)
+        if kind == "fence":
+            self._in_fence = not self._in_fence
+            return end
+        if kind == "end_of_turn":
+            return self._drop(start, end)
+        if kind == "reasoning":
+            closer = reasoning_closer(marker[0])
+            found = self._text.find(closer, end)
+            return self._last_line(self._drop(start, len(self._text) if found < 0 else found + len(closer)))
+        # A closing tag alone: the chat template opened the block, so everything so far was reasoning.
+        self.attempts.clear()
+        self._pieces.clear()
+        self._kept_from, self._in_fence = end, False
+        return self._last_line(end)
+
+    def _drop(self, start: int, end: int) -> int:
+        self._pieces.append(self._text[self._kept_from : start])
+        self._kept_from = end
+        return end
+
+    def _broken(self, name: str, problem: str, position: int) -> int:
+        self.attempts.append(Attempt(name, problem=problem))
+        self._in_broken_call = True
+        return position
+
+    def _after(self, error: MalformedError) -> int:
+        """Where to go on after an error: at a tag that an unclosed string swallowed, if there is one."""
+        swallowed = _RECOVERY.search(self._text, error.last_string, error.position)
+        return swallowed.start() if swallowed else error.position
+
+    def _marked_call(self, position: int) -> int:
+        body = _CALL_BODY.match(self._text, position)
+        if body is None:
+            return self._broken("", NAMELESS, position)
+        if body.lastgroup == "json":
+            return self._json(body.end(), marked=True)
+        if body.lastgroup == "tagged":
+            return body.end()
+        if body.lastgroup == "name":
+            return self._arguments(body["name"], body.end())
+        attempts, end, error = self._pythonic(body)
+        self.attempts += attempts
+        return self._after(error) if error else end
+
+    def _function(self, position: int) -> int:
+        name = _FUNCTION_NAME.match(self._text, position)
+        return self._arguments(name[1], name.end()) if name else self._broken("", NAMELESS, position)
+
+    def _harmony(self, header: re.Match[str]) -> int:
+        if "<|channel|>analysis" in header[0]:
+            end = _END_OF_CHANNEL.search(self._text, header.end())
+            assert end is not None
+            return self._drop(header.start(), end.start())
+        if "<|channel|>final" in header[0] and header[0].startswith("<|start|>") and not self.attempts:
+            self._pieces.clear()  # What came before was another channel, perhaps opened by the template.
+            self._kept_from = header.start()
+        self._drop(*header.span())
+        recipient = _RECIPIENT.search(header[0])
+        return self._arguments(recipient[1], header.end()) if recipient else self._last_line(header.end())
+
+    def _arguments(self, name: str, position: int) -> int:
+        """Read the arguments that follow a name, as an object or in tags."""
+        if not OPEN_ARGUMENT.match(self._text, position):
+            if start := _OBJECT.match(self._text, position):
+                reader = Reader(self._text, start.end())
+                try:
+                    self.attempts.append(with_arguments(name, reader.value()))
+                except MalformedError as error:
+                    return self._broken(name, error.problem, self._after(error))
+                return self._after_call(start.end(), reader.position)
+            if _NO_ARGUMENTS.match(self._text, position):
+                self.attempts.append(Attempt(name))
+                return position
+        attempt, end = self._xml.call(name, position)
+        self.attempts.append(attempt)
+        self._in_broken_call = bool(attempt.problem)
+        return end
+
+    def _after_call(self, start: int, end: int) -> int:
+        """Step over the closing fence of a call whose opening fence was skipped with its marker."""
+        if "```" in self._text[max(start - 16, 0) : start]:
+            self._in_fence = True
+        return end
+
+    def _json(self, start: int, *, marked: bool) -> int:
+        reader = Reader(self._text, start)
+        try:
+            value = reader.value()
+        except MalformedError as error:
+            return self._malformed_json(start, error, marked=marked)
+        if marked or not self._in_broken_call:
+            self._take(value, start, reader.position, marked=marked)
+        return self._after_call(start, reader.position) if marked else reader.position
+
+    def _malformed_json(self, start: int, error: MalformedError, *, marked: bool) -> int:
+        end = self._after(error)
+        named = _NAMED.search(self._text, start, end)
+        name = named[1] if named else ""
+        if marked or (tool_name(name) in self._names and not self._in_broken_call):
+            return self._broken(name, error.problem, end)
+        if _MESSAGE.search(self._text, start, end):  # Its reasoning can't be told from its content.
+            return self._drop(start, error.position)
+        return end
+
+    def _take(self, value: Value, start: int, end: int, *, marked: bool) -> None:
+        calls: list[Attempt] = []
+        contents: list[Scan] = []
+        is_message = False
+        for part in interpret(value, self._names, marked=marked):
+            if isinstance(part, Attempt):
+                calls.append(part)
+                continue
+            is_message = True
+            if part and self._depth < _MAX_MESSAGE_DEPTH:
+                contents.append(Scan(part, self._names, self._depth + 1))
+        # A server may leave a call in the content as well as listing it.
+        self.attempts += calls or [attempt for content in contents for attempt in content.attempts]
+        if is_message:
+            self._drop(start, end)
+            self._pieces.append("\n".join(content.visible_text() for content in contents))
+
+    def _last_line(self, position: int) -> int:
+        """Take the unmarked pythonic calls that start here, if nothing follows them."""
+        first = _FIRST_PYTHONIC.match(self._text, position)
+        if first is None or self._in_fence or self._in_broken_call:
+            return position
+        known = tool_name(first["python"]) in self._names
+        if not known and not _QUOTED_KEYWORD.match(self._text, first.end()):
+            return position
+        attempts, end, error = self._pythonic(first)
+        if error is None:
+            if _ONLY_THE_END.match(self._text, end):
+                self.attempts += attempts
+            return end
+        if known and (error.problem == CUT_OFF or _REST_OF_CALL.match(self._text, error.position)):
+            self.attempts += attempts
+        return self._after(error)
+
+    def _pythonic(self, first: re.Match[str]) -> tuple[list[Attempt], int, MalformedError | None]:
+        attempts = []
+        call: re.Match[str] | None = first
+        while call:
+            reader = Reader(self._text, call.end(), python=True)
+            try:
+                attempts.append(with_arguments(call["python"], reader.value()))
+            except MalformedError as error:
+                attempts.append(Attempt(call["python"], problem=error.problem))
+                return attempts, error.position, error
+            call = _NEXT_PYTHONIC.match(self._text, reader.position)
+        return attempts, reader.position, None

@@ -1,0 +1,54 @@
+"""Arguments in tags, as Qwen3-Coder, GLM, DeepSeek's DSML and Anthropic's `invoke` write them. Values are literal."""
+
+import re
+
+from math_gym.actions._arguments import Attempt
+from math_gym.actions._markers import PREFIX, REASONING_END
+from math_gym.actions._values import CUT_OFF, Pairs, Value
+
+_PARAMETER = rf"""<{PREFIX}parameter(?:=| name=)["']?([^<>"'\n]{{0,200}}+)[^<>\n]{{0,40}}+>"""
+OPEN_ARGUMENT = re.compile(rf"\s*+(?:{_PARAMETER}|<arg_key>([^<]{{0,200}}+)</arg_key>\s*+<arg_value>)")
+_END_OF_VALUE = re.compile(rf"(?P<closer></{PREFIX}(?:parameter|arg_value)>)|\n<(?:{PREFIX}parameter[= ]|arg_key>)|\Z")
+_CLOSE_CALL = rf"</{PREFIX}(?:function|invoke|tool_call)>"
+_END_OF_CALL = re.compile(rf"\s*+(?:{_CLOSE_CALL}|\Z|(?=<[|｜]|</s>|<tool_call>|<function=))")
+_INTERRUPTION = re.compile(rf"(?P<closer>{_CLOSE_CALL})|{REASONING_END}|<tool_call>|<function=")
+
+
+class XmlReader:
+    """Reads the calls of one text, from left to right."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._value_end: re.Match[str] | None = None
+
+    def call(self, name: str, position: int) -> tuple[Attempt, int]:
+        """The call whose arguments start at `position`, and where it ends."""
+        text = self._text
+        pairs: Pairs = []
+        while opener := OPEN_ARGUMENT.match(text, position):
+            end = self._end_of_value(opener.end())
+            stop, position = end.start(), end.end()
+            if not end["closer"]:
+                position = stop
+                interruption = _INTERRUPTION.search(text, opener.end(), stop)
+                if interruption:
+                    position = stop = interruption.start()
+                if stop == len(text) or (interruption and not interruption["closer"]):
+                    return Attempt(name, problem=CUT_OFF), position
+            key = opener[opener.lastindex or 0].strip()
+            pairs.append((key, Value(_without_outer_newlines(text[opener.end() : stop]))))
+        if closer := _END_OF_CALL.match(text, position):
+            return Attempt(name, pairs), closer.end()
+        return Attempt(name, problem="expected an argument or a closing tag"), position
+
+    def _end_of_value(self, position: int) -> re.Match[str]:
+        # Remembered, or each of many unclosed values would search the rest of the text.
+        if self._value_end is None or self._value_end.start() < position:
+            self._value_end = _END_OF_VALUE.search(self._text, position)
+        assert self._value_end is not None
+        return self._value_end
+
+
+def _without_outer_newlines(value: str) -> str:
+    newline = "\r\n" if value.startswith("\r\n") else "\n"
+    return value.removeprefix(newline).removesuffix(newline)
