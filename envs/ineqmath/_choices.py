@@ -50,8 +50,8 @@ def read_choices(text: str) -> set[str]:
         chosen |= letters
     # A box settles the answer, unless the rest of its line offers another.
     for line in text.splitlines():
-        if _BOX.search(line):
-            chosen |= _offered(line)
+        if box := _BOX.search(line):
+            chosen |= _offered(line[box.start() :])
     return chosen
 
 
