@@ -51,8 +51,9 @@ _MAY_ESCAPE = re.compile(r"[\\\a-\r]")
 _RAW_BEGIN = re.compile(r"(?:(?<!\\)\\b|\\u0008|\x08)egin\{")
 # What can't continue a command: after a backslash in a matrix, it starts a row.
 _ROW_START = re.compile(r"[\s\d\\\a\b+\-(\[&]|[a-zA-Z](?![a-zA-Z])|[a-z]{2} *&(?<!pi&)(?<!pi &)(?<![mn]u&)(?<![mn]u &)")
+_RAW_FRAC = re.compile(r"(?:\\f|\\u000[cC]|\f)rac")
 _RELATIONS = _words("ne neq ni neg not")
-_AFTER_A_VARIABLE = re.compile(r"[_^]|\d* +=")
+_AFTER_A_VARIABLE = re.compile(r"[_^=]|\d* +=")
 _SHELL_WRITE = re.compile(r"\s*(?:cd \S+ && )?(?:echo|printf|cat) ")
 
 
@@ -87,6 +88,8 @@ def unescape(source: str, *, math: bool, quote: str = '"', python: bool = False)
         if pairs := match["backslashes"]:
             if raw_rows and len(pairs) == 2 and _ROW_START.match(source, match.end()):
                 return pairs
+            if math and len(pairs) == 2 and _RAW_FRAC.match(source, match.end()):
+                return ""  # Escaped by halves: one backslash too many.
             return pairs[: len(pairs) // 2]
         if units := match["units"]:
             return bytes.fromhex(units.replace("\\u", "")).decode("utf-16-be", "surrogatepass")

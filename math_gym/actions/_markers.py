@@ -7,10 +7,8 @@ PREFIX = r"(?:[｜|]DSML[｜|] ?|\w{1,12}:)?"
 NAME = r"[\w.\-]{1,200}+"
 _BAR, _GAP = "[｜|]", "[▁_ ]"
 
-_REASONING_START = (
-    r"<(?:seed:)?think>|<thinking>|<reasoning>|\[THINK]|◁think▷|<\|begin_of_thought\|>|<\|channel>thought"
-)
-REASONING_END = r"</(?:seed:)?think>|</thinking>|</reasoning>|\[/THINK]|◁/think▷|<\|end_of_thought\|>|<channel\|>"
+_REASONING_START = r"<(?:seed:)?think>|<thinking>|<reasoning>|\[THINK]|◁think▷|<\|channel>thought"
+REASONING_END = r"</(?:seed:)?think>|</thinking>|</reasoning>|\[/THINK]|◁/think▷|<channel\|>"
 END_OF_TURN = (
     r"<\|(?:im_end|eot_id|eom_id|end|end_of_text|endoftext|return|call|eot|eom|user|observation)\|>"
     rf"|</s>|<eos>|<end_of_turn>|<turn\|>|<\|tool_response>|<{_BAR}end{_GAP}of{_GAP}sentence{_BAR}>"
@@ -38,5 +36,4 @@ MARKER = re.compile(
 
 def reasoning_closer(opener: str) -> str:
     """The token that closes a reasoning block."""
-    special = {"<|begin_of_thought|>": "<|end_of_thought|>", "<|channel>thought": "<channel|>"}
-    return special.get(opener) or f"{opener[0]}/{opener[1:]}"
+    return "<channel|>" if opener == "<|channel>thought" else f"{opener[0]}/{opener[1:]}"

@@ -27,6 +27,7 @@ _CALL_BODY = re.compile(
     rf"|{_PYTHONIC}"
     rf"|(?:call:|function(?:{SEPARATOR}))?(?P<name>{NAME})(?::\d++|\[CALL_ID]\w++)?\s*+(?:{SEPARATOR})?)"
 )
+_CLOSING_FENCE = re.compile(r"\s*+```(?!\w)")
 _FUNCTION_NAME = re.compile(rf""" ?["']?({NAME})["']? ?>""")
 _OBJECT = re.compile(rf"{_FENCE}(?=\{{)")
 _NO_ARGUMENTS = re.compile(rf"\s*+(?:{END_OF_CALL}|{END_OF_TURN})")
@@ -34,11 +35,14 @@ _FIRST_PYTHONIC = re.compile(rf"[ \t]*+{_PYTHONIC}")
 _NEXT_PYTHONIC = re.compile(rf"[\s,;]*+(?P<python>{NAME})(?=\()")
 _QUOTED_KEYWORD = re.compile(r"""\(\w++=r?["']""")
 _ONLY_THE_END = re.compile(rf"[\s,;\]]*+(?:(?:{END_OF_TURN})\s*+)*+\Z")
-_REST_OF_CALL = re.compile(rf"[^\n]*\)]?\s*+(?:(?:{END_OF_TURN})\s*+)*+\Z")
+_REST_OF_CALL = re.compile(rf"[^\n]{{0,200}}\)]?\s*+(?:(?:{END_OF_TURN})\s*+)*+\Z")
 _NAMED = re.compile(rf"""["']name["']\s*+:\s*+["']({NAME})["']""")
 _MESSAGE = re.compile(r"""["'](?:role|reasoning|reasoning_content|thinking|tool_calls)["']\s*+:""")
 _RECOVERY = re.compile(f"{REASONING_END}|{END_OF_CALL}|<tool_call>")
 _RECIPIENT = re.compile(rf"\bto=({NAME})")
+# Harmony whose first header was begun by the prompt, or whose special tokens were skipped in decoding.
+_BARE_ANALYSIS = re.compile(r"analysis(?=[A-Z]).*?(?:assistant(?:final|(?=commentary| to=))|\Z)", re.DOTALL)
+_BARE_HEADER = re.compile(rf"(?:assistant)?(?:commentary)? ?to=({NAME})(?:<\|\w++\|>|commentary|json| )*+")
 _END_OF_CHANNEL = re.compile(r"<\|(?:end|start|call|return|channel)\|>|\Z")
 
 
@@ -58,13 +62,22 @@ class Scan:
         self._kept_from = 0
         self._in_fence = False
         self._in_broken_call = False
-        position = self._last_line(0)
+        position = self._opening()
         while marker := MARKER.search(text, position):
             position = self._read(marker)
         self._pieces.append(text[self._kept_from :])
 
     def visible_text(self) -> str:
         return "".join(self._pieces)
+
+    def _opening(self) -> int:
+        """Read what can stand at the very start without a marker."""
+        analysis = _BARE_ANALYSIS.match(self._text)
+        position = self._drop(0, analysis.end()) if analysis else 0
+        header = _BARE_HEADER.match(self._text, position)
+        if header and (header[1] in self._names or header[1].startswith("functions.")):
+            return self._arguments(header[1], header.end())
+        return self._last_line(position)
 
     def _read(self, marker: re.Match[str]) -> int:
         """Read what the marker starts, and return where to go on."""
@@ -123,7 +136,7 @@ class Scan:
             return self._arguments(body["name"], body.end())
         attempts, end, error = self._pythonic(body)
         self.attempts += attempts
-        return self._after(error) if error else end
+        return self._after(error) if error else self._after_call(end)
 
     def _function(self, position: int) -> int:
         name = _FUNCTION_NAME.match(self._text, position)
@@ -150,7 +163,7 @@ class Scan:
                     self.attempts.append(with_arguments(name, reader.value()))
                 except MalformedError as error:
                     return self._broken(name, error.problem, self._after(error))
-                return self._after_call(start.end(), reader.position)
+                return self._after_call(reader.position)
             if _NO_ARGUMENTS.match(self._text, position):
                 self.attempts.append(Attempt(name))
                 return position
@@ -159,11 +172,11 @@ class Scan:
         self._in_broken_call = bool(attempt.problem)
         return end
 
-    def _after_call(self, start: int, end: int) -> int:
-        """Step over the closing fence of a call whose opening fence was skipped with its marker."""
-        if "```" in self._text[max(start - 16, 0) : start]:
-            self._in_fence = True
-        return end
+    def _after_call(self, end: int) -> int:
+        """Step over a closing fence, whose opening one was skipped with the call's marker."""
+        fence = _CLOSING_FENCE.match(self._text, end)
+        self._in_fence = False
+        return fence.end() if fence else end
 
     def _json(self, start: int, *, marked: bool) -> int:
         reader = Reader(self._text, start)
@@ -173,7 +186,7 @@ class Scan:
             return self._malformed_json(start, error, marked=marked)
         if marked or not self._in_broken_call:
             self._take(value, start, reader.position, marked=marked)
-        return self._after_call(start, reader.position) if marked else reader.position
+        return self._after_call(reader.position) if marked else reader.position
 
     def _malformed_json(self, start: int, error: MalformedError, *, marked: bool) -> int:
         end = self._after(error)

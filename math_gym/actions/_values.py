@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from math_gym.actions._escapes import restore, unescape
 
 _MAX_DEPTH = 100
+# No format puts an argument deeper. Every level that is kept holds a copy of its source.
+_KEPT_DEPTH = 10
 CUT_OFF = "it is cut off, or a quote or tag is not closed"
 
 
@@ -113,7 +115,7 @@ class Reader:
             return Value(match[kind])
         return Quoted(match[kind], self.text[self.position - 1], self._python)
 
-    def _group(self, opener: str, depth: int) -> Group:
+    def _group(self, opener: str, depth: int) -> Value:
         if depth > _MAX_DEPTH:
             raise MalformedError("it is nested too deeply", self.position, self.position)
         text, start = self.text, self.position - 1
@@ -135,6 +137,8 @@ class Reader:
             elif opener == "{" and depth == 0:  # Deeper down, {1, 2} is a set.
                 raise self._expected("a quoted key and `:`")
             pairs.append((key, self.value(depth + 1)))
+        if depth > _KEPT_DEPTH:
+            return Null("")
         return Group(text[start : self.position], pairs, opener == "{")
 
     def _may_end_unclosed(self, opener: str, depth: int, following: int) -> bool:
