@@ -10,7 +10,7 @@ from math_gym.task import Status, Task, TaskSet, Verdict
 from math_gym.tools import BASH, CREATE_FILE, STR_REPLACE, VIEW
 
 from ._choices import OPTIONS, read_choices
-from ._statements import statements
+from ._statements import bare_value, statements
 from .families import FAMILIES
 
 # The data set's test file has no answers.
@@ -58,7 +58,7 @@ class IneqMath(Benchmark):
             return Verdict.invalid(_TOO_LONG)
         if task.metadata["type"] == "relation":
             return _grade_relation(task, submission)
-        stated = statements(submission)
+        stated = dict.fromkeys(map(bare_value, statements(submission)))
         if len(stated) > _MAX_STATEMENTS:
             return Verdict.invalid(f"The answer is stated in more than {_MAX_STATEMENTS} different ways.")
         for statement in stated:

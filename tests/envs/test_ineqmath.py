@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from math_gym import DataError, Task, tool_call
 from math_gym.envs.ineqmath import IneqMath
 from math_gym.envs.ineqmath._choices import OPTIONS, read_choices
+from math_gym.envs.ineqmath._statements import bare_value, statements
 from math_gym.resources import Resources
+from support import read_jsonl, shared_data
 
 pytestmark = pytest.mark.filterwarnings("error::math_gym.data.DataWarning")
 DEV = "AI4Math/IneqMath/json/dev.json"
@@ -47,6 +49,7 @@ def test_two_options_are_never_read_as_one(pair, frame, joint, data):
 @given(st.text() | st.text("\\boxed{}()AB<=$ \n."))
 def test_any_text_is_read_without_raising(text):
     assert read_choices(text) <= set(OPTIONS)
+    assert all(len(bare_value(statement)) <= len(text) for statement in statements(text))
 
 
 def status(kind, reference, submission):
@@ -90,6 +93,10 @@ def test_a_relation_needs_exactly_the_right_option(submission, expected):
         (r"The answer is $C = \frac{3}{2}$.", True),
         ("Try a = b = 1, which gives 7.\n**Final answer:** C = 3/2", True),
         (r"So the answer is $\boxed{\dfrac{3}{2}}$.", True),
+        ("Final answer:\n```\n'The answer is \\(C=3/2\\)'\n```", True),
+        (r"\[ \boxed{\text{The answer is } C = \frac{3}{2}} \]", True),
+        ("The answer is C = 3/2.\nEquality holds at a = b = 1.", True),
+        ("The answer is C = 3/2.\nOr maybe it is 2.", False),
         ("C = 2/3", False),
         ("C = 1 or C = 3/2", False),
         (r"\boxed{1} \boxed{3/2}", False),
@@ -109,6 +116,17 @@ def test_the_dev_file_gives_clean_tasks(mirror):
     assert tasks[42].reference == "C = 3"
     assert not any("$" in task.reference for task in tasks[:50])
     assert Counter(task.reference for task in tasks[50:]) == {OPTIONS[letter]: 10 for letter in "ABDEF"}
+
+
+def test_recorded_responses_give_the_totals_that_their_source_reports(mirror):
+    benchmark, resources, totals = IneqMath(), Resources(), Counter()
+    tasks = benchmark.load("test")
+    for row in read_jsonl(shared_data("replay/ineqmath.jsonl")):
+        verdict = benchmark.grade(tasks.find(str(row["data_id"])), row["response"], resources)
+        totals[row["run"], row["type"]] += verdict.reward
+    runs = ["zero_shot", "few_shot", "solution_hints", "theorem_hints", "codex_exp1", "codex_exp2", "codex_exp3"]
+    assert [totals[run, "bound"] for run in runs] == [30, 32, 23, 27, 32, 33, 31]
+    assert [totals[run, "relation"] for run in runs] == [24, 23, 20, 18, 18, 20, 17]
 
 
 def test_a_file_without_answers_is_refused(mirror, monkeypatch, tmp_path):
