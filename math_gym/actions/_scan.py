@@ -228,7 +228,8 @@ class Scan:
             if _ONLY_THE_END.match(self._text, end):
                 self.attempts += attempts
             return end
-        if known and (error.problem == CUT_OFF or _REST_OF_CALL.match(self._text, error.position)):
+        is_last = error.problem == CUT_OFF or _REST_OF_CALL.match(self._text, error.position)
+        if is_last and tool_name(attempts[-1].name) in self._names:
             self.attempts += attempts
         return self._after(error)
 

@@ -195,6 +195,7 @@ def test_a_missing_closing_tag_between_arguments():
         "answer(3) = 6, as shown",
         "answer(3)\nOr not.",
         "f(3)",
+        "answer(3)\nf(x)",
         "```python\nanswer(3)",
         '{"answer": "3"}',
         '<|channel|>analysis to=functions.answer<|message|>{"answer": "3"}<|call|>',
