@@ -1,0 +1,71 @@
+"""The benchmark's declaration."""
+
+from dataclasses import dataclass
+
+from math_gym.actions import Content, Parameter, ToolSpec
+from math_gym.benchmark import Benchmark
+from math_gym.limits import MAX_CODE_BYTES, MIB, exceeds_bytes
+from math_gym.resources import Resources
+from math_gym.sandbox import Limits
+from math_gym.task import Task, TaskSet, Verdict
+
+from ._constructions import grade_construction, validator_of
+from ._load import EDITIONS, load_tasks
+from ._modes import is_numeric
+from ._numeric import grade_numeric
+from ._prompt import write_prompt
+from ._rules import rule_for
+from .families import FAMILIES
+
+_CODE = Parameter("code", "Python source that defines proposed_solution.", Content.CODE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HorizonMath(Benchmark):
+    """docs/environments/horizon.md describes the fields and the rewards."""
+
+    edition: str = "101"
+    closed_form: bool = True
+    partial_credit: bool = True
+
+    splits = ("test", "level_0", "level_1", "level_2", "level_3")
+    families = FAMILIES
+    submit_tool = ToolSpec("submit_solution", "Submit the code of your solution. This ends the episode.", (_CODE,))
+    takes_code = True
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.edition, str) or self.edition not in EDITIONS:
+            raise ValueError(f"edition must be {' or '.join(map(repr, EDITIONS))}, not {self.edition!r}.")
+        for name in ("closed_form", "partial_credit"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}.")
+
+    def load(self, split: str) -> TaskSet:
+        tasks = load_tasks(self.edition)
+        chosen = (task for task in tasks if split in ("test", f"level_{task.metadata['level']}"))
+        return TaskSet(chosen, tasks.fingerprint)
+
+    def prompt(self, task: Task, limits: Limits) -> str:
+        return write_prompt(task, limits, closed_form=self.closed_form, partial_credit=self.partial_credit)
+
+    def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
+        if exceeds_bytes(submission, MAX_CODE_BYTES):
+            return Verdict.invalid(f"The code is over the limit of {MAX_CODE_BYTES // MIB} MiB.")
+        if not submission.strip():
+            return Verdict.invalid("The code is empty.")
+        if not is_numeric(task):
+            return grade_construction(task, submission, resources)
+        rule = rule_for(task) if self.closed_form else None
+        return grade_numeric(task, submission, resources, rule=rule, partial_credit=self.partial_credit)
+
+    def guess(self, task: Task) -> str:
+        if is_numeric(task):
+            parameters = ", ".join(f"x{index}" for index in range(len(task.metadata["arguments"][0])))
+            return f"from mpmath import mp\n\ndef proposed_solution({parameters}):\n    return mp.sqrt(2) * mp.pi**3\n"
+        pool = task.metadata.get("parameters", {}).get("pool", [1, 2])
+        return f"def proposed_solution():\n    return {pool[:2]}\n"
+
+    def refusal(self, task: Task) -> str | None:
+        if is_numeric(task) or validator_of(task) is not None:
+            return None
+        return f"the validator of the construction {task.id} is not written."

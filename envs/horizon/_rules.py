@@ -1,0 +1,39 @@
+"""Which form of the closed-form rule a problem is under."""
+
+from math_gym.task import Task
+
+from ._modes import is_function, is_generated
+from .harness import rule as names
+from .harness.rule import Rule
+
+_DILOGARITHMS = (*names.POLYLOGARITHMS, *names.HYPERGEOMETRIC)
+_DOUBLE_SERIES = ("hyper2d", "appellf1", "appellf2", "appellf3", "appellf4", "meijerg")
+
+# What the problem's own text forbids, or what would only restate its definition.
+_BANS = {
+    "euler_mascheroni_closed_form": (
+        "euler",
+        "glaisher",
+        "lerchphi",
+        *names.PSI,
+        *names.HYPERGEOMETRIC,
+        *names.OTHER_SPECIAL,
+    ),
+    "central_binomial_s5": names.HYPERGEOMETRIC,
+    "knot_volume_6_3": _DILOGARITHMS,
+    "knot_volume_7_2": _DILOGARITHMS,
+    "sextic_freud_moment_mu0": _DOUBLE_SERIES,
+    "sextic_freud_moment_mu2": _DOUBLE_SERIES,
+}
+_NO_ZETA_DERIVATIVES = {"euler_mascheroni_closed_form", "stieltjes_gamma_1"}
+_FINITE_SUMS = {"spherical_mode_quality_factor_te_tm", "spherical_mode_quality_factor_tm_te"}
+
+
+def rule_for(task: Task) -> Rule:
+    return Rule(
+        banned=_BANS.get(task.id, ()),
+        zeta_derivatives=task.id not in _NO_ZETA_DERIVATIVES,
+        branches=is_function(task),
+        finite_sums=task.id in _FINITE_SUMS,
+        exact=is_generated(task),
+    )

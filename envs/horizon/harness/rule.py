@@ -1,0 +1,75 @@
+"""The terms of the closed-form rule, which the prompt states and the checks enforce."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+WORKING_DIGITS = 110
+EXACT_DIGITS = 100
+"""What a generated constant must match."""
+MAX_PRECISION = 1000
+
+MAX_LITERAL = 6
+LONG_LITERAL = 3
+MAX_LONG_LITERALS = 12
+MAX_EXACT_LITERALS = 60
+MAX_EXPONENT = 99
+"""An exponent costs no digits, so without a cap `log10(1e4669201609)` would spell them for free."""
+
+MAX_STEPS = 600
+MIN_SCALE = 1e-8
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+CONSTANTS = _words("pi e euler catalan apery phi glaisher ln2 ln10 j")
+ELEMENTARY = _words(
+    "mpf mpc fraction sqrt cbrt root nthroot power exp expm1 expj expjpi log ln log10 log1p re im conj arg fabs "
+    "sin cos tan cot sec csc asin acos atan acot asec acsc sinh cosh tanh coth sech csch "
+    "asinh acosh atanh acoth asech acsch sinpi cospi atan2"
+)
+GAMMA = _words("gamma rgamma loggamma beta factorial fac fac2 binomial rf ff")
+PSI = _words("digamma psi polygamma harmonic barnesg")
+ZETA = _words("zeta altzeta dirichlet bernoulli")
+POLYLOGARITHMS = _words("polylog clsin clcos lerchphi")
+ELLIPTIC = _words("ellipk ellipe ellipf ellippi elliprf elliprd elliprj agm jtheta")
+HYPERGEOMETRIC = _words(
+    "hyper hyp0f1 hyp1f1 hyp1f2 hyp2f1 hyp2f2 hyp2f3 hyp3f2 hyperu meijerg appellf1 appellf2 appellf3 appellf4 hyper2d"
+)
+OTHER_SPECIAL = _words(
+    "besselj bessely besseli besselk hankel1 hankel2 airyai airybi erf erfc erfi ei e1 expint li si ci gammainc "
+    "lambertw legendre chebyt chebyu hermite laguerre pcfd"
+)
+_ALWAYS = CONSTANTS + ELEMENTARY + GAMMA + PSI + ZETA + POLYLOGARITHMS + ELLIPTIC + HYPERGEOMETRIC + OTHER_SPECIAL
+_WITH_FINITE_SUMS = _words("fsum fprod matrix eye zeros sqrtm logm expm")
+
+
+class Breach(Exception):
+    """The code is not a closed form. The message says why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """The rule as it applies to one problem."""
+
+    banned: Sequence[str] = ()
+    zeta_derivatives: bool = True
+    branches: bool = False
+    """A function may be defined piecewise."""
+    finite_sums: bool = False
+    """The problem admits sums that end at its first argument, n. Their steps aren't examined."""
+    exact: bool = False
+    """A generated constant: one limit on all literals stands in for those on single literals and on steps."""
+
+    def names(self) -> list[str]:
+        """What may be taken from mpmath."""
+        offered = _ALWAYS + _WITH_FINITE_SUMS if self.finite_sums else _ALWAYS
+        return [name for name in offered if name not in self.banned]
+
+    def builtins(self) -> list[str]:
+        return ["abs", *(("int", "min", "max") * self.branches), *(("range", "sum") * self.finite_sums)]
+
+    @property
+    def examines_steps(self) -> bool:
+        return not (self.exact or self.finite_sums)
