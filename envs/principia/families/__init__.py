@@ -1,7 +1,10 @@
-"""The families of generated tasks in this style."""
+"""The families of generated tasks in PrincipiaBench's style."""
 
 from typing import Any
 
 from math_gym.generated import Family
 
-FAMILIES: tuple[Family[Any], ...] = ()
+from ._function_range import FunctionRange
+from ._singular_matrix import SingularMatrix
+
+FAMILIES: tuple[Family[Any], ...] = (FunctionRange(), SingularMatrix())
