@@ -41,13 +41,14 @@ def signed_sum(terms: Iterable[tuple[Rational, str]]) -> str:
             text += " - " if coefficient < 0 else " + "
         elif coefficient < 0:
             text = "-"
-        text += factor if factor and abs(coefficient) == 1 else number(abs(coefficient)) + factor
+        magnitude = number(coefficient).removeprefix("-")
+        text += factor if factor and magnitude == "1" else magnitude + factor
     return text or "0"
 
 
 def polynomial(coefficients: Polynomial, variable: str) -> str:
     """In descending powers, except that `3 - x` is preferred to `-x + 3`."""
-    terms = [(coefficient, power(variable, exponent)) for exponent, coefficient in enumerate(coefficients)]
+    terms = [(each, power(variable, exponent)) for exponent, each in enumerate(coefficients)]
     ascending = len(coefficients) == 2 and coefficients[1] < 0 < coefficients[0]
     return signed_sum(terms if ascending else reversed(terms))
 

@@ -15,7 +15,7 @@ def ask_for_fraction(value: Fraction, rng: Rng) -> str:
 
     It asks for a remainder even where the sum is small, so that the wording says nothing of the answer.
     """
-    top, bottom = rng.choice(("mn", "pq"))
+    top, bottom = rng.choice((("m", "n"), ("p", "q")))
     verb = rng.choice(("can be written as", "can be expressed as", "equals"))
     coprime = rng.choice(("relatively prime positive integers", "positive integers with no common prime factor"))
     question = rng.choice(

@@ -123,7 +123,7 @@ def _ratio(rng: Rng, count: int, largest: int) -> tuple[int, ...]:
 
 
 def _placement(side: str, parts: tuple[int, ...], style: int) -> str:
-    start, *points, end = side
+    start, *points, end = list(side)
     line = rf"$\overline{{{''.join(sorted(start + end))}}}$"
     pieces = [side[i : i + 2] for i in range(len(parts))]
     condition = f"{' : '.join(pieces)} = {' : '.join(map(str, parts))}"
@@ -147,7 +147,7 @@ def _corners(parameters: Dissection) -> list[Masses]:
             ends = zip(points[side[0]], points[side[-1]], strict=True)
             points[name] = _reduced(tuple(after * start + before * end for start, end in ends))
     for name, pair in zip(_CROSSINGS, figure.crossings, strict=False):
-        points[name] = _reduced(_cross(*(_cross(points[start], points[end]) for start, end in pair)))
+        points[name] = _reduced(_cross(*(_cross(points[ends[0]], points[ends[1]]) for ends in pair)))
     return [points[name] for name in figure.region]
 
 

@@ -124,7 +124,8 @@ def _rational_summand(rng: Rng, level: int) -> Summand | None:
     quadratic = (nonzero(rng, 3), nonzero(rng, 2) if level == 5 else 0, 1)
     if level > 3 and any(not root.multiple for root in real_roots(quadratic)):
         return None
-    factors = {3: [shift, shift], 4: [quadratic], 5: [shift, quadratic]}[level]
+    poles: dict[int, list[Polynomial]] = {3: [shift, shift], 4: [quadratic], 5: [shift, quadratic]}
+    factors = poles[level]
     numerator = rng.choice([(1,), (0, 1), (0, 0, 1)] if level < 5 else [(1,), (0, 1), (nonzero(rng, 4), 1)])
     if level == 4:
         numerator = rng.choice([numerator, (nonzero(rng, 4), 1)])

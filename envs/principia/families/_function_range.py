@@ -96,7 +96,8 @@ class FunctionRange(Family[Restriction]):
                 f"Determine the set of all values taken by ${formula}$ for real ${x}${condition}.",
                 rf"Let ${name} \colon {domain} \to \mathbb{{R}}$ be defined by ${name}({x}) = {formula}$. "
                 f"What is the image of ${name}$?",
-                f"For which real numbers $k$ does the equation ${formula} = k$ have at least one real solution{condition}?",
+                f"For which real numbers $k$ does the equation ${formula} = k$ have at least one real "
+                f"solution{condition}?",
             )
         )
         form = rng.choice(("Give the answer as an interval", "Write the answer in interval notation"))

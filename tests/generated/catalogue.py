@@ -1,0 +1,76 @@
+"""Every family of every registered benchmark, and samples of its tasks.
+
+Run as a script, this prints the digests of all families. With `--add`, it stores those that are not yet stored.
+"""
+
+import hashlib
+import json
+import os
+import sys
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+
+import gymnasium as gym
+from gymnasium.envs.registration import load_env_creator
+
+from math_gym import registry
+from math_gym.generated import FIRST_TRAINING_SEED, LEVELS, Family
+
+FULL = os.environ.get("MATH_GYM_TEST_FULL") == "1"
+DIGESTS = Path(__file__).with_name("digests.json")
+
+
+@dataclass(frozen=True)
+class Entry:
+    family: Family
+    env_id: str
+    takes_code: bool
+
+    def __str__(self):
+        return f"{self.family.name}-v{self.family.version}"
+
+    @property
+    def is_construction(self):
+        """Such a task takes a search to draw, and has no single answer."""
+        return self.family.name in ("sidon_subset", "spread_points")
+
+
+def _entries():
+    found = {}
+    for env_id in map(registry.env_id, registry.names()):
+        benchmark = load_env_creator(gym.spec(env_id).kwargs["benchmark"])
+        for family in benchmark.families:
+            found.setdefault(type(family), Entry(family, env_id, benchmark.takes_code))
+    return list(found.values())
+
+
+ENTRIES = _entries()
+
+
+@cache
+def built(entry, level, seed):
+    return entry.family.build(level, seed)
+
+
+def training(entry, level, count):
+    """The first training tasks, each with its parameters."""
+    return [built(entry, level, FIRST_TRAINING_SEED + seed) for seed in range(count)]
+
+
+def held_out(entry, level, count):
+    return [built(entry, level, seed) for seed in range(count)]
+
+
+def digest(entry):
+    """Of 20 tasks, metadata included: at each level, one that is held out and three that are not."""
+    tasks = [task for level in LEVELS for task, _ in held_out(entry, level, 1) + training(entry, level, 3)]
+    return hashlib.sha256(json.dumps([asdict(task) for task in tasks], sort_keys=True).encode()).hexdigest()
+
+
+if __name__ == "__main__":
+    digests = {str(entry): digest(entry) for entry in ENTRIES}
+    if sys.argv[1:] == ["--add"]:
+        DIGESTS.write_text(json.dumps(digests | json.loads(DIGESTS.read_text()), indent=2, sort_keys=True) + "\n")
+    else:
+        print(json.dumps(digests))

@@ -1,0 +1,121 @@
+"""The rules against gaming, for each family at each level. MATH_GYM_TEST_FULL=1 takes the whole sample."""
+
+import re
+from collections import Counter
+from statistics import median
+
+import gymnasium as gym
+import pytest
+from generated.catalogue import ENTRIES, FULL, held_out, training
+from generated.reading import formulas, unsized
+
+from math_gym.generated import LEVELS, Rng
+
+SINGLE_ANSWER = [entry for entry in ENTRIES if not entry.is_construction]
+ANSWER_STYLE = [entry for entry in ENTRIES if not entry.takes_code]
+UNTIDY = re.compile(
+    r"[-+] *[-+]|(?<![\w^_}])[01] ?(?:[a-zA-Z(]|\\sqrt)|\^[01](?!\d)"
+    r"|[-+] 0(?!\d)|\\frac\{\w+\}\{1\}|\\sqrt\{[01]\}|\{\}"
+)
+
+
+def sample(entry, level):
+    if entry.is_construction:
+        return training(entry, level, 100 if FULL else 3)
+    return training(entry, level, 1000 if FULL else 200)
+
+
+def allowance(share, count):
+    """The most that a share of the sample may come to. A slice gets three standard deviations of room."""
+    return share * count + (0 if FULL else 3 * (share * (1 - share) * count) ** 0.5)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("entry", SINGLE_ANSWER, ids=str)
+def test_no_constant_answer_pays(entry, level):
+    references = [task.reference for task, _ in sample(entry, level)]
+    counts = [count for _, count in Counter(references).most_common(10)]
+    one, ten = (0.03, 0.15) if "AIME" in entry.env_id else (0.05, 0.30)
+    assert counts[0] <= allowance(one, len(references))
+    assert sum(counts) <= allowance(ten, len(references))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("entry", ENTRIES, ids=str)
+def test_the_task_space_is_large(entry, level):
+    keys = [entry.family.key(parameters) for _, parameters in sample(entry, level)]
+    # Repeats grow with the square of the sample, so a slice should have a smaller share of them.
+    share = (0.4 if level == 1 else 0.1) * (1 if FULL else len(keys) / 1000)
+    assert len(keys) - len(set(keys)) <= allowance(share, len(keys))
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=str)
+def test_held_out_tasks_are_never_trained_on(entry):
+    few, many = ((4, 100) if FULL else (1, 3)) if entry.is_construction else ((200, 2000) if FULL else (15, 200))
+    held = {entry.family.key(each) for level in LEVELS for _, each in held_out(entry, level, few)}
+    trained = {entry.family.key(each) for level in LEVELS for _, each in training(entry, level, many)}
+    assert held.isdisjoint(trained)
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=str)
+def test_size_rises_with_the_level(entry):
+    sizes = [median(entry.family.size(parameters) for _, parameters in sample(entry, level)) for level in LEVELS]
+    assert sizes == sorted(sizes)
+    assert sizes[0] < sizes[-1]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("entry", SINGLE_ANSWER, ids=str)
+def test_enough_draws_succeed_that_no_id_runs_out_of_them(entry, level):
+    """With one in five accepted and one in ten held out, 1,000 draws all fail for two ids in a billion."""
+    rng, draws = Rng("acceptance"), 1000 if FULL else 60
+    drawn = [entry.family.draw(rng, level) for _ in range(draws)]
+    assert sum(each is not None and entry.family.solve(each) is not None for each in drawn) >= draws / 5
+
+
+@pytest.mark.parametrize("entry", ANSWER_STYLE, ids=str)
+def test_statements_are_tidy_and_never_show_the_answer(entry):
+    for task, _ in (each for level in LEVELS for each in sample(entry, level)):
+        shown = formulas(task.problem)
+        assert not [each for each in (*shown, task.reference) if UNTIDY.search(each)], task
+        answer = unsized(task.reference).removeprefix("C = ")
+        if answer.isdigit():
+            assert answer not in re.findall(r"[0-9]+", task.problem), task
+        else:
+            assert answer not in unsized(task.problem), task
+        if "AIME" in entry.env_id:
+            assert 0 <= int(answer) <= 999, task
+
+
+@pytest.mark.parametrize("entry", ANSWER_STYLE, ids=str)
+def test_the_wording_varies(entry):
+    for level in LEVELS:
+        assert len({tuple(words(task.problem)) for task, _ in sample(entry, level)}) >= 8
+
+
+def words(problem):
+    """The prose, with each formula masked."""
+    return re.findall(r"\w+", re.sub(r"(\$\$?).+?\1", " 0 ", problem.lower(), flags=re.DOTALL))
+
+
+def runs(problem):
+    """Every 13 words in a row, with numbers masked. A formula's symbols count, but not a mere string of `a + 1`."""
+    tokens = re.findall(r"[a-z]+|0", re.sub(r"[0-9]+", "0", problem.lower()))
+    passages = (tokens[start : start + 13] for start in range(len(tokens) - 12))
+    return {" ".join(passage) for passage in passages if len(set(passage)) > 3}
+
+
+def without_boilerplate(problem):
+    """Without the formulaic sentences that ask for m + n, or for the best constant."""
+    sentences = re.split(r"(?<=[.?:])\s", problem)
+    return " ".join(each for each in sentences if not re.search(r"prime|remainder when|constant \$C\$", each))
+
+
+def test_no_statement_shares_a_passage_with_a_test_problem(mirror):
+    published = set()
+    for name in ("AIME2024", "AIME2025", "AIME2026", "IneqMath"):
+        with gym.make(f"math_gym/{name}-v0") as env:
+            published.update(*(runs(task.problem) for task in env.unwrapped.tasks))
+    for entry in ANSWER_STYLE:
+        for task, _ in (each for level in LEVELS for each in sample(entry, level)):
+            assert not runs(without_boilerplate(task.problem)) & published, task
