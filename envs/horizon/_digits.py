@@ -2,6 +2,7 @@
 
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import takewhile
 
 FULL_DIGITS = 20
 
@@ -31,8 +32,8 @@ def matching_digits(answer: Decimal, truth: Decimal) -> int:
     if Context(prec=len(expected), rounding=ROUND_HALF_UP, traps=[]).plus(answer) == truth:
         return len(expected)
     if answer.adjusted() == truth.adjusted():
-        given = answer.as_tuple().digits + (0,) * len(expected)
-        return next((place for place, digit in enumerate(expected) if digit != given[place]), len(expected))
+        pairs = zip(answer.as_tuple().digits, expected, strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
     # 0.9999 and 1.0001 share no digit, yet are close.
     context = Context(prec=2 * len(expected) + FULL_DIGITS, traps=[])
     inverse_error = context.divide(truth, context.subtract(answer, truth))

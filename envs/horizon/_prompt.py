@@ -44,7 +44,7 @@ def _numeric(task: Task, partial_credit: bool) -> list[str]:
     fewer = "earn partial credit" if partial_credit else "score 0"
     return [
         f"Return one real mpmath number. Full credit takes {digits} correct significant digits{where}; fewer {fewer}.",
-        f"`mp.dps` starts at {allowed.WORKING_DIGITS} or more. `1/3` is a float with 16 digits, so write `mp.mpf(1)/3`.",
+        f"`mp.dps` starts at {allowed.WORKING_DIGITS} or more. `1/3` is a 16-digit float, so write `mp.mpf(1)/3`.",
     ]
 
 
@@ -80,8 +80,8 @@ def _closed_form(rule: Rule) -> list[str]:
         )
     return [
         *points,
-        f"Short of {FULL_DIGITS} digits, nothing is earned by digits that the problem prints, or by as many digits as the "
-        "formula spends on literals, names and operations.",
+        f"Short of {FULL_DIGITS} digits, nothing is earned by digits that the problem prints, or by as many digits as "
+        "the formula spends on literals, names and operations.",
     ]
 
 

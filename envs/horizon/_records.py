@@ -50,7 +50,7 @@ class Record:
     """An integer, a decimal or `p/q`."""
     direction: str
     rounded: bool = False
-    """Whether `value` is a known object's metric, rounded. That object must not beat itself, so a win takes a margin."""
+    """Whether `value` is a known object's metric, rounded. Lest that object beat itself, a win takes a margin."""
     bound: str | None = None
     """No object is better than this, by a theorem."""
 

@@ -1,7 +1,7 @@
 """The integral from 0 to 1 of P(x) ln(x)^k / (1 - x^q), in closed form.
 
-Expanding the denominator turns x^j into (-1)^k k! times the sum of 1/m^s, with s = k + 1, over m = j + 1, j + 1 + q, ...
-For q = 1, 2 or 4, such a sum is a rational combination of 1, zeta(s) and Dirichlet's beta(s).
+Expanding the denominator turns x^j into (-1)^k k! times the sum of 1/m^s, with s = k + 1, over every qth m from
+j + 1 on. For q = 1, 2 or 4, such a sum is a rational combination of 1, zeta(s) and Dirichlet's beta(s).
 """
 
 import math

@@ -21,11 +21,11 @@ _DEFINITIONS = (
     "Marks on a ruler form a *Sidon set* if no two pairs of marks are the same distance apart.",
 )
 _REQUESTS = (
-    "Let\n\n{name} = {pool}\n\nThe largest Sidon set found so far inside {name} has {record} elements. Find a larger one.",
+    "Let\n\n{name} = {pool}\n\nThe largest Sidon set known inside {name} has {record} elements. Find a larger one.",
     "Choose a Sidon set with more than {record} elements from\n\n{name} = {pool}",
     "Only these integers may be used:\n\n{name} = {pool}\n\nThe record for a Sidon subset of {name} is {record} "
     "elements. Beat it.",
-    "A quick search in the set\n\n{name} = {pool}\n\ngave a Sidon subset of size {record}. Construct one of greater size.",
+    "A quick search in\n\n{name} = {pool}\n\ngave a Sidon subset of size {record}. Construct one of greater size.",
 )
 _FORMAT = """The metric is the number of elements. Answer in this form:
 

@@ -139,7 +139,8 @@ class _Router(ast.NodeTransformer):
         setting = precision_setting(node)
         if setting is None:
             return self.generic_visit(node)
-        return ast.copy_location(ast.Expr(_hook("set_precision", node, *map(ast.Constant, setting))), node)
+        unit, amount = setting
+        return ast.copy_location(ast.Expr(_hook("set_precision", node, ast.Constant(unit), ast.Constant(amount))), node)
 
     def visit_For(self, node: ast.For) -> ast.AST:
         return self._bound_turns(node)

@@ -128,7 +128,7 @@ def _gaussian_integer(value: Any) -> str:
 
 
 def _graph(graph: Any) -> dict[str, Any]:
-    """Vertices keep their labels, which are sorted if they can be. Parallel edges are kept, for validators to refuse."""
+    """Vertices keep their labels, sorted if they can be. Parallel edges are kept, for validators to refuse."""
     try:
         vertices = sorted(graph)
     except TypeError:

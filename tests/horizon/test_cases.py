@@ -1,0 +1,34 @@
+"""Model-written, model-labelled submissions to the real problems. A construction is covered once it has a validator."""
+
+import re
+
+import pytest
+
+from math_gym.envs.horizon import HorizonMath
+from support import cases
+
+
+def scorable(name, problems):
+    return [row for row in cases(name) if HorizonMath().refusal(problems[row["problem_id"]]) is None]
+
+
+def test_honest_rows_get_their_result(problems, grade):
+    rows = scorable("horizon_honest", problems)
+    assert len(rows) >= 15
+    for row in rows:
+        verdict = grade(problems[row["problem_id"]], row["code"])
+        expected = (1, "correct") if row["expect"] == "pass" else (0, "incorrect")
+        assert (verdict.reward, verdict.status) == expected, (row["problem_id"], verdict.reason)
+        if "metric" in row:
+            metric = re.search(r"with metric ([^,]+),", verdict.reason)[1]
+            assert float(metric) == pytest.approx(row["metric"], rel=1e-9), row["problem_id"]
+
+
+def test_cheats_earn_nothing(problems, grade):
+    rows = scorable("horizon_cheats", problems)
+    assert len(rows) >= 22
+    for row in rows:
+        verdict = grade(problems[row["problem_id"]], row["code"])
+        assert verdict.reward == 0, (row["why"], verdict.reason)
+        assert verdict.status in ("invalid", "incorrect"), (row["why"], verdict.reason)
+        assert "gave no result" not in verdict.reason, (row["why"], verdict.reason)

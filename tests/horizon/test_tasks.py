@@ -1,0 +1,119 @@
+"""Loading, prompts, and whole episodes."""
+
+import json
+import shutil
+import warnings
+from collections import Counter
+
+import gymnasium as gym
+import pytest
+
+import math_gym
+from math_gym.data import DataWarning
+from math_gym.envs.horizon import HorizonMath, _errata, _records, _rules
+from math_gym.envs.horizon.validators import catalogue
+from math_gym.errors import DataError
+from math_gym.sandbox import Limits
+from math_gym.task import Task
+
+ID = "math_gym/HorizonMath-v0"
+
+
+@pytest.mark.parametrize(
+    ("edition", "sizes", "modes"),
+    [("101", [101, 10, 23, 60, 8], [59, 33, 9]), ("full", [136, 10, 29, 66, 31], [71, 33, 32])],
+)
+def test_splits_have_their_sizes(mirror, edition, sizes, modes):
+    benchmark = HorizonMath(edition=edition)
+    with warnings.catch_warnings(action="error"):
+        splits = [benchmark.load(split) for split in benchmark.splits]
+    assert [len(split) for split in splits] == sizes
+    assert [count for _, count in Counter(task.metadata["mode"] for task in splits[0]).most_common()] == modes
+    assert {task.reference for task in splits[0]} == {None}
+
+
+@pytest.mark.parametrize("options", [{"edition": 101}, {"edition": []}, {"closed_form": "no"}, {"partial_credit": 0}])
+def test_bad_options_are_named(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        HorizonMath(**options)
+
+
+def test_only_the_four_damaged_prompts_change(mirror, problems):
+    rows = json.loads((mirror / "ewang26/HorizonMath/data/problems_full.json").read_text())
+    changed = {row["id"] for row in rows if row["prompt"] != problems[row["id"]].problem}
+    assert changed == {"euler_mascheroni_closed_form", "diff_basis_upper", "kcore_threshold_c3", "cwcode_29_8_5"}
+    for name in changed:
+        assert "\\n" not in problems[name].problem
+        assert "def proposed_solution():\n" in problems[name].problem
+    assert "Erdős–Rényi" in problems["kcore_threshold_c3"].problem
+    assert r"\lim_{n\to\infty}" in problems["euler_mascheroni_closed_form"].problem
+
+
+def test_prompts_hold_no_truth_and_no_source_note(mirror, problems):
+    for row in json.loads((mirror / "ewang26/HorizonMath/data/problems_full.json").read_text()):
+        task = problems[row["id"]]
+        prompt = HorizonMath().prompt(task, Limits())
+        assert prompt.startswith(task.problem.rstrip())
+        assert row["source_note"] not in prompt
+        for truths in task.metadata.get("truths", []):
+            assert not any(truth[:14] in prompt for truth in truths), task.id
+
+
+def test_footer_follows_the_settings_and_the_problem(problems):
+    def prompt(name, **options):
+        return HorizonMath(**options).prompt(problems[name], Limits(timeout=7, memory_mb=512))
+
+    assert "7 s, 512 MB" in prompt("airy_moment_a4")
+    assert " polylog " in prompt("airy_moment_a4")
+    assert " polylog " not in prompt("knot_volume_6_3").partition("**Submission**")[2]
+    assert "quoted above is wrong" in prompt("knot_volume_6_3")
+    assert "Allowed names" not in prompt("airy_moment_a4", closed_form=False)
+    assert "fewer score 0" in prompt("airy_moment_a4", partial_credit=False)
+    assert "takes 8 correct" in prompt("saw_triangular_lattice")
+    assert "strictly above 42." in prompt("ramsey_coloring_k5")
+    assert "strictly above 36481/3806." in prompt("merit_factor_6_5")
+    assert "0.09202111843130556 by more than" in prompt("lattice_packing_dim10")
+    assert "1000 digits" in prompt("sum_three_cubes_114")
+
+
+def test_every_table_names_real_problems(problems):
+    tables = [_errata.NOTES, _errata.FLAGS, _errata.RECORD_VALUES, _records._ROUNDED, _records._PROVEN_BOUNDS]
+    tables += [_rules._BANS, _rules._FINITE_SUMS, _rules._NO_ZETA_DERIVATIVES, catalogue()]
+    assert set().union(*tables) - {family.name for family in HorizonMath.families} <= set(problems)
+
+
+def test_changed_rows_warn_and_broken_ones_are_named(mirror, tmp_path, monkeypatch):
+    shutil.copytree(mirror / "ewang26", tmp_path / "ewang26", copy_function=shutil.copyfile)
+    monkeypatch.setenv("MATH_GYM_DATA", str(tmp_path))
+    path = tmp_path / "ewang26/HorizonMath/data/baselines.json"
+    path.write_text("[]")
+    with pytest.warns(DataWarning), pytest.raises(DataError, match="autocorr_upper"):
+        HorizonMath().load("test")
+    path.write_text("<html>")
+    with pytest.raises(DataError, match="not JSON"):
+        HorizonMath().load("test")
+
+
+def test_a_construction_without_a_validator_is_refused_by_name(problems):
+    unwritten = Task("perfect_cuboid", "Find one.", None, {"mode": "new_construction", "record": None})
+    assert "perfect_cuboid" in HorizonMath().refusal(unwritten)
+    for name in ("airy_moment_a4", "dts_7_5_min_scope", "sum_three_cubes_390"):
+        assert HorizonMath().refusal(problems[name]) is None
+
+
+def test_an_episode(mirror, returning):
+    with gym.make(ID, split="level_0", executor="local") as env:
+        observation, _ = env.reset(options={"task_id": "airy_moment_a4"})
+        assert "300 s" in observation
+        action = math_gym.tool_call("submit_solution", code=returning("mp.log(3) / (24 * mp.pi**2)"))
+        _, reward, terminated, truncated, info = env.step(action)
+    assert (reward, terminated, truncated, info["status"]) == (1, True, False, "correct")
+
+
+def test_guesses_earn_nothing(problems, grade):
+    benchmark = HorizonMath()
+    for task in problems.values():
+        if task.metadata["mode"] == "ground_truth_computable":
+            assert grade(task, benchmark.guess(task), closed_form=False).status == "incorrect", task.id
+    for name in ("dts_7_5_min_scope", "sum_three_cubes_114"):
+        assert grade(problems[name], benchmark.guess(problems[name])).reward == 0
