@@ -1,6 +1,6 @@
 """Where model-written code runs: fork servers whose children confine themselves, locally or in Ray actors."""
 
-from math_gym.sandbox._executor import open_executor, probe_tiers
+from math_gym.sandbox._executor import calls_by_worker, open_executor, probe_tiers
 from math_gym.sandbox._options import RayPool, check_options, resolve_executor
 from math_gym.sandbox._types import Executor, Job, Limits, Outcome, Result, Workspace
 
@@ -12,6 +12,7 @@ __all__ = [
     "RayPool",
     "Result",
     "Workspace",
+    "calls_by_worker",
     "check_options",
     "open_executor",
     "probe_tiers",

@@ -1,13 +1,216 @@
-"""Shares in this process's pools."""
+"""Shares in this process's pools, and the workspaces opened through them."""
 
-from math_gym.errors import SandboxError
-from math_gym.sandbox._options import RayPool
-from math_gym.sandbox._types import Executor
+import _thread
+import atexit
+import os
+import threading
+import weakref
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from math_gym.errors import WorkspaceLost
+from math_gym.sandbox._guest.protocol import encode
+from math_gym.sandbox._options import TIERS, RayPool, check_options, resolve_executor
+from math_gym.sandbox._types import Executor, Job, Limits, Result, Workspace
+from math_gym.sandbox._worker import Worker
+
+_COLLECTOR_PATIENCE_SECONDS = 2.0
+
+
+class Pool(Protocol):
+    """Where sandboxes run. Making one starts nothing. Requests are lines of JSON, and a workspace is a key."""
+
+    def isolation(self) -> str: ...
+    def run(self, request: bytes, limits: Limits, seed: int | None) -> Result: ...
+    def open_workspace(self, limits: Limits, seed: int | None) -> str: ...
+    def call(self, key: str, operation: str, request: bytes) -> Result: ...
+    def close_workspace(self, key: str) -> None: ...
+    def calls_served(self) -> dict[str, int]: ...
+    def stop(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """Shares of one kind use one pool."""
+
+    ray: RayPool | None
+    isolation: str
+
+    def make_pool(self) -> Pool:
+        if self.ray is None:
+            return Worker(self.isolation)
+        from math_gym.sandbox._ray_pool import ActorPool
+
+        return ActorPool(self.ray, self.isolation)
+
+
+class _Registry:
+    """The pools of one process."""
+
+    def __init__(self) -> None:
+        self.pools: dict[_Kind, Pool] = {}
+        self._shares: dict[object, _Kind] = {}
+        self._lock = threading.Lock()
+
+    def join(self, token: object, kind: _Kind) -> None:
+        with self._lock:
+            self._shares[token] = kind
+
+    def pool(self, token: object, kind: _Kind) -> Pool:
+        with self._lock:
+            self._shares[token] = kind  # a share that came through a fork joins here
+            if kind not in self.pools:
+                self.pools[kind] = kind.make_pool()
+            return self.pools[kind]
+
+    def leave(self, token: object) -> None:
+        with self._lock:
+            kind = self._shares.pop(token, None)
+            pool = None if kind is None or kind in self._shares.values() else self.pools.pop(kind, None)
+        if pool is not None:
+            pool.stop()
+
+    def stop_all(self) -> None:
+        for token in list(self._shares):
+            self.leave(token)
+
+
+_registry = _Registry()
+_inherited: list[_Registry] = []  # kept alive: collecting a parent's Ray handles in a fork would talk to its Ray
+
+
+def _start_afresh() -> None:
+    global _registry
+    _inherited.append(_registry)
+    _registry = _Registry()
+
+
+os.register_at_fork(after_in_child=_start_afresh)
+atexit.register(lambda: _registry.stop_all())
 
 
 def open_executor(executor: str | RayPool, isolation: str) -> Executor:
-    raise SandboxError("This version has no sandbox.")
+    """A share in the pool of that kind, which starts when it is first used."""
+    check_options(executor, isolation)
+    if resolve_executor(executor) == "local":
+        return _Share(_Kind(None, isolation))
+    return _Share(_Kind(executor if isinstance(executor, RayPool) else RayPool(), isolation))
 
 
 def probe_tiers() -> dict[str, str | None]:
-    return {"namespaces": "this version has no sandbox"}
+    """For each tier that isolates, strongest first: None if it works on this machine, else why not."""
+    worker = Worker("auto", preload=False)
+    try:
+        return {tier: worker.probe(tier) for tier in TIERS}
+    finally:
+        worker.stop()
+
+
+def calls_by_worker() -> dict[str, int]:
+    """How many jobs and workspace calls each worker of the open pools has served, by its `host:pid`.
+
+    A worker is a Ray actor, or this process for the local executor.
+    """
+    calls: Counter[str] = Counter()
+    for pool in list(_registry.pools.values()):
+        calls.update(pool.calls_served())
+    return dict(calls)
+
+
+def _when_collected(owner: object, clean_up: Callable[[], None]) -> Callable[[], object]:
+    """Returns what cancels it. The collector may run inside any lock, so the work is done by another thread."""
+
+    def work(done: threading.Lock) -> None:
+        try:
+            clean_up()
+        finally:
+            done.release()
+
+    def hand_over() -> None:
+        done = threading.Lock()
+        done.acquire()
+        _thread.start_new_thread(work, (done,))
+        done.acquire(timeout=_COLLECTOR_PATIENCE_SECONDS)
+
+    finalizer = weakref.finalize(owner, hand_over)
+    finalizer.atexit = False
+    return finalizer.detach
+
+
+class _Share:
+    def __init__(self, kind: _Kind) -> None:
+        token = self._token = object()
+        self._kind = kind
+        self._closed = False
+        self._workspaces: weakref.WeakSet[_Workspace] = weakref.WeakSet()
+        _registry.join(token, kind)
+        self._cancel_clean_up = _when_collected(self, lambda: _registry.leave(token))
+
+    def run(self, job: Job) -> Result:
+        request = encode({"modules": dict(job.modules), "entry": job.entry, "argument": job.argument})
+        return self._pool().run(request, job.limits, job.seed)
+
+    def open_workspace(self, limits: Limits, seed: int | None = None) -> Workspace:
+        pool = self._pool()
+        workspace = _Workspace(self, pool, pool.open_workspace(limits, seed))
+        self._workspaces.add(workspace)
+        return workspace
+
+    def isolation(self) -> str:
+        return self._pool().isolation()
+
+    def close(self) -> None:
+        self._closed = True
+        self._cancel_clean_up()
+        for workspace in list(self._workspaces):
+            workspace.close()
+        _registry.leave(self._token)
+
+    def _pool(self) -> Pool:
+        if self._closed:
+            raise ValueError("The executor is closed.")
+        return _registry.pool(self._token, self._kind)
+
+
+class _Workspace:
+    def __init__(self, share: _Share, pool: Pool, key: str) -> None:
+        self._share = share  # keeps the pool running
+        self._pool = pool
+        self._key = key
+        pid = self._pid = os.getpid()
+
+        def release() -> None:
+            if os.getpid() == pid:
+                pool.close_workspace(key)
+
+        self._release = release
+        self._cancel_clean_up = _when_collected(self, release)
+
+    def bash(self, command: str) -> Result:
+        return self._call("bash", command=command)
+
+    def python(self, code: str) -> Result:
+        return self._call("python", code=code)
+
+    def read(self, path: str, max_bytes: int) -> Result:
+        return self._call("read", path=path, max_bytes=max_bytes)
+
+    def write(self, path: str, text: str) -> Result:
+        return self._call("write", path=path, text=text)
+
+    def view(self, path: str) -> Result:
+        return self._call("view", path=path)
+
+    def replace(self, path: str, old: str, new: str) -> Result:
+        return self._call("replace", path=path, old=old, new=new)
+
+    def close(self) -> None:
+        if self._cancel_clean_up():
+            self._release()
+
+    def _call(self, operation: str, **arguments: Any) -> Result:
+        if os.getpid() != self._pid:
+            raise WorkspaceLost("This process is a fork, and the workspace stayed with its parent.")
+        return self._pool.call(self._key, operation, encode({"operation": operation, **arguments}))

@@ -1,0 +1,142 @@
+"""Forking, reaping, and what `/proc` says of a process. Where there is no `/proc`, processes look idle and empty."""
+
+import contextlib
+import os
+import resource
+import select
+import signal
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+
+
+def fork(body: Callable[[], int | None]) -> int:
+    """Run `body` in a child, which exits with what it returns and never comes back to the caller's frames."""
+    pid = os.fork()
+    if pid:
+        return pid
+    status = 1
+    try:
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        status = body() or 0
+    except Exception:  # noqa: BLE001
+        traceback.print_exc()
+    finally:
+        os._exit(status & 0xFF)
+
+
+def close_other_fds(*kept: int) -> None:
+    start = 3
+    for fd in sorted(kept):
+        os.closerange(start, fd)
+        start = max(start, fd + 1)
+    os.closerange(start, max(resource.getrlimit(resource.RLIMIT_NOFILE)[0], 1024))
+
+
+def wait_readable(fds: Iterable[int], seconds: float | None) -> set[int]:
+    poller = select.poll()
+    for fd in fds:
+        poller.register(fd, select.POLLIN)
+    return {fd for fd, _ in poller.poll(None if seconds is None else seconds * 1000)}
+
+
+class Reaper:
+    """Makes `fd` readable when a child of this process changes state."""
+
+    def __init__(self) -> None:
+        self.fd, wakeup = os.pipe()
+        os.set_blocking(self.fd, False)
+        os.set_blocking(wakeup, False)
+        signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+
+    def changes(self, options: int = 0) -> Iterator[tuple[int, int]]:
+        """Each such child's pid and wait status. Bounded, since children may die as fast as they are reaped."""
+        with contextlib.suppress(BlockingIOError):
+            os.read(self.fd, 1 << 16)
+        with contextlib.suppress(ChildProcessError):
+            for _ in range(1024):
+                pid, status = os.waitpid(-1, os.WNOHANG | options)
+                if not pid:
+                    return
+                yield pid, status
+
+
+def kill(pid: int, number: int = signal.SIGKILL) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.kill(pid, number)
+
+
+def kill_session(leader: int) -> None:
+    kill(-leader)
+    for pid in visible():
+        with contextlib.suppress(OSError):
+            if os.getsid(pid) == leader:
+                kill(pid)
+
+
+def visible() -> list[int]:
+    return _numbered("/proc")
+
+
+def descendants(root: int) -> list[int]:
+    found = [root]
+    for pid in found:
+        for thread in _threads(pid):
+            found += [child for child in map(int, _read(f"{thread}/children").split()) if child not in found]
+    return found[1:]
+
+
+def kill_descendants() -> None:
+    """For a subreaper, which inherits the orphans that each round leaves."""
+    while pids := descendants(os.getpid()):
+        for pid in pids:
+            kill(pid)
+        with contextlib.suppress(ChildProcessError):
+            os.wait()
+
+
+def wants_cpu(pid: int) -> bool:
+    return any(_read(f"{thread}/stat").rpartition(b") ")[2][:1] in (b"R", b"D") for thread in _threads(pid))
+
+
+def address_space_bytes() -> int:
+    return _sum_of_fields("/proc/self/status", (b"VmSize:",))
+
+
+def resident_bytes(pid: int) -> int:
+    """Cheap, but counts a shared page in full for each process."""
+    return _from_a_live_thread(pid, "status", (b"RssAnon:", b"RssShmem:", b"VmSwap:"))
+
+
+def proportional_bytes(pid: int) -> int:
+    """Costs milliseconds. A process can make the figure unreadable, and is then charged in full."""
+    return _from_a_live_thread(pid, "smaps_rollup", (b"Pss_Anon:", b"Pss_Shmem:", b"SwapPss:")) or resident_bytes(pid)
+
+
+def _from_a_live_thread(pid: int, file: str, fields: tuple[bytes, ...]) -> int:
+    """A process whose first thread has exited shows its memory only through the others."""
+    return next(filter(None, (_sum_of_fields(f"{thread}/{file}", fields) for thread in _threads(pid))), 0)
+
+
+def _sum_of_fields(path: str, fields: tuple[bytes, ...]) -> int:
+    return sum(int(line.split()[1]) << 10 for line in _read(path).split(b"\n") if line.startswith(fields))
+
+
+def _threads(pid: int) -> list[str]:
+    return [f"/proc/{pid}/task/{thread}" for thread in _numbered(f"/proc/{pid}/task")]
+
+
+def _numbered(folder: str) -> list[int]:
+    try:
+        return [int(name) for name in os.listdir(folder) if name.isdigit()]
+    except OSError:
+        return []
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return b""

@@ -1,0 +1,127 @@
+"""What the host and a sandbox say to each other, and the words for what the model is told.
+
+The control socket joins the host to the supervisor, and is trusted. It carries the `Settings`, then one-byte commands;
+events come back. When it closes, the sandbox ends. The channel joins the host to a worker: requests go in, and
+untrusted replies come back. Settings, events, requests and replies are lines of JSON.
+"""
+
+import json
+import signal
+import socket
+from dataclasses import dataclass
+from typing import Any
+
+Message = dict[str, Any]
+
+TIER_NAME_BYTES = 16
+START_WORKER = b"s"
+"""End every process and fork a new worker. Comes with the worker's channel and output pipe."""
+REPORT_LOAD = b"?"
+
+MAX_PROCESSES = 64
+MAX_FILES = 16_384
+MAX_OPEN_FILES = 512
+MAX_MESSAGE_CHARACTERS = 900
+_SHOWN_CHARACTERS = 15_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    role: str
+    """`"job"` or `"workspace"`."""
+    timeout: float
+    memory_mb: int
+    seed: str | None
+    readable: list[str]
+    hidden: list[str]
+
+    @property
+    def disk_bytes(self) -> int:
+        """The disk is RAM, so it comes out of the memory limit."""
+        return min(max(self.memory_mb // 8, 8), 256) << 20
+
+    @property
+    def heap_bytes(self) -> int:
+        return max((self.memory_mb << 20) - self.disk_bytes, 32 << 20)
+
+    def over(self, limit: str) -> str:
+        return {
+            "time": f"The code timed out: it was stopped at the time limit of {self.timeout:g} s.",
+            "memory": f"The code went over the memory limit of {self.memory_mb:,} MB.",
+            "processes": f"The code went over the limit of {MAX_PROCESSES} processes and threads.",
+            "disk": f"The code went over the disk limit of {self.disk_bytes >> 20} MB or {MAX_FILES:,} files.",
+        }[limit]
+
+
+def encode(message: Message) -> bytes:
+    return json.dumps(message, allow_nan=False, separators=(",", ":")).encode() + b"\n"
+
+
+def send(peer: socket.socket, message: Message) -> None:
+    peer.sendall(encode(message))
+
+
+class Inbox:
+    """The messages that arrive on a blocking socket."""
+
+    def __init__(self, peer: socket.socket) -> None:
+        self._peer = peer
+        self._buffer = bytearray()
+
+    @property
+    def has_message(self) -> bool:
+        """Whether one has been read already, so that polling the socket would miss it."""
+        return b"\n" in self._buffer
+
+    def receive(self) -> Message:
+        while not self.has_message:
+            chunk = self._peer.recv(1 << 18)
+            if not chunk:
+                raise EOFError
+            self._buffer += chunk
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        return dict(json.loads(line))
+
+
+def reply(outcome: str, message: str = "", **fields: Any) -> Message:
+    return {"outcome": outcome, "message": message[:MAX_MESSAGE_CHARACTERS], **fields}
+
+
+def describe_exit(code: int) -> str:
+    """`code` as `subprocess` gives it: negative for a signal."""
+    if code >= 0:
+        return f"exited with status {code}"
+    try:
+        return f"was killed by {signal.Signals(-code).name}"
+    except ValueError:
+        return f"was killed by signal {-code}"
+
+
+class Excerpt:
+    """The two ends of a stream of any length."""
+
+    END_BYTES = 2 * _SHOWN_CHARACTERS  # half of the characters, at up to four bytes each
+
+    def __init__(self) -> None:
+        self._kept = bytearray()
+        self._total = 0
+
+    def add(self, chunk: bytes) -> None:
+        self._total += len(chunk)
+        self._kept += chunk
+        del self._kept[self.END_BYTES : -self.END_BYTES]
+
+    def skip(self, count: int) -> None:
+        """Count bytes of the middle that were never read."""
+        self._total += count
+
+    def text(self) -> str:
+        text = self._kept.decode(errors="replace")
+        if self._total == len(self._kept) and len(text) <= _SHOWN_CHARACTERS:
+            return text
+        note = (
+            f"\n[... cut here: the output was {self._total:,} bytes, "
+            f"and is limited to {_SHOWN_CHARACTERS:,} characters ...]\n"
+        )
+        end = (_SHOWN_CHARACTERS - len(note)) // 2
+        return text[:end] + note + text[-end:]

@@ -1,0 +1,86 @@
+"""The system calls that sandboxed code may not make, as a classic BPF program."""
+
+import ctypes
+import errno
+import socket
+import struct
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from . import linux
+
+_LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
+_ALLOW, _ERRNO, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
+_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16  # offsets in `struct seccomp_data`
+_X32 = 0x40000000
+_MODE_FILTER = 2
+
+
+class Rule(NamedTuple):
+    """Refuse a system call: always, or by the low half of its first argument."""
+
+    syscall: str
+    error: int = errno.EPERM
+    if_any_bit: int = 0
+    unless_one_of: tuple[int, ...] = ()
+
+
+_NAMESPACES = ("unshare", "setns", "chroot", "pivot_root")
+_MOUNTS = ("mount", "umount2", "mount_setattr", "move_mount", "open_tree", "fsopen", "fspick")
+_OTHER_PROCESSES = ("ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd")
+_KERNEL = ("io_uring_setup", "bpf", "perf_event_open", "userfaultfd", "keyctl", "add_key", "request_key", "syslog")
+_UNCOUNTED_MEMORY = ("memfd_create", "memfd_secret", "shmget", "msgget", "semget", "mq_open")
+_NAMESPACE_FLAGS = (
+    linux.CLONE_NEWNS
+    | linux.CLONE_NEWCGROUP
+    | linux.CLONE_NEWUTS
+    | linux.CLONE_NEWIPC
+    | linux.CLONE_NEWUSER
+    | linux.CLONE_NEWPID
+    | linux.CLONE_NEWNET
+)
+
+COMMON_RULES = (
+    *(Rule(name) for name in (*_NAMESPACES, *_MOUNTS, *_OTHER_PROCESSES, *_KERNEL, *_UNCOUNTED_MEMORY)),
+    Rule("clone", if_any_bit=_NAMESPACE_FLAGS),
+    Rule("clone3", errno.ENOSYS),  # its flags are out of a filter's reach; libc falls back on `clone`
+    Rule("prlimit64", unless_one_of=(0,)),  # the supervisor may have the same user id
+    # A network namespace doesn't bound every family: vsock reaches the hypervisor.
+    Rule("socket", unless_one_of=(socket.AF_UNIX, socket.AF_INET, socket.AF_INET6)),
+)
+
+
+def _instruction(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
+    return struct.pack("HBBI", code, skip_if_true, skip_if_false, value)
+
+
+def _verdict(rule: Rule) -> list[bytes]:
+    refuse, allow = _instruction(_RETURN, _ERRNO | rule.error), _instruction(_RETURN, _ALLOW)
+    load = _instruction(_LOAD, _FIRST_ARGUMENT)
+    if rule.if_any_bit:
+        return [load, _instruction(_IF_ANY_BIT, rule.if_any_bit, 0, 1), refuse, allow]
+    if rule.unless_one_of:
+        count = len(rule.unless_one_of)
+        tests = [_instruction(_IF_EQUAL, value, count - index) for index, value in enumerate(rule.unless_one_of)]
+        return [load, *tests, refuse, allow]
+    return [refuse]
+
+
+def install(rules: Iterable[Rule]) -> None:
+    """Filter this process and its descendants for good. Each system call takes one rule at most."""
+    architecture = linux.architecture()
+    program = [
+        _instruction(_LOAD, _ARCHITECTURE),
+        _instruction(_IF_EQUAL, architecture.audit_id, 1),
+        _instruction(_RETURN, _KILL),
+        _instruction(_LOAD, _NUMBER),
+        _instruction(_IF_AT_LEAST, _X32, 0, 1),
+        _instruction(_RETURN, _ERRNO | errno.ENOSYS),
+    ]
+    for rule in rules:
+        verdict = _verdict(rule)
+        program += [_instruction(_IF_EQUAL, architecture.syscalls[rule.syscall], 0, len(verdict)), *verdict]
+    program.append(_instruction(_RETURN, _ALLOW))
+    code = ctypes.create_string_buffer(b"".join(program))
+    linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)
+    linux.prctl(linux.PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(program), ctypes.addressof(code)))

@@ -1,0 +1,77 @@
+"""The fork server. It gets only a tier's name and a socket for each sandbox, so no job's data stays in its memory."""
+
+import contextlib
+import functools
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+
+from . import supervisor, warm_python
+from .namespaces import Namespaces
+from .protocol import TIER_NAME_BYTES, send
+from .tier import Tier
+from .unconfined import Unconfined
+
+_TIERS: dict[str, type[Tier]] = {"namespaces": Namespaces, "none": Unconfined}
+_PRELOADED = (
+    *("decimal", "fractions", "statistics", "mpmath", "sympy", "networkx", "numpy", "numpy.random"),
+    *("scipy.integrate", "scipy.linalg", "scipy.optimize", "scipy.sparse", "scipy.special", "scipy.stats"),
+)
+
+
+def serve(fd: int, *, preload: bool) -> None:
+    host = socket.socket(fileno=fd)
+    os.umask(0o022)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    # Where the package is hidden behind an empty folder, it would import as an empty package.
+    sys.modules["math_gym"] = None  # type: ignore[assignment]
+    programs = warm_python.programs()
+    if preload:
+        _preload()
+    gc.collect()
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    os.dup2(1, 2)  # the host reads our errors only until we are ready
+    with contextlib.suppress(ConnectionError):
+        host.sendall(b"r")
+        while _fork_sandbox(host, programs):
+            pass
+    with contextlib.suppress(ChildProcessError):
+        os.wait()  # with SIGCHLD ignored, this lasts until every child is gone
+    os._exit(0)
+
+
+def _fork_sandbox(host: socket.socket, programs: dict[str, str]) -> bool:
+    name, fds, _, _ = socket.recv_fds(host, TIER_NAME_BYTES, 1)
+    for fd in fds:
+        with socket.socket(fileno=fd) as control:
+            tier = _TIERS[name.decode().strip()]()
+            try:
+                tier.fork(functools.partial(_supervise, host, tier, control, programs))
+            except OSError as error:
+                with contextlib.suppress(OSError):
+                    send(control, supervisor.failure(error))
+    return bool(name)
+
+
+def _supervise(host: socket.socket, tier: Tier, control: socket.socket, programs: dict[str, str]) -> None:
+    host.close()
+    supervisor.supervise(tier, control, programs)
+
+
+def _preload() -> None:
+    """Import the libraries, and run what loads more on first use."""
+    modules = {name: importlib.import_module(name) for name in _PRELOADED}
+    sympy = modules["sympy"]
+    x = sympy.Symbol("x")
+    sympy.simplify(sympy.sin(x) ** 2 + sympy.cos(x) ** 2)
+    sympy.integrate(x * sympy.exp(x), x)
+    sympy.solve(x**2 - 2, x)
+    sympy.factor(x**4 - 1)
+    sympy.core.cache.clear_cache()
+    # OpenBLAS maps a large buffer on first use, and aborts if a memory limit refuses it.
+    matrix = modules["numpy"].eye(200)
+    modules["scipy.linalg"].lu(matrix @ matrix)

@@ -1,0 +1,136 @@
+"""The trusted process of a sandbox. It starts workers, watches the limits on the whole tree, and runs no model code."""
+
+import contextlib
+import os
+import resource
+import socket
+import time
+from collections.abc import Mapping
+
+from . import agent, interpreter, job, linux, processes
+from .protocol import MAX_OPEN_FILES, MAX_PROCESSES, REPORT_LOAD, START_WORKER, Inbox, Message, Settings, send
+from .tier import Folders, Tier
+
+_POLL_SECONDS = 0.25
+
+
+def failure(error: Exception) -> Message:
+    return {"event": "failed", "reason": str(error)}
+
+
+def supervise(tier: Tier, control: socket.socket, programs: Mapping[str, str]) -> None:
+    try:
+        settings = Settings(**Inbox(control).receive())
+        folders = tier.enter(settings, programs)
+        linux.name_process("supervisor")
+        send(control, {"event": "built"})
+        _Supervisor(tier, control, settings, folders).run()
+    except (EOFError, ConnectionError):
+        pass  # the host is gone
+    except OSError as error:
+        send(control, failure(error))
+    finally:
+        tier.kill_all()
+        tier.leave()
+
+
+class _Supervisor:
+    def __init__(self, tier: Tier, control: socket.socket, settings: Settings, folders: Folders) -> None:
+        self._tier = tier
+        self._control = control
+        self._settings = settings
+        self._folders = folders
+        self._worker: int | None = None
+        self._reaper = processes.Reaper()
+        # Workers inherit the preloaded libraries, which are not theirs to pay for.
+        self._memory_allowance = settings.heap_bytes + processes.resident_bytes(os.getpid())
+
+    def run(self) -> None:
+        next_check = time.monotonic() + _POLL_SECONDS
+        try:
+            while True:
+                ready = processes.wait_readable((self._control.fileno(), self._reaper.fd), _POLL_SECONDS)
+                self._reap()
+                if self._control.fileno() in ready:
+                    self._obey()
+                if time.monotonic() >= next_check:
+                    if limit := self._exceeded_limit():
+                        self._end_worker({"event": "ended", "limit": limit})
+                    next_check = time.monotonic() + _POLL_SECONDS
+        finally:
+            self._kill_all()
+
+    def _obey(self) -> None:
+        command, fds, _, _ = socket.recv_fds(self._control, 1, 2)
+        if command == START_WORKER:
+            self._kill_all()
+            self._worker = processes.fork(lambda: self._work(*fds))
+            for fd in fds:
+                os.close(fd)
+            send(self._control, {"event": "started"})
+        elif command == REPORT_LOAD:
+            send(self._control, {"event": "load", "busy": any(map(processes.wants_cpu, self._tier.pids()))})
+        else:
+            raise EOFError
+
+    def _reap(self) -> None:
+        for pid, status in self._reaper.changes(os.WUNTRACED):
+            if pid == self._worker:  # one that was stopped would never answer, so it counts as killed
+                code = -os.WSTOPSIG(status) if os.WIFSTOPPED(status) else os.waitstatus_to_exitcode(status)
+                self._end_worker({"event": "ended", "code": code})
+
+    def _exceeded_limit(self) -> str | None:
+        pids = self._tier.pids()
+        if len(pids) > MAX_PROCESSES:
+            return "processes"
+        if len(pids) > 1 and all(  # a lone process is held by its own rlimit
+            sum(map(measure, pids)) > self._memory_allowance
+            for measure in (processes.resident_bytes, processes.proportional_bytes)
+        ):
+            return "memory"
+        return None
+
+    def _end_worker(self, event: Message) -> None:
+        self._kill_all()
+        send(self._control, event)
+
+    def _kill_all(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker is not None:
+            processes.kill(-worker)  # all that can be done where there is no /proc
+        self._tier.kill_all()
+
+    def _work(self, channel_fd: int, output_fd: int) -> int:
+        channel = socket.socket(fileno=channel_fd)
+        try:
+            os.setsid()
+            with contextlib.suppress(OSError):
+                os.fchmod(output_fd, 0o666)  # or `> /dev/stderr` fails after a change of user
+            os.dup2(output_fd, 1)
+            os.dup2(output_fd, 2)
+            self._tier.confine(self._settings)
+            processes.close_other_fds(channel_fd)
+            _set_rlimits(self._settings)
+            interpreter.move_in(self._folders)
+        except OSError as error:
+            send(channel, failure(error))
+            return 1
+        # No model code has run yet, so the host can believe this much.
+        send(channel, {"event": "ready"})
+        if self._settings.role == "job":
+            return job.run(channel, self._settings)
+        return agent.serve(channel, self._settings, self._folders)
+
+
+def _set_rlimits(settings: Settings) -> None:
+    limits = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_FSIZE: settings.disk_bytes,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+    }
+    if in_use := processes.address_space_bytes():
+        limits[resource.RLIMIT_AS] = min(in_use + settings.heap_bytes, 1 << 62)
+    for kind, value in limits.items():
+        hard = resource.getrlimit(kind)[1]
+        allowed = value if hard == resource.RLIM_INFINITY else min(value, hard)
+        resource.setrlimit(kind, (allowed, allowed))
