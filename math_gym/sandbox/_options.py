@@ -54,8 +54,28 @@ def resolve_executor(executor: str | RayPool) -> str:
         return "ray"
     if executor != "auto":
         return executor
-    ray = sys.modules.get("ray")
-    # Another thread may be half way through importing it.
-    if ray is not None and hasattr(ray, "WORKER_MODE") and hasattr(ray, "is_initialized") and ray.is_initialized():
-        return "local" if ray.get_runtime_context().worker.mode == ray.WORKER_MODE else "ray"
+    if _forked_from_ray:
+        return "local"
+    if _ray_is_running():
+        ray = sys.modules["ray"]
+        return "local" if ray._private.worker.global_worker.mode == ray.WORKER_MODE else "ray"
     return "ray" if os.environ.get("RAY_ADDRESS") else "local"
+
+
+def ray_came_through_fork() -> bool:
+    """Ray then looks as if it were running, but its threads stayed with the parent."""
+    return _forked_from_ray
+
+
+def _ray_is_running() -> bool:
+    is_initialized = getattr(sys.modules.get("ray"), "is_initialized", None)  # another thread may be importing it
+    return is_initialized is not None and bool(is_initialized())
+
+
+def _note_fork() -> None:
+    global _forked_from_ray
+    _forked_from_ray = _ray_is_running()
+
+
+_forked_from_ray = False
+os.register_at_fork(after_in_child=_note_fork)

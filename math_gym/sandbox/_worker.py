@@ -114,7 +114,8 @@ class Worker:
                     return self._run_code(workspace, request)
             except OSError as error:
                 self._discard(workspace.sandbox)
-                if key not in self._workspaces or not self._code_is_to_blame():
+                # A set-up that worked once fails only through what the code left on its disk.
+                if key not in self._workspaces or not (isinstance(error, SetUpFailed) or self._code_is_to_blame()):
                     self._workspaces.pop(key, None)
                     raise WorkspaceLost(f"The workspace is gone: {error}.") from error
                 workspace.sandbox = self._open(workspace.settings, self.isolation())
@@ -148,7 +149,7 @@ class Worker:
         return replace(result, output=notice + result.output)
 
     def _use_files(self, workspace: _Workspace, operation: str, request: bytes) -> Result:
-        """A background job may kill the agent at any time. A new agent has none beside it, so one more try is enough."""
+        """A background job may kill the agent at any time. A new agent has none beside it, so one retry is enough."""
         for _ in range(1 if operation == "replace" else 2):
             sandbox = self._revive(workspace)
             with self._crowd.clock() as clock:
