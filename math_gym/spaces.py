@@ -75,6 +75,8 @@ def _write_buffer(space: UnicodeText, index: int, value: str, shared_memory: lis
     size.value = len(encoded)
 
 
-@spaces.flatten.register(UnicodeText)
 def _refuse_to_flatten(space: UnicodeText, x: str) -> NoReturn:
     raise ValueError("Unicode text has no flat numeric form. Tokenize it in an observation wrapper.")
+
+
+spaces.flatten.register(UnicodeText, _refuse_to_flatten)

@@ -163,7 +163,7 @@ class _Drawn(Walk):
         self._rng = rng
 
     def next(self) -> Choice:
-        family, level = self._kinds[self._rng.integers(len(self._kinds))]
+        family, level = self._kinds[int(self._rng.integers(len(self._kinds)))]
         return {"task_id": family.task_id(level, int(self._rng.integers(FIRST_TRAINING_SEED, 2**63)))}
 
 

@@ -17,12 +17,14 @@ IDS = [registry.env_id(name) for name in registry.names()]
 INFO_TYPES = {"task_id": str, "status": str, "reason": str, "answer": str, "turn": int}
 
 
-@pytest.fixture(params=[(env_id, split) for env_id in IDS for split in ("generated", "test")], ids="-".join)
+# There is no copy of PrincipiaBench's own file.
+SPLITS = [(env_id, "generated") for env_id in IDS] + [(env_id, "test") for env_id in IDS if "Principia" not in env_id]
+
+
+@pytest.fixture(params=SPLITS, ids="-".join)
 def env(request):
     env_id, split = request.param
     if split == "test":
-        if "Principia" in env_id:
-            pytest.skip("there is no copy of PrincipiaBench")
         request.getfixturevalue("mirror")
     with gym.make(env_id, split=split) as env:
         yield env

@@ -61,10 +61,8 @@ async def rollout(
 
 
 async def _next_action(policy: Policy, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> str:
-    if inspect.iscoroutinefunction(policy):
-        action = policy(messages, tool_schemas)
-    else:
-        action = await _on_thread(policy, messages, tool_schemas)
+    call = partial(policy, messages, tool_schemas)
+    action = call() if inspect.iscoroutinefunction(policy) else await _on_thread(call)
     text = await action if inspect.isawaitable(action) else action
     if not isinstance(text, str):
         raise TypeError(f"A policy returns the action as a str, not {type(text).__name__}.")
