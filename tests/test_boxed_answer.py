@@ -51,5 +51,5 @@ def test_recorded_aime_responses_agree_with_their_labels(mirror):
         _, reward, _, _, info = env.step(row["response"])
         if reward != row["correct"]:
             exceptions[row["id"]] = info["status"]
-    # That response boxes nothing; its source took a number out of the prose.
+    # That response stops in mid-reasoning with no box; its source credited a number from the working.
     assert exceptions == {"Sky-T1-math-wrong-5K-14B/2024-I-2": "unanswered"}

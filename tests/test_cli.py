@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from support import read_jsonl
+from support.isolation import without_isolation
+from support.ray_sandbox import run_with_real_ray
 
 
 def math_gym(*arguments, status=0, **options):
@@ -84,3 +86,18 @@ def test_doctor(mirror):
     lines = math_gym("doctor", "--no-ray").stdout.splitlines()
     assert [line.split()[2] for line in lines if line.startswith("NO  data")] == ["PrincipiaBench"]
     assert any(line.startswith("ok  executor local") for line in lines)
+
+
+def test_with_no_sandbox_only_the_built_in_policies_go_on(tmp_path):
+    (tmp_path / "mine.py").write_text("def play(messages, tools):\n    return ''\n")
+    command = without_isolation([sys.executable, "-m", "math_gym", "run", "ineqmath", "horizonmath", "--limit", "2"])
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "4 of 4" in done.stdout and "without isolation" in done.stderr
+    refused = subprocess.run([*command, "--policy", "mine:play"], capture_output=True, text=True, cwd=tmp_path)
+    assert refused.returncode == 1 and "--isolation none" in refused.stderr
+
+
+def test_the_real_answers_all_score_on_ray(mirror):
+    arguments = ["aime2024", "aime2025", "ineqmath", "--split", "test", "--policy", "reference", "--executor", "ray"]
+    done = run_with_real_ray([sys.executable, "-m", "math_gym", "run", *arguments])
+    assert "160 of 160" in done.stdout, done.stderr

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from support import ROOT
+from support.ray_sandbox import run_with_real_ray
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -23,7 +24,11 @@ def name(page):
 def test_examples_run(page, mirror, tmp_path):
     script = tmp_path / "example.py"
     script.write_text(examples(page), encoding="utf-8")
-    subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
+    if re.search(r'"ray"|RayPool|\bray\b|rllib', examples(page)):
+        done = run_with_real_ray([sys.executable, script], cwd=tmp_path)
+    else:
+        done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
