@@ -19,8 +19,8 @@ def main(scratch: str) -> None:
     try:
         import ray
 
-        context = ray.init(address="local", include_dashboard=False, log_to_driver=False)
-        os.write(caller, context.address_info["gcs_address"].encode())
+        ray.init(address="local", include_dashboard=False, log_to_driver=False)
+        os.write(caller, ray.get_runtime_context().gcs_address.encode())
         os.read(caller, 1)
         if sys.platform != "linux":  # elsewhere, its processes can't be listed
             ray.shutdown()

@@ -144,7 +144,7 @@ class ActorPool:
                 "hidden": hidden_paths(),
             }
             # No CPU and no placement group: a trainer's own actors may hold every one, and wait for ours.
-            actor_class = ray.remote(_actor_class()).options(
+            actor_class: Any = ray.remote(_actor_class()).options(
                 num_cpus=0,
                 resources=dict(wanted),
                 scheduling_strategy="SPREAD",
@@ -170,10 +170,10 @@ class ActorPool:
 
     def _dismiss(self) -> None:
         actors, self._actors = self._actors, []
+        answering = [actor for actor in actors if self._tier and actor.shunned_until < time.monotonic()]
         try:
             with contextlib.suppress(InfrastructureError):
-                pending = [self._submit(actor, "stop") for actor in actors if actor.shunned_until < time.monotonic()]
-                concurrent.futures.wait(pending, _STOP_SECONDS)
+                concurrent.futures.wait([self._submit(actor, "stop") for actor in answering], _STOP_SECONDS)
             with _ray_runtime.lock:
                 for actor in actors:
                     if actor.session == _ray_runtime.session():

@@ -111,7 +111,7 @@ def _start_head(scratch: Path) -> str:
     with far_end, tempfile.TemporaryFile() as log:
         head = subprocess.Popen(
             [sys.executable, "-P", "-m", "math_gym.sandbox._ray_head", str(scratch)],
-            stdin=far_end,
+            stdin=far_end.fileno(),
             stdout=log,
             stderr=log,
             env=environment,
