@@ -1,5 +1,6 @@
 """The `math-gym` command."""
 
+import os
 import re
 import sys
 import warnings
@@ -16,7 +17,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from math_gym import grading, registry
+from math_gym import __version__, grading, registry
 from math_gym.benchmark import Benchmark
 from math_gym.env import MathEnv
 from math_gym.errors import MathGymError
@@ -37,6 +38,19 @@ app = typer.Typer(
 )
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        _say(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def run(
     names: Annotated[list[str] | None, typer.Argument(help="Environments. By default, the five benchmarks.")] = None,
@@ -44,6 +58,8 @@ def run(
     limit: Annotated[
         int | None, typer.Option(min=1, help="The first N tasks. By default all, or 10 generated.")
     ] = None,
+    level: Annotated[list[int] | None, typer.Option(help="Generated tasks of this level, 1 to 5.")] = None,
+    family: Annotated[list[str] | None, typer.Option(help="Generated tasks of this family.")] = None,
     samples: Annotated[int, typer.Option(min=1, help="Episodes for each task.")] = 1,
     policy: Annotated[
         list[str] | None, typer.Option(help="reference, guess or module:function. By default, the first two.")
@@ -61,6 +77,8 @@ def run(
         policies=tuple(policy or BUILT_IN_POLICIES),
         split=split,
         limit=limit,
+        level=tuple(level) if level else None,
+        family=tuple(family) if family else None,
         samples=samples,
         tools=tuple(tool or ()),
         boxed=boxed,
@@ -69,8 +87,25 @@ def run(
         concurrency=concurrency,
     )
     with _bad_values_as_errors():
-        planned = Run(settings, _notify)
+        planned = Run(settings, _notify, out)
     scores = Scores()
+    try:
+        _play(planned, scores)
+    except KeyboardInterrupt:
+        _report(scores, f"split: {split}, interrupted", out)
+        # A policy's thread can't be interrupted, and Python would wait for it. All else has been closed.
+        sys.stdout.flush()
+        os._exit(130)
+    except Exception:
+        _report(scores, f"split: {split}, stopped by an error", out)
+        raise
+    _report(scores, f"split: {split}", out)
+    if set(settings.policies) & set(BUILT_IN_POLICIES):
+        _say("The built-in policies check the pipeline, and measure no model:")
+        _say("reference submits the known answer and should score 1; guess submits a wrong one and should score 0.")
+
+
+def _play(planned: Run, scores: Scores) -> None:
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as progress:
         bar = progress.add_task("episodes", total=planned.size)
 
@@ -78,13 +113,14 @@ def run(
             scores.add(episode)
             progress.advance(bar)
 
-        planned.play(count, out)
-    Console().print(scores.table(f"split: {split}"))
-    if set(settings.policies) & set(BUILT_IN_POLICIES):
-        _say("The built-in policies check the pipeline, and measure no model:")
-        _say("reference submits the known answer and should score 1; guess submits a wrong one and should score 0.")
-    if out is not None:
-        _say(f"The episodes are in {out}.")
+        planned.play(count)
+
+
+def _report(scores: Scores, title: str, out: Path | None) -> None:
+    if scores:
+        Console().print(scores.table(title))
+        if out is not None:
+            _say(f"The episodes are in {out}.")
 
 
 @app.command("list")

@@ -211,6 +211,7 @@ def _declare(entry_point: str, options: dict[str, Any]) -> Benchmark:
 
 def _check_tool_names(tools: str | Iterable[str] | None) -> tuple[str, ...]:
     names = (tools,) if isinstance(tools, str) else tuple(tools or ())
-    if any(name not in OPTIONAL_TOOLS for name in names):
-        raise ValueError(f"tools can add {list(OPTIONAL_TOOLS)}, not {tools!r}.")
+    for name in names:
+        if name not in OPTIONAL_TOOLS:
+            raise ValueError(f"{name!r} is not among the tools that can be added: {', '.join(OPTIONAL_TOOLS)}.")
     return names

@@ -36,18 +36,24 @@ class Episode:
     messages: list[Message]
 
 
+def check_unused(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise MathGymError(f"{folder} is a file, and a run needs a folder.")
+    episodes = folder / EPISODES_FILE
+    if episodes.exists() and episodes.stat().st_size:
+        raise MathGymError(f"{folder} already holds a run. Choose another folder, or remove this one.")
+
+
 class RunWriter:
     """Starts a run folder. One that already holds episodes is refused, never overwritten."""
 
     def __init__(self, folder: Path, description: Mapping[str, Any]) -> None:
-        episodes = folder / EPISODES_FILE
-        if episodes.exists() and episodes.stat().st_size:
-            raise MathGymError(f"{folder} already holds a run. Choose another folder, or remove this one.")
+        check_unused(folder)
         folder.mkdir(parents=True, exist_ok=True)
         started = datetime.now(UTC).isoformat(timespec="seconds")
         record = {"format": FORMAT, "started": started, **description, "versions": _versions()}
         (folder / RUN_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-        self._episodes = episodes.open("ab")
+        self._episodes = (folder / EPISODES_FILE).open("ab")
 
     def append(self, episode: Episode) -> None:
         # ASCII JSON, since a model's text may hold lone surrogates, which UTF-8 can't.

@@ -1,4 +1,6 @@
+import functools
 import json
+import signal
 import subprocess
 import sys
 
@@ -47,7 +49,29 @@ def test_a_policy_from_the_current_folder(mirror, tmp_path, prefix):
 
 
 def test_the_reference_policy_skips_open_problems(mirror):
-    assert "open problems" in math_gym("run", "horizonmath", "--split", "level_0", "--policy", "reference").stderr
+    error = math_gym("run", "horizonmath", "--split", "level_0", "--policy", "reference", status=1).stderr
+    assert "skips 10 open problems" in error and "No task is left" in error
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "title"),
+    [("os.kill(os.getpid(), 2); time.sleep(900)", 130, "interrupted"), ("1 / 0", 1, "stopped by an error")],
+)
+def test_a_run_that_stops_early_shows_and_keeps_what_it_has(tmp_path, failure, status, title):
+    policy = f"""
+import os, time
+turns = iter("ab")
+def play(messages, tools):
+    if turn := next(turns, ""):
+        return turn
+    {failure}
+"""
+    (tmp_path / "mine.py").write_text(policy)
+    arguments = ["aime2025", "--level", "1", "--policy", "mine:play", "--concurrency", "1", "--out", "out"]
+    restore_ctrl_c = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    done = math_gym("run", *arguments, status=status, cwd=tmp_path, preexec_fn=restore_ctrl_c)
+    assert title in done.stdout and "0 of 2" in done.stdout
+    assert len(read_jsonl(tmp_path / "out" / "episodes.jsonl")) == 2
 
 
 @pytest.mark.parametrize(

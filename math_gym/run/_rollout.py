@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import gymnasium as gym
 
+from math_gym.errors import MathGymError
 from math_gym.records import Episode, Message
 from math_gym.run._policies import Policy
 from math_gym.task import Status
@@ -65,5 +66,5 @@ async def _next_action(policy: Policy, messages: list[Message], tool_schemas: li
     action = call() if inspect.iscoroutinefunction(policy) else await _on_thread(call)
     text = await action if inspect.isawaitable(action) else action
     if not isinstance(text, str):
-        raise TypeError(f"A policy returns the action as a str, not {type(text).__name__}.")
+        raise MathGymError(f"A policy returns a str, not {type(text).__name__}. For a message, return its JSON.")
     return text

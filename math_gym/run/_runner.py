@@ -14,8 +14,8 @@ import gymnasium as gym
 
 from math_gym import sandbox
 from math_gym.env import MathEnv
-from math_gym.errors import SandboxError
-from math_gym.records import Episode, RunWriter
+from math_gym.errors import MathGymError, SandboxError
+from math_gym.records import Episode, RunWriter, check_unused
 from math_gym.registry import env_id
 from math_gym.run._policies import BUILT_IN_POLICIES, built_in_policy, import_policy
 from math_gym.run._rollout import rollout
@@ -30,6 +30,8 @@ class Settings:
     policies: tuple[str, ...]
     split: str
     limit: int | None = None
+    level: tuple[int, ...] | None = None
+    family: tuple[str, ...] | None = None
     samples: int = 1
     tools: tuple[str, ...] = ()
     boxed: bool = True
@@ -50,7 +52,10 @@ class _Batch:
 class Run:
     """Planned when made, so that bad names, missing data and a missing policy are errors before the first episode."""
 
-    def __init__(self, settings: Settings, notify: Callable[[str], None]) -> None:
+    def __init__(self, settings: Settings, notify: Callable[[str], None], out: Path | None = None) -> None:
+        if out is not None:
+            check_unused(out)
+        self._out = out
         self._settings = settings
         self._notify = notify
         self._imported = {name: import_policy(name) for name in settings.policies if name not in BUILT_IN_POLICIES}
@@ -61,21 +66,25 @@ class Run:
             self._plan(each, env, policy) for each, env in envs.items() for policy in dict.fromkeys(settings.policies)
         ]
         self.size = sum(len(batch.indices) for batch in self._batches) * settings.samples
+        if not self.size:
+            raise MathGymError("No task is left to play.")
 
-    def play(self, on_episode: Callable[[Episode], None], out: Path | None = None) -> None:
+    def play(self, on_episode: Callable[[Episode], None]) -> None:
         with ExitStack() as stack:
-            where = self._hold_sandbox(stack) if self._needs_sandbox and self.size else None
+            where = self._hold_sandbox(stack) if self._needs_sandbox else None
             listeners = [on_episode]
-            if out is not None:
+            if self._out is not None:
                 record = {"settings": vars(self._settings), "sandbox": where, "fingerprints": self._fingerprints}
-                writer = RunWriter(out, record)
+                writer = RunWriter(self._out, record)
                 stack.callback(writer.close)
                 listeners.insert(0, writer.append)
             asyncio.run(self._play_batches(stack, listeners))
 
     def _make(self, env_id: str) -> gym.Env[str, str]:
         settings = self._settings
-        options = {name: getattr(settings, name) for name in ("split", "tools", "executor", "isolation")}
+        options = {
+            name: getattr(settings, name) for name in ("split", "level", "family", "tools", "executor", "isolation")
+        }
         env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **options)
         return BoxedAnswer(env) if settings.boxed else env
 

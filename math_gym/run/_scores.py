@@ -24,6 +24,9 @@ class Scores:
     def __init__(self) -> None:
         self._totals: dict[tuple[str, str], _Total] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._totals)
+
     def add(self, episode: Episode) -> None:
         total = self._totals.setdefault((episode.env, episode.policy), _Total())
         total.reward += episode.reward
