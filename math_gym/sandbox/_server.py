@@ -41,6 +41,7 @@ class ForkServer:
                     socket.send_fds(self._running[1], [tier.encode().ljust(TIER_NAME_BYTES)], [far_end.fileno()])
                 except OSError:
                     control.close()
+                    self._end()  # a dying server closes its socket well before it can be reaped
                     raise
             return control
 
