@@ -3,12 +3,16 @@
 import re
 
 from math_gym.grading import _math_verify
+from math_gym.grading._rules import NotRead, check
+from math_gym.grading.reading.nodes import TooDeep
 from math_gym.limits import MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING
 from math_gym.task import Verdict
 
 _GRADERS = ("auto", "math-verify")
-_INTEGER = re.compile(r"\s*([+-]?)0*([0-9]+)\s*")
 _BRACKET = re.compile(r"[(\[{}\])]")
+_TOO_DEEP = f"The answer is over the limit of {MAX_ANSWER_NESTING} levels of nesting."
+_SAME_INTEGER = Verdict.correct("The numbers are equal.")
+_OTHER_INTEGER = Verdict.incorrect("The number is not the reference's.")
 
 
 def check_options(grader: str) -> None:
@@ -19,32 +23,46 @@ def check_options(grader: str) -> None:
 def grade(*, reference: str, answer: str, question: str = "", grader: str = "auto") -> Verdict:
     """Compare an answer with the reference. Works in any thread or process, and never raises on a string."""
     check_options(grader)
-    for name, value in (("reference", reference), ("answer", answer), ("question", question)):
-        if not isinstance(value, str):
-            raise TypeError(f"{name} must be a str, not {type(value).__name__}.")
+    if not (isinstance(reference, str) and isinstance(answer, str) and isinstance(question, str)):
+        kinds = ", ".join(type(value).__name__ for value in (reference, answer, question))
+        raise TypeError(f"reference, answer and question must each be a str, not {kinds}.")
     if (breach := _breach(answer)) is not None:
         return Verdict.invalid(breach)
-    if grader == "auto" and (expected := _integer(reference)) and (given := _integer(answer)):
-        return (
-            Verdict.correct("The integers are equal.") if given == expected else Verdict.incorrect("Another integer.")
-        )
-    return _math_verify.compare(reference, answer)
+    if grader == "math-verify":
+        return _math_verify.compare(reference, answer)
+    return _by_rules(reference, answer, question)
 
 
-def _integer(text: str) -> str | None:
-    """An integer's one spelling. It stays text, since `int` refuses thousands of digits."""
-    match = _INTEGER.fullmatch(text) if len(text) < 1000 else None
-    return match and ("-" if match[1] == "-" and match[2] != "0" else "") + match[2]
+def _by_rules(reference: str, answer: str, question: str) -> Verdict:
+    if answer.isdecimal() and reference.isdecimal() and answer.isascii() and reference.isascii():
+        return _SAME_INTEGER if answer.lstrip("0") == reference.lstrip("0") else _OTHER_INTEGER
+    if answer.strip() == reference.strip():
+        return Verdict.correct("It is written as the reference is.")
+    if _breach(reference) is not None:
+        return Verdict.undecided("The reference is empty, or over the limits on an answer.")
+    try:
+        is_equal, reason = check(reference, answer, question)
+    except TooDeep:
+        return Verdict.invalid(_TOO_DEEP)
+    except NotRead as error:
+        return _math_verify.confirm(error.reference, error.answer) or Verdict.undecided(str(error))
+    return (
+        Verdict.undecided(reason)
+        if is_equal is None
+        else Verdict.correct(reason)
+        if is_equal
+        else Verdict.incorrect(reason)
+    )
 
 
 def _breach(answer: str) -> str | None:
-    if not answer.strip():
-        return "The answer is empty."
     if len(answer) > MAX_ANSWER_CHARACTERS:
         return f"The answer is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
+    if not answer.strip():
+        return "The answer is empty."
     depth = 0
-    for bracket in _BRACKET.findall(answer):
+    for bracket in _BRACKET.findall(answer) if len(answer) > MAX_ANSWER_NESTING else ():
         depth = depth + 1 if bracket in "([{" else max(depth - 1, 0)
         if depth > MAX_ANSWER_NESTING:
-            return f"The answer is over the limit of {MAX_ANSWER_NESTING} levels of nesting."
+            return _TOO_DEEP
     return None

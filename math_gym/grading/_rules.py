@@ -1,0 +1,202 @@
+"""Our checker, from two texts to a finding: the final answer, then choices, structures, and typed objects."""
+
+import contextlib
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterator
+
+import flint
+
+from math_gym.grading.comparing.arithmetic import Arithmetic, Imprecise, TooCostly, Undefined, Unsupported
+from math_gym.grading.comparing.conventions import readings
+from math_gym.grading.comparing.findings import Finding, different, same, unknown
+from math_gym.grading.comparing.objects import ObjectComparer
+from math_gym.grading.comparing.question import Question
+from math_gym.grading.comparing.restating import restates_question
+from math_gym.grading.comparing.structures import compare_structures
+from math_gym.grading.reading import as_words, nodes, read
+from math_gym.grading.reading.choices import Choice, offers_another, read_choice, read_options, read_relation
+from math_gym.grading.reading.final import NoFinalAnswer, all_boxes, final_answers
+from math_gym.grading.reading.nodes import Node, Text, Unreadable
+from math_gym.grading.reading.spelling import join_spaced_digits, normalise
+
+_FRAMES_FOR_DEEPEST_NESTING = 8000
+_LONG_NUMBER = re.compile(r"[0-9.]{7,}")
+_WORD = re.compile(r"[a-z]*[aeiou][a-z]*")
+_MAY_BE_A_CHOICE = re.compile(r"(?<![A-Za-z\\])[A-J](?![A-Za-z_^])|\([a-j]\)")
+_lock = threading.Lock()
+
+
+class NotRead(Exception):
+    """One of the two final answers is a formula that the reader doesn't know."""
+
+    def __init__(self, reason: str, reference: str, answer: str) -> None:
+        super().__init__(reason)
+        self.reference = reference
+        self.answer = answer
+
+
+def check(reference: str, answer: str, question: str) -> Finding:
+    """Raises `NotRead`, or `TooDeep` for nesting past the limit."""
+    try:
+        candidates = final_answers(answer)
+    except NoFinalAnswer as error:
+        return different(str(error))
+    with contextlib.suppress(NoFinalAnswer):
+        reference = final_answers(reference)[0]
+    with _exclusive_use():
+        finding = _check_texts(reference, candidates, Question(question))
+        if not finding.is_equal and answer.count("\\boxed") > 1 and re.search(r",|;|\band\b", reference):
+            with contextlib.suppress(NotRead):  # an answer in parts, boxed one by one
+                in_parts = _check_texts(reference, [", ".join(all_boxes(answer))], Question(question))
+                return in_parts if in_parts.is_equal else finding
+        return finding
+
+
+@contextlib.contextmanager
+def _exclusive_use() -> Iterator[None]:
+    """flint's precision and the recursion limit belong to the whole process. The work holds the GIL in any case."""
+    with _lock:
+        precision, frames = flint.ctx.prec, sys.getrecursionlimit()
+        sys.setrecursionlimit(frames + _FRAMES_FOR_DEEPEST_NESTING)
+        try:
+            yield
+        finally:
+            flint.ctx.prec = precision
+            sys.setrecursionlimit(frames)
+
+
+def _renew_lock() -> None:
+    global _lock
+    _lock = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_renew_lock)
+
+
+def _check_texts(reference: str, candidates: list[str], question: Question) -> Finding:
+    if reference in candidates:
+        return same("It is written as the reference is.")
+    reference, candidates = normalise(reference), [normalise(candidate) for candidate in candidates]
+    for candidate in candidates:
+        if (finding := _check_choices(reference, candidate, question)) is not None:
+            return finding
+    return _check_contents(reference, candidates, question)
+
+
+def _check_choices(reference: str, answer: str, question: Question) -> Finding | None:
+    """None unless the reference is a choice, or the answer is one of the question's."""
+    expected = read_choice(reference) if _MAY_BE_A_CHOICE.search(reference, 0, 30) else None
+    given = read_choice(answer) if _MAY_BE_A_CHOICE.search(answer, 0, 30) else None
+    if expected is None and given is None:
+        return None
+    options = read_options(question.text)
+    if expected is not None and (offers_another(expected) or re.match(r"\W*\([a-j]\).+\([a-j]\)", reference)):
+        return None  # several letters, or the parts (a) and (b) of one answer
+    if expected is None:
+        if given is None or not (given.letter in options or (given.content and read_relation(reference))):
+            return None
+        if (finding := _check_own_content(given, options, question)) is not None:
+            return finding
+        return _check_contents(reference, [options.get(given.letter, given.content)], question)
+    content = options.get(expected.letter, expected.content)
+    if given is None and options and len(answer.strip()) == 1:
+        given = read_choice(answer.upper())
+    if given is None:
+        return _check_contents(content, [answer], question) if content else None
+    if offers_another(given):
+        return different("It offers several options.")
+    if given.letter != expected.letter:
+        return different("It is another option.")
+    return _check_own_content(given, options or {expected.letter: content}, question) or same("It is the right option.")
+
+
+def _check_own_content(choice: Choice, options: dict[str, str], question: Question) -> Finding | None:
+    """A finding if what follows the letter is not that option's."""
+    if not choice.content or not options.get(choice.letter):
+        return None
+    with contextlib.suppress(NotRead):
+        finding = _check_contents(options[choice.letter], [choice.content], question)
+        if finding.is_equal or (finding.is_equal is None and not re.search(r"[0-9<>=≤≥\\]", choice.content)):
+            return None
+    return different("Its letter and the value after it belong to different options.")
+
+
+def _check_contents(reference: str, candidates: list[str], question: Question) -> Finding:
+    if (relation := read_relation(reference)) is not None:
+        given = next(filter(None, map(read_relation, candidates)), None)
+        if given is not None or relation != "none":
+            return (
+                same("It is the right relation.") if given == relation else different("It is not the right relation.")
+            )
+    if (finding := compare_structures(reference, candidates[0])) is not None:
+        return finding
+    if _is_same_word(reference, candidates[0]):
+        return same("It is the same word.")
+    if question.says(r"\btime\b|clock") and re.fullmatch(r"\W*\d?\d:[0-5]\d\b.*", reference):
+        is_same = as_words(reference).replace(" ", "").lstrip("0") == as_words(candidates[-1]).replace(" ", "").lstrip(
+            "0"
+        )
+        return same("It is the same time.") if is_same else unknown("The rules don't compare times of day.")
+    given_node = None
+    try:
+        text, given_node = _first_readable(candidates)
+        expected_node = read(join_spaced_digits(reference))
+    except Unreadable as error:
+        if re.sub(r"[\s$]", "", reference) == re.sub(r"[\s$]", "", candidates[0]):
+            return same("It is written as the reference is.")
+        reason = f"The answer can't be read: {error}." if given_node is None else "The reference can't be read."
+        raise NotRead(reason, reference, candidates[0]) from None
+    finding = _check_objects(expected_node, given_node, question, reference + text)
+    kinds = {type(expected_node), type(given_node)}
+    if not finding.is_equal and nodes.Collection in kinds and re.search(r"\d,\d{3}", f"{reference} {text}"):
+        # Against a list, `100,200` is two numbers.
+        with contextlib.suppress(Unreadable):
+            sides = read(reference, joins_thousands=False), read(text, joins_thousands=False)
+            if (as_lists := _check_objects(*sides, question, reference + text)).is_equal:
+                return as_lists
+    return finding
+
+
+def _is_same_word(reference: str, answer: str) -> bool:
+    """Such as `Bob` and `bob`, which would read as products."""
+    if len(reference) > 20 or reference[-1:].isdigit():
+        return False
+    word = as_words(reference)
+    return (
+        len(word) > 2
+        and bool(_WORD.fullmatch(word))
+        and reference[1:].lower() == reference[1:]
+        and word == as_words(answer)
+        and answer[1:].lower() == answer[1:]
+    )
+
+
+def _first_readable(candidates: list[str]) -> tuple[str, Node]:
+    for candidate in candidates if len(candidates) > 1 else ():
+        with contextlib.suppress(Unreadable):
+            if type(node := read(candidate)) is not Text:
+                return candidate, node
+    return candidates[0], read(candidates[0])
+
+
+def _check_objects(reference: Node, answer: Node, question: Question, texts: str) -> Finding:
+    numbers = Arithmetic(literal_digits=sum(map(len, _LONG_NUMBER.findall(texts))))
+    comparer = ObjectComparer(numbers, question)
+    try:
+        findings = []
+        for sides in readings(reference, answer, texts):
+            findings.append(comparer.compare(*sides))
+            if findings[-1].is_equal:
+                if question.text and restates_question(comparer, reference, answer):
+                    return different("It restates the problem, and does not work it out.")
+                return findings[-1]
+        return findings[0]
+    except TooCostly:
+        return unknown("It is too large to evaluate.")
+    except (Imprecise, Undefined):
+        return unknown("It can't be evaluated precisely enough.")
+    except Unsupported as error:
+        return unknown(f"The rules can't evaluate {error}.")

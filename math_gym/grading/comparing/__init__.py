@@ -1,0 +1,1 @@
+"""Whether two typed objects are the same answer."""

@@ -1,0 +1,252 @@
+"""Compares equations, inequalities and sets of reals by their solutions."""
+
+import itertools
+from functools import cmp_to_key, partial
+
+from flint import acb, fmpq
+
+from math_gym.grading.comparing.arithmetic import (
+    ONE,
+    Arithmetic,
+    Imprecise,
+    Scalar,
+    Undefined,
+    Unsupported,
+    is_real,
+    is_zero,
+)
+from math_gym.grading.comparing.domain import PLANNED_POINTS, Domain
+from math_gym.grading.comparing.evaluation import Evaluator
+from math_gym.grading.comparing.expressions import PROBE_BITS
+from math_gym.grading.comparing.findings import Finding, different, same, unknown
+from math_gym.grading.comparing.matrices import Grid
+from math_gym.grading.comparing.question import Question
+from math_gym.grading.comparing.roots import critical_points
+from math_gym.grading.reading import nodes
+from math_gym.grading.reading.nodes import Collection, Node, Relation, difference, is_operation
+
+_FLIPPED = {">": "<", "≥": "≤"}
+_SLICES = (1, 6, 0, 9)
+FALSE = Collection("not", (nodes.TRUE,))
+
+
+def membership(variable: Node, members: Node) -> Node:
+    """`variable ∈ members` as relations joined by `and`, `or` and `not`."""
+    kind, tag = type(members), members.tag
+    if kind is nodes.Bracketed and len(members.args) == 2 and tag != "⟨⟩":
+        low = Relation("<" if tag[0] == "(" else "≤", (members.args[0], variable))
+        return Collection("and", (low, Relation("<" if tag[1] == ")" else "≤", (variable, members.args[1]))))
+    if kind is nodes.Special and tag in ("R", "R+", "empty"):
+        return {"R": nodes.TRUE, "R+": Relation(">", (variable, nodes.integer(0))), "empty": FALSE}[tag]
+    if kind is nodes.Special and tag in ("Z", "N", "Z+", "N+"):
+        return Relation("∈", (variable, members))
+    if kind is Collection and tag == "set":
+        return Collection("or", tuple(Relation("=", (variable, item)) for item in members.args))
+    if kind is nodes.SetBuilder:
+        element, condition = members.args
+        within: tuple[Node, ...] = ()
+        if type(element) is Relation and element.tag == "∈":
+            element, within = element.args[0], (membership(variable, element.args[1]),)
+        if type(element) is nodes.Symbol:
+            return Collection("and", (plain(condition).substitute({element.tag: variable}), *within))
+    if is_operation(members, "union", "intersection") or (kind is Collection and tag != "set"):
+        parts = tuple(membership(variable, part) for part in members.args)
+        return Collection("and" if tag == "intersection" else "or", parts)
+    if is_operation(members, "+") and all(is_operation(part, "neg") for part in members.args[1:]):
+        members = nodes.operation("without", members.args[0], *(part.args[0] for part in members.args[1:]))
+    if is_operation(members, "without"):
+        kept, *removed = (membership(variable, part) for part in members.args)
+        return Collection("and", (kept, *(Collection("not", (part,)) for part in removed)))
+    raise Unsupported("a set of this kind")
+
+
+def plain(condition: Node) -> Node:
+    """The condition with every `∈` spelt out."""
+    if type(condition) is Relation and condition.tag in "∈∉":
+        inside = membership(*condition.args)
+        return inside if condition.tag == "∈" else Collection("not", (inside,))
+    return condition.map(plain) if type(condition) is Collection else condition
+
+
+def with_plain_cases(node: Node) -> Node:
+    if type(node) is nodes.Piecewise:
+        return nodes.Piecewise("", tuple(plain(part) if index % 2 else part for index, part in enumerate(node.args)))
+    return node.map(with_plain_cases)
+
+
+def compare_conditions(numbers: Arithmetic, question: Question, reference: Node, answer: Node) -> Finding:
+    """Both are `plain`."""
+    domain = Domain((reference, answer), question)
+    numbers.allows_complex = domain.mentions_i
+    if type(reference) is Relation and type(answer) is Relation:
+        if "≡" in (reference.tag, answer.tag) or "∝" in (reference.tag, answer.tag):
+            return _compare_up_to_a_constant(numbers, domain, reference, answer)
+        if _are_proportional(numbers, domain, reference, answer):
+            return same("It is the reference, rearranged or scaled.")
+    finding = _Slicer(numbers, domain, reference, answer).compare()
+    if finding.is_equal is False and domain.has_opaque:
+        return unknown("The rules can't evaluate a limit, a derivative or an indefinite sum or integral in it.")
+    return finding
+
+
+def _gap(relation: Node) -> Node:
+    return difference(*(relation.args[::-1] if relation.tag in _FLIPPED else relation.args))
+
+
+def _are_proportional(numbers: Arithmetic, domain: Domain, reference: Node, answer: Node) -> bool:
+    kind = _FLIPPED.get(reference.tag, reference.tag)
+    if kind != _FLIPPED.get(answer.tag, answer.tag) or kind == "∈":
+        return False
+    ratio = _constant_ratio(numbers, domain, _gap(reference), _gap(answer))
+    if not domain.symbols:  # any two constants are proportional
+        return ratio is not None and any(numbers.equal(ratio, fmpq(sign)) for sign in (1, -1 if kind in "=≠" else 1))
+    return ratio is not None and (kind in "=≠" or (is_real(ratio) and not numbers.is_negative(ratio)))
+
+
+def _constant_ratio(numbers: Arithmetic, domain: Domain, top: Node, bottom: Node) -> Scalar | None:
+    def find() -> Scalar | None:
+        ratios: list[Scalar] = []
+        for number in range(2 * PLANNED_POINTS):
+            if len(ratios) >= 3 and (domain.is_analytic or number >= PLANNED_POINTS - 2):
+                break
+            evaluator = domain.evaluator(numbers, number)
+            try:
+                values = evaluator.value(top), evaluator.value(bottom)
+            except Undefined:
+                continue
+            tops, bottoms = (value.entries if type(value) is Grid else [value] for value in values)
+            if len(tops) != len(bottoms) or not all(type(value) in (fmpq, acb) for value in tops + bottoms):
+                return None
+            for one, other in zip(tops, bottoms, strict=True):
+                if is_zero(one) != is_zero(other):
+                    return None
+                if not is_zero(one):
+                    ratios.append(numbers.divide(one, other))
+                    if not numbers.equal(ratios[0], ratios[-1]):
+                        return None
+        return ratios[0] if len(ratios) >= 3 else None
+
+    try:
+        return numbers.decide(find, PROBE_BITS)
+    except Imprecise:
+        return None
+
+
+def _compare_up_to_a_constant(numbers: Arithmetic, domain: Domain, reference: Node, answer: Node) -> Finding:
+    """Congruences, and proportionalities."""
+    if reference.tag != answer.tag:
+        return unknown("One is a congruence or a proportionality, and the other is not.")
+    if reference.tag == "∝":
+        ratio = _constant_ratio(numbers, domain, *(nodes.operation("/", *side.args) for side in (reference, answer)))
+        return different("The dependence is another.") if ratio is None else same("The dependence is the same.")
+    variables = [side.args[0] for side in (reference, answer)]
+    if any(type(each) is not nodes.Symbol for each in variables) or (
+        variables[0] != variables[1] and "#" not in domain.symbols
+    ):
+        return unknown("The congruences are not solved for the same variable.")
+    moduli = Relation("=", (reference.args[2], answer.args[2]))
+    both = Collection("and", (moduli, Relation("≡", (reference.args[1], answer.args[1], reference.args[2]))))
+    if all(numbers.decide(partial(domain.evaluator(numbers, number).holds, both)) for number in range(3)):
+        return same("The congruences have the same solutions.")
+    return different("The congruence has other solutions.")
+
+
+class _Slicer:
+    """Fixes all the variables but one, and compares the two conditions at, between and beyond their boundaries."""
+
+    def __init__(self, numbers: Arithmetic, domain: Domain, reference: Node, answer: Node) -> None:
+        self._numbers = numbers
+        self._domain = domain
+        self._sides = reference, answer
+        self._relations = [relations_in(side) for side in self._sides]
+        relations = self._relations[0] + self._relations[1]
+        self._are_equations = all(each.tag == "=" for each in relations)
+        self._is_discrete = any(each.tag in "∈≡" for each in relations)
+        self._was_solved = [False, False]
+        self._was_satisfied = False
+
+    def compare(self) -> Finding:
+        names = sorted(self._domain.symbols) or ["#"]
+        if len(names) > 12:
+            return unknown("It has too many variables to compare as a set of solutions.")
+        for number, name in itertools.product(_SLICES if len(names) > 1 else _SLICES[:1], names):
+            try:
+                if not self._numbers.decide(partial(self._agree_along, name, number), PROBE_BITS):
+                    return different("Its solutions are not the reference's.")
+            except (Undefined, Imprecise):
+                continue
+        is_system = len(names) > 1 and any(_joins_equations(side) for side in self._sides)
+        is_shown = self._was_satisfied or (len(names) == 1 and (FALSE in self._sides or not self._are_equations))
+        if all(self._was_solved) and is_shown and not is_system and not self._is_discrete:
+            return same("It has the same solutions as the reference.")
+        return unknown("The rules can't solve it, and it is not the reference rearranged.")
+
+    def _agree_along(self, name: str, number: int) -> bool:
+        evaluator = self._domain.evaluator(self._numbers, number)
+        points: list[Scalar] = []
+        solved = []
+        for relations in self._relations:
+            found = [
+                critical_points(evaluator, difference(*each.args[:2]), name) for each in relations if each.tag != "∈"
+            ]
+            points += [point for each in found for point in each or ()]
+            depends = len(self._domain.symbols) <= 1 or any(name in each.symbols for each in relations)
+            solved.append(None not in found and depends)
+        is_alone = len(self._domain.symbols) <= 1
+        for point in self._test_points(points):
+            if not is_alone and self._domain.is_declared_positive(name):
+                if not is_real(point) or self._numbers.sign(point) <= 0:
+                    continue
+            evaluator.bound = {name: point}
+            expected, given = (self._holds(evaluator, side) for side in self._sides)
+            if expected != given:
+                return False
+            self._was_satisfied |= expected
+        # An inequality's boundary must be known on both sides at once. An equation is tested at the other's solutions.
+        if self._are_equations or all(solved):
+            self._was_solved = [before or now for before, now in zip(self._was_solved, solved, strict=True)]
+        return True
+
+    def _test_points(self, critical: list[Scalar]) -> list[Scalar]:
+        numbers = self._numbers
+        if len(critical) > 200:
+            raise Unsupported("a set with this many boundaries")
+        if self._are_equations:
+            return [point for point in critical if self._domain.is_analytic or is_real(point)] + [fmpq(1234, 997)]
+        numbers.spend(4 * len(critical))
+        ordered = sorted(filter(is_real, critical), key=cmp_to_key(lambda a, b: numbers.sign(numbers.subtract(a, b))))
+        ordered = [
+            point
+            for point, after in itertools.zip_longest(ordered, ordered[1:])
+            if after is None or not numbers.equal(point, after)
+        ]
+        if not ordered:
+            return [fmpq(step, 7) for step in (-300, -11, -2, 3, 12, 310)]
+        between = [numbers.divide(numbers.add(a, b), fmpq(2)) for a, b in itertools.pairwise(ordered)]
+        steps = (fmpq(1, 3), ONE, fmpq(50)) if self._is_discrete or not self._domain.is_analytic else (ONE,)
+        beyond = [numbers.add(end, side * step) for end, side in ((ordered[0], -1), (ordered[-1], 1)) for step in steps]
+        return ordered + between + beyond
+
+    def _holds(self, evaluator: Evaluator, condition: Node) -> bool:
+        if type(condition) is Collection and condition.tag == "or":
+            return any(self._holds(evaluator, part) for part in condition.args)
+        try:
+            return evaluator.holds(condition)
+        except Undefined:
+            return False
+
+
+def relations_in(condition: Node) -> list[Node]:
+    if type(condition) is Relation:
+        return [condition]
+    return [relation for part in condition.args for relation in relations_in(part)]
+
+
+def _joins_equations(condition: Node) -> bool:
+    """Whether it asks for several equations at once, which no line through a random point would meet."""
+    is_conjunction = type(condition) is nodes.Chain or (
+        type(condition) is Collection and condition.tag in ("and", "list")
+    )
+    if is_conjunction and sum(any(each.tag == "=" for each in relations_in(part)) for part in condition.args) > 1:
+        return True
+    return type(condition) is Collection and any(map(_joins_equations, condition.args))

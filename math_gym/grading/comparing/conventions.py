@@ -1,0 +1,55 @@
+"""Notation that has more than one accepted meaning, and names that are the same thing."""
+
+from collections.abc import Iterator
+
+from math_gym.grading.comparing.conditions import with_plain_cases
+from math_gym.grading.reading import nodes
+from math_gym.grading.reading.nodes import Call, Node, Operation, Symbol, operation
+
+_TWO_PI = operation("*", nodes.integer(2), Symbol("pi"))
+_INDEPENDENT = ("x", "t", "r")
+
+
+def readings(reference: Node, answer: Node, texts: str) -> Iterator[tuple[Node, Node]]:
+    """The pair under each convention that it may follow, the usual one first. `texts` saves most walks."""
+    sides = [reference, answer]
+    if "∈" in texts or "\\in" in texts or "cases" in texts:
+        sides = [with_plain_cases(side) for side in sides]
+    if "hbar" in texts and {"hbar", "h"} <= reference.symbols | answer.symbols:
+        sides = [side.substitute({"hbar": operation("/", Symbol("h"), _TWO_PI)}) for side in sides]
+    if (
+        "k_" in texts
+        and {"k_B", "k"} <= reference.symbols ^ answer.symbols
+        and ("k" in reference.symbols) != ("k_B" in reference.symbols)
+    ):
+        sides = [side.substitute({"k_B": Symbol("k")}) for side in sides]
+    if "(" in texts:
+        sides = _settle_calls(sides)
+    yield sides[0], sides[1]
+    if "log" in texts:
+        yield _in_base_ten(sides[0]), _in_base_ten(sides[1])
+
+
+def _settle_calls(sides: list[Node]) -> list[Node]:
+    """A name that also stands alone is no function: `y(x)` is then `y`, and `a(b)` a product."""
+    everything = [node for side in sides for node in side.walk()]
+    called = {node.tag for node in everything if type(node) is Call and len(node.args) == 1}
+    bare = called and called & {node.tag for node in everything if type(node) is Symbol}
+    if not bare:
+        return sides
+
+    def settle(node: Node) -> Node:
+        if type(node) is Call and node.tag in bare and len(node.args) == 1 and node.tag != "f":
+            argument = node.args[0]
+            if argument.tag in _INDEPENDENT:
+                return Symbol(node.tag)
+            if argument.tag != "0":
+                return operation("*", Symbol(node.tag), argument)
+        return node.map(settle)
+
+    return [settle(side) for side in sides]
+
+
+def _in_base_ten(node: Node) -> Node:
+    node = node.map(_in_base_ten)
+    return Operation("log10", node.args) if nodes.is_operation(node, "log") and len(node.args) == 1 else node

@@ -1,0 +1,205 @@
+"""What a pair of expressions shows about its variables, and the seeded points at which to probe it."""
+
+import zlib
+from functools import lru_cache
+
+from flint import acb, fmpq
+
+from math_gym.grading.comparing.arithmetic import Arithmetic
+from math_gym.grading.comparing.evaluation import Evaluator, Value
+from math_gym.grading.comparing.matrices import Grid, column
+from math_gym.grading.comparing.question import Question
+from math_gym.grading.reading import nodes
+from math_gym.grading.reading.nodes import Node, is_operation
+
+_COORDINATES = frozenset("xyz")
+_CONTINUOUS = frozenset({"x", "y", "z", "t", "theta"})
+_COUNTERS = frozenset("nmkjN")
+_ANALYTIC = frozenset(
+    "+ * / neg exp sin cos tan cot sec csc sinh cosh tanh coth sech csch erf erfc dot cross det trace transpose diag".split()  # noqa: SIM905
+)
+_COUNTING = ("!", "!!", "binom", "gcd", "lcm")
+_STEPS = ("floor", "ceil", "mod")
+_BASES = {f"hat:{name}": axis for axis, names in enumerate(("xi", "yj", "zk")) for name in names}
+
+# For each point, the range of a magnitude (or None for one drawn by name) and the sign (or 0 for one drawn by name).
+_RANGES = ((0.1, 0.9), (1.1, 2.9), (3.2, 9.0), (0.005, 0.09), (11.0, 60.0))
+_PLAN = ((0, 1), (1, 1), (None, 1), (0, -1), (1, -1), (2, 1), (None, 0), (2, -1), (None, 1), (None, 0), (4, 1), (4, -1))
+_DENOMINATOR = 1_000_003
+PLANNED_POINTS = len(_PLAN)
+
+
+class Domain:
+    def __init__(self, sides: tuple[Node, Node], question: Question) -> None:
+        self.symbols = sides[0].symbols | sides[1].symbols
+        self.is_analytic = True
+        """Whether two agreeing points settle it: no branches, corners or whole-number variables."""
+        self.has_steps = False
+        self.has_opaque = False
+        self.mentions_i = False
+        self.corners: list[Node] = []
+        """Expressions at whose zeros the formula may change."""
+        self.indices: frozenset[str] = frozenset()
+        self._whole: set[str] = set()
+        self._signed: set[str] = set()
+        self._complex: set[str] = set()
+        self._has_vectors = False
+        self._dimension = 3
+        self._matrices: set[str] = set()
+        self._question = question
+        has_root = [self._survey(side) for side in sides]
+        self._moves_roots = all(has_root)
+        self.indices |= {"#n"}
+        if self.symbols:
+            self._whole |= self.symbols & (question.whole | {"#n"})
+            self.is_analytic &= not self._whole
+            if question.says(r"\bmatri(?:x|ces)\b") and not question.is_physical:
+                self._matrices |= {name for name in self.symbols if name in ("A", "B", "C", "D", "P", "Q")}
+
+    def is_positive(self, name: str) -> bool:
+        """A factor may move in or out of a root, as it does in physics, unless it is a coordinate or under `|…|`."""
+        if self.is_declared_positive(name):
+            return True
+        return self._moves_roots and name not in self._signed and name not in _COORDINATES
+
+    def is_declared_positive(self, name: str) -> bool:
+        return name in self._question.positive or (self._question.is_physical and name not in self._signed)
+
+    def is_whole(self, name: str) -> bool:
+        return name in self._whole
+
+    def evaluator(self, numbers: Arithmetic, number: int) -> Evaluator:
+        return Evaluator(numbers, _Point(self, number), self.indices)
+
+    def value(self, name: str, number: int) -> Value:
+        if name in self._matrices:
+            if name.endswith("I"):
+                return Grid([[fmpq(i == j) for j in range(3)] for i in range(3)])
+            return Grid([[_real(f"{name}{i}{j}", number + 12, False) for j in range(3)] for i in range(3)])
+        if self._has_vectors and name.startswith(("vec:", "hat:")):
+            if name in _BASES:
+                return column([fmpq(axis == _BASES[name]) for axis in range(self._dimension)])
+            return column([_real(f"{name}{axis}", number + 12, False) for axis in range(self._dimension)])
+        if name in self._whole:
+            return _whole(name, number, len(self._whole) == 1)
+        value = _real(name, number, self.is_positive(name))
+        if name in self._complex:
+            return acb(value, _real(f"{name} imaginary", number, False))
+        if self.has_steps and number % 4 == 1:  # at a jump
+            return fmpq(value.ceil())
+        return value
+
+    def _survey(self, side: Node) -> bool:
+        """Note what the side needs. Returns whether it has a root of a variable."""
+        has_root = False
+        for node in side.walk():
+            kind, tag = type(node), node.tag
+            if kind is nodes.Symbol:
+                self.mentions_i |= tag == "i"
+            elif kind is nodes.Operation:
+                if tag not in _ANALYTIC and node.symbols:
+                    has_root |= self._survey_operation(node)
+                elif tag in ("dot", "cross"):
+                    self._has_vectors = True
+                elif tag in ("transpose", "det", "trace"):
+                    self._matrices |= _operators(node.symbols, is_sure=True)
+                elif tag == "*" and len(factors := _operators({each.tag for each in node.args}, is_sure=False)) > 1:
+                    self._matrices |= factors
+            elif kind is nodes.Iterated and tag != "integral":
+                counters = node.args[1].symbols | node.args[2].symbols
+                self._whole |= counters
+                self.indices |= counters
+                self.is_analytic &= node.args[2] != nodes.INFINITY
+            elif kind is nodes.Piecewise:
+                self._survey_cases(node)
+            elif kind is nodes.Bracketed and not self.symbols.isdisjoint(_BASES):
+                self._has_vectors = True
+                self._dimension = max(len(node.args), 2)
+            elif kind is nodes.Opaque:
+                self.has_opaque = True
+        return has_root
+
+    def _survey_operation(self, node: Node) -> bool:
+        tag, first = node.tag, node.args[0]
+        if tag == "^" and len(node.args) == 2:
+            exponent = node.args[1].args[0] if is_operation(node.args[1], "neg") else node.args[1]
+            if nodes.is_whole(exponent):
+                return False
+            if is_operation(first, "neg"):
+                self._whole |= exponent.symbols - _CONTINUOUS
+            if not first.symbols:
+                self.is_analytic &= not is_operation(first, "neg")
+                return False
+        self.is_analytic = False
+        if tag in ("^", "sqrt", "cbrt"):
+            if len(self.symbols) <= 2:
+                self.corners.append(first)
+            return True
+        if tag in _COUNTING:
+            self._whole |= node.symbols - _CONTINUOUS
+        elif tag in _STEPS:
+            self.has_steps = True
+            self._whole |= node.symbols & _COUNTERS
+        elif tag in ("abs", "sign"):
+            self._signed |= node.symbols
+            self._has_vectors |= any(name.startswith("vec:") for name in node.symbols)
+            self.corners.append(first)
+        elif tag in ("max", "min"):
+            self._signed |= node.symbols
+            self.corners += [nodes.difference(first, other) for other in node.args[1:]]
+        elif tag in ("re", "im", "conj", "arg"):
+            self._complex |= node.symbols & {"z", "w"}
+            self.mentions_i = True
+        return False
+
+    def _survey_cases(self, node: Node) -> None:
+        self.is_analytic = False
+        for condition in node.args[1::2]:
+            for relation in condition.walk():
+                if type(relation) is not nodes.Relation:
+                    continue
+                self._signed |= relation.symbols & _CONTINUOUS
+                if relation.tag in "≡∈∉":
+                    self._whole |= relation.symbols
+                else:
+                    self._whole |= relation.symbols & {"n"}
+                    self.corners.append(nodes.difference(*relation.args))
+
+
+def _operators(names: frozenset[str] | set[str], is_sure: bool) -> set[str]:
+    """The names that stand for matrices or operators, which don't commute."""
+    marked = {name for name in names if name[:4] in ("vec:", "hat:") and name[4].isupper()}
+    return marked | {name for name in names if is_sure and len(name) == 1 and name.isupper()}
+
+
+class _Point(dict[str, Value]):
+    def __init__(self, domain: Domain, number: int) -> None:
+        self._domain = domain
+        self._number = number
+
+    def __missing__(self, name: str) -> Value:
+        value = self[name] = self._domain.value(name, self._number)
+        return value
+
+
+def _draw(name: str, number: int) -> int:
+    # Twice, since a checksum alone is linear, and would tie similar names together.
+    first = zlib.crc32(f"{number} {name}".encode("utf-8", "surrogatepass"))
+    return zlib.crc32(str(first * first).encode())
+
+
+@lru_cache(maxsize=8192)
+def _real(name: str, number: int, is_positive: bool) -> fmpq:
+    draw = _draw(name, number)
+    scale, sign = _PLAN[number] if number < len(_PLAN) else (None, number % 2)
+    low, high = _RANGES[(draw >> 4) % (3 if number < len(_PLAN) else 5) if scale is None else scale]
+    magnitude = int(low * _DENOMINATOR) + (draw >> 7) % int((high - low) * _DENOMINATOR)
+    return fmpq(magnitude * (1 if is_positive else sign or (1, -1)[draw & 1]), _DENOMINATOR)
+
+
+def _whole(name: str, number: int, is_alone: bool) -> fmpq:
+    if is_alone:  # every small case, and every residue up to 12
+        return fmpq((7, 2, 1, 3, 4, 5, 6, 8, 9, 10, 23, 60)[number] if number < PLANNED_POINTS else number - 1)
+    draw = _draw(name, number) >> 4
+    is_large = name in ("n", "N", "d") and number % 2 == 0
+    return fmpq(9 + draw % 14 if is_large else 1 + draw % 8)

@@ -1,0 +1,57 @@
+"""The outcome of comparing two objects. A reason reaches the policy's `info`, so it never quotes the reference."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from math_gym.grading.comparing.arithmetic import Arithmetic
+from math_gym.grading.comparing.question import Question
+from math_gym.grading.reading.nodes import Node
+
+
+class Finding(NamedTuple):
+    is_equal: bool | None
+    """None where the rules can't tell."""
+    reason: str
+
+
+class Comparer(Protocol):
+    """What the rule for one kind of object uses to compare its parts."""
+
+    numbers: Arithmetic
+    question: Question
+
+    def compare(self, reference: Node, answer: Node) -> Finding: ...
+
+    def in_order(self, reference: tuple[Node, ...], answer: tuple[Node, ...]) -> Finding: ...
+
+
+def same(reason: str) -> Finding:
+    return Finding(True, reason)
+
+
+def different(reason: str) -> Finding:
+    return Finding(False, reason)
+
+
+def unknown(reason: str) -> Finding:
+    return Finding(None, reason)
+
+
+def all_of(findings: Iterable[Finding], reason: str) -> Finding:
+    """The first difference; else the first doubt; else the same, for `reason`."""
+    doubt = None
+    for finding in findings:
+        if finding.is_equal is False:
+            return finding
+        doubt = doubt or (finding if finding.is_equal is None else None)
+    return doubt or same(reason)
+
+
+def any_of(findings: Iterable[Finding]) -> Finding:
+    """The first match; else the first doubt; else the first difference."""
+    seen = []
+    for finding in findings:
+        if finding.is_equal:
+            return finding
+        seen.append(finding)
+    return next((finding for finding in seen if finding.is_equal is None), seen[0])

@@ -1,0 +1,415 @@
+"""The parser's second layer: arithmetic, functions, sums and integrals."""
+
+from abc import abstractmethod
+
+from math_gym.grading.reading import vocabulary as known
+from math_gym.grading.reading.ellipses import close_ellipsis
+from math_gym.grading.reading.names import NameParser
+from math_gym.grading.reading.nodes import (
+    ELLIPSIS,
+    EMPTY,
+    INFINITY,
+    Bracketed,
+    Call,
+    Collection,
+    Iterated,
+    Matrix,
+    Node,
+    Number,
+    Opaque,
+    Operation,
+    Quantity,
+    Relation,
+    Special,
+    Symbol,
+    Unreadable,
+    integer,
+    is_whole,
+    operation,
+)
+from math_gym.grading.reading.tokens import ACCENT, FUNCTION, LETTER, NUMBER, SPACE, TIGHT, WORD, Token
+
+_SIGNS = {"-": "neg", "±": "±", "∓": "∓"}
+_STARTS_A_FACTOR = frozenset(
+    {LETTER, ACCENT, FUNCTION, "(", "[", "{", "\\{", "⟨", "⌊", "⌈", "|(", "begin", "frac", "binom", "√", "∞"}
+    | {"sum", "product", "integral", "lim", "...", "blackboard"}
+)
+_CONTINUES_AN_ARGUMENT = frozenset({LETTER, "frac", "√"})
+_MINUS_ONE = operation("neg", integer(1))
+
+
+class ExpressionParser(NameParser):
+    open_bars = 0
+    open_integrals = 0
+
+    @abstractmethod
+    def enclosed(self) -> Node:
+        """Whatever starts with a bracket, a bar or `\\begin`."""
+
+    def sum(self) -> Node:
+        terms = [self.signed()]
+        while self.token.key in ("+", "-", "±", "∓"):
+            terms.append(self.signed())
+        return terms[0] if len(terms) == 1 else close_ellipsis("+", terms)
+
+    def signed(self) -> Node:
+        if self.token.key not in ("+", "-", "±", "∓"):
+            return self.product()
+        sign = _SIGNS.get(self.advance().key)
+        self.descend()
+        term = self.signed()
+        self.depth -= 1
+        return term if sign is None else Operation(sign, (term,))
+
+    def product(self) -> Node:
+        factors = [self.power()]
+        while True:
+            key = self.token.key
+            if key in ("*", "·"):
+                self.advance()
+                factor = self._signed_power()
+                if key == "·" and _holds_vector(factor) and any(map(_holds_vector, factors)):
+                    factors = [operation("dot", _multiply(factors), factor)]
+                else:
+                    factors.append(factor)
+            elif key == "×":
+                self.advance()
+                factor = self._juxtaposed(self._signed_power()) if self.token.key is not NUMBER else self.power()
+                if _holds_vector(factor) and any(map(_holds_vector, factors)):
+                    factors = [operation("cross", _multiply(factors), factor)]
+                else:
+                    factors.append(factor)
+            elif key == "/":
+                self.advance()
+                divisor = self._signed_power()
+                # `h/2π` divides by both, but `1/2 mv` is half of `mv`.
+                if not (type(divisor) is Number and (type(factors[-1]) is Number or self.token.gap > SPACE)):
+                    divisor = self._juxtaposed(divisor)
+                factors = [Operation("/", (_multiply(factors), divisor))]
+            elif key == "mod" and not any(token.key == "≡" for token in self.tokens[: self.position][-40:]):
+                self.advance()
+                factors = [operation("mod", _multiply(factors), self.power())]
+            elif self._at_factor():
+                factors.append(self.power())
+                continue
+            else:
+                return _multiply(factors)
+            if len(factors) == 1:  # the tree has grown a level with no recursion
+                self._check_height(factors[0])
+
+    def _check_height(self, node: Node) -> None:
+        depth = self.depth
+        while node.args:
+            self.descend()
+            node = node.args[0]
+        self.depth = depth
+
+    def _at_factor(self) -> bool:
+        token = self.token
+        if token.key in _STARTS_A_FACTOR:
+            if token.key == "[" and self.peek().key in ("∪", "the end", ",", "∩"):  # the end of `]a, b[`
+                return False
+            return not (self.open_integrals and self._at_differential())
+        if token.key is NUMBER:
+            return self.tokens[self.position - 1].key in (")", "}", "]", "!", "|", "|)", "...")
+        if token.key is WORD:
+            return self._at_named_thing() or token.text.lower() in known.SCALE_WORDS
+        return token.key in ("|", "‖") and not self.open_bars
+
+    def _at_named_thing(self) -> bool:
+        r"""A word that mathematics touches, as in `\text{Var}(X)`, is a name. Any other is prose."""
+        following = self.peek()
+        touches = following.key in ("(", "[", "_") and following.gap == TIGHT
+        return touches and self.token.text.lower() not in known.KEYWORDS
+
+    def _juxtaposed(self, first: Node) -> Node:
+        factors = [first]
+        while self.token.key is not FUNCTION and self.token.gap <= SPACE and self._at_factor():
+            factors.append(self.power())
+        return _multiply(factors)
+
+    def _signed_power(self) -> Node:
+        if self.accept("-"):
+            return Operation("neg", (self.power(),))
+        self.accept("+")
+        return self.power()
+
+    def power(self) -> Node:
+        depth = self.depth
+        self.descend()
+        node = self.primary()
+        while True:
+            key = self.token.key
+            if key == "^":
+                self.advance()
+                node = self._raised(node)
+            elif key == "!":
+                self.advance()
+                node = Operation("!!" if self.accept("!") else "!", (node,))
+            elif key in ("°", "%"):
+                node = Quantity("deg:1" if self.advance().key == "°" else "percent:1", (node,))
+            elif key == "_" and type(node) is Symbol and "_" not in node.tag:
+                node = self.decorated(node.tag)
+            elif key == "_" and type(node) is Operation and node.tag == "^" and type(node.args[0]) is Symbol:
+                node = Operation("^", (self.decorated(node.args[0].tag), node.args[1]))
+                if self.token.key == "_":
+                    raise self.unexpected()
+            else:
+                self.depth = depth
+                return node
+            self.descend()
+
+    def _raised(self, base: Node) -> Node:
+        braced = self.token.key == "{" and self.peek(2).key == "}"
+        mark = self.peek() if braced else self.token
+        is_matrix = type(base) in (Matrix, Bracketed) or (type(base) is Symbol and self._is_matrix_name(base))
+        is_matrix = is_matrix or (type(base) is Operation and base.tag == "*" and self._is_matrix_name(base.args[-1]))
+        if mark.key in ("°", "transpose") or (mark.text == "T" and is_matrix):
+            self.seek(self.position + (3 if braced else 1))
+            return Quantity("deg:1", (base,)) if mark.key == "°" else operation("transpose", base)
+        if type(base) is Special and mark.key == "+" and base.tag in "RZNQ":
+            self.seek(self.position + (3 if braced else 1))
+            return Special(f"{base.tag}+")
+        return Operation("^", (base, self._exponent()))
+
+    @staticmethod
+    def _is_matrix_name(node: Node) -> bool:
+        return type(node) is Symbol and (node.tag.startswith("vec:") or (node.letter.isupper() and len(node.tag) == 1))
+
+    def _exponent(self) -> Node:
+        self.descend()
+        if self.accept("-"):
+            exponent: Node = Operation("neg", (self._exponent(),))
+        else:
+            self.accept("+")
+            key = self.token.key
+            exponent = (
+                self.number() if key is NUMBER else Symbol(self.advance().text) if key is LETTER else self.primary()
+            )
+            if self.token.key == "^" and key != "{":
+                self.advance()
+                exponent = Operation("^", (exponent, self._exponent()))
+        self.depth -= 1
+        return exponent
+
+    def primary(self) -> Node:
+        key = self.token.key
+        if key is NUMBER:
+            return self._mixed(self.number())
+        if key is LETTER or key is ACCENT:
+            return self._applied(self.symbol())
+        if key is FUNCTION:
+            return self._function(self.advance().text)
+        if key is WORD:
+            return self._word()
+        if key == "frac":
+            self.advance()
+            if (derivative := self.derivative()) is None:
+                return Operation("/", (self.argument(), self.argument()))
+            if type(derivative) is Opaque:
+                return Opaque(derivative.tag, (self._juxtaposed(self.power()),))
+            return self._applied(derivative)
+        if key == "√":
+            self.advance()
+            if self.accept("["):
+                degree = self.sum()
+                self.expect("]")
+                return operation("^", self._radicand(), operation("/", integer(1), degree))
+            return Operation("sqrt", (self._radicand(),))
+        if key == "binom":
+            self.advance()
+            return Operation("binom", (self.argument(), self.argument()))
+        if key in ("sum", "product", "integral", "lim"):
+            return self._iterated(self.advance().key)
+        if key in ("∞", "∅", "..."):
+            return {"∞": INFINITY, "∅": EMPTY, "...": ELLIPSIS}[self.advance().key]
+        if key == "blackboard":
+            self.advance()
+            letter = self.argument()
+            return Special(letter.tag) if letter.tag in "RZNQC" else self._applied(self.decorated(letter.tag))
+        return self.enclosed()
+
+    def _word(self) -> Node:
+        word = self.token.text.lower()
+        value = known.NUMBER_WORDS.get(word, known.SCALE_WORDS.get(word))
+        if value is not None:
+            self.advance()
+            return integer(value)
+        if not self._at_named_thing():
+            raise self.unexpected()
+        return self._applied(self.symbol(), is_function=True)
+
+    def argument(self) -> Node:
+        r"""A group in braces, or one character: `\frac12` is a half."""
+        token = self.token
+        if token.key is NUMBER and len(token.text) > 1 and token.text[0] != ".":
+            self.token = self.tokens[self.position] = Token(NUMBER, token.text[1:])
+            return integer(int(token.text[0]))
+        if token.key is LETTER:
+            return Symbol(self.advance().text)
+        if token.key is NUMBER:
+            return self.number()
+        if token.key == "{":
+            return self.enclosed()
+        return self._nested_primary()
+
+    def _radicand(self) -> Node:
+        return self.number() if self.token.key is NUMBER else self._nested_primary()
+
+    def _nested_primary(self) -> Node:
+        if self.token.key == "{":
+            return self.enclosed()
+        self.descend()
+        node = self.primary()
+        self.depth -= 1
+        return node
+
+    def _mixed(self, whole: Node) -> Node:
+        r"""`2\frac34` and `2 3/4` are sums."""
+        key = self.token.key
+        if (key != "frac" and key is not NUMBER) or not is_whole(whole):
+            return whole
+        start = self.position
+        if key == "frac":
+            shape = [token.key for token in self.tokens[start + 1 : start + 7]]
+            if shape != ["{", NUMBER, "}"] * 2 and (shape[0] is not NUMBER or self.peek(2).key == "{"):
+                return whole
+            saved = self.tokens[start + 1]
+            self.advance()
+            parts = self.argument(), self.argument()
+        elif self.peek().key == "/" and self.peek(2).key is NUMBER:
+            saved = self.tokens[start + 1]
+            numerator = self.number()
+            self.advance()
+            parts = numerator, self.number()
+        else:
+            return whole
+        top, bottom = parts
+        if type(top) is Number and type(bottom) is Number and is_whole(top) and top.value < bottom.value:
+            return operation("+", whole, Operation("/", parts))
+        self.tokens[start + 1] = saved
+        self.seek(start)
+        return whole
+
+    def _applied(self, name: Node, is_function: bool = False) -> Node:
+        """`f(x + 1)`, `u(x, t)` and `v(0)` are calls, and `a(b + c)` is a product."""
+        if type(name) is not Symbol or self.token.key not in ("(", "[") or name.tag in ("pi", "e", "i"):
+            return name
+        if name.tag in known.FUNCTIONS_OF_LETTERS and self.token.key == "(":
+            return Operation(known.FUNCTIONS_OF_LETTERS[name.tag], self._arguments())
+        if not is_function and (self.token.key == "[" or not self._looks_like_a_call(name)):
+            return name
+        arguments = self._arguments()
+        if name.tag == "C" and len(arguments) == 2:
+            return Operation("binom", arguments)
+        return Call(name.tag, arguments)
+
+    def _looks_like_a_call(self, name: Symbol) -> bool:
+        if name.letter == "f" and "_" not in name.tag:
+            return True
+        depth = 0
+        for offset, token in enumerate(self.tokens[self.position : self.position + 24]):
+            depth += (token.key in known.OPENERS) - (token.key in known.CLOSERS)
+            if depth == 1 and token.key in (",", "→"):
+                return True
+            if depth == 0:
+                inner = [
+                    each for each in self.tokens[self.position + 1 : self.position + offset] if each.key not in "{}"
+                ]
+                is_one_thing = len(inner) == 1 or (len(inner) == 2 and inner[0].key is ACCENT)
+                return is_one_thing and inner[0].text != name.tag
+        return False
+
+    def _arguments(self) -> tuple[Node, ...]:
+        inner = self.enclosed()
+        return inner.args if type(inner) in (Bracketed, Collection) else (inner,)
+
+    def _function(self, name: str) -> Node:
+        base = exponent = None
+        while self.token.key in ("_", "^"):
+            if self.advance().key == "^":
+                exponent = self._exponent()
+            else:
+                base = self.number() if self.token.key is NUMBER else self.argument()
+        if base is not None and name != "log":
+            raise Unreadable(f"{name} has a subscript")
+        if exponent == _MINUS_ONE and name in known.TRIGONOMETRIC:
+            name, exponent = f"a{name}", None
+        if name == "matrix":
+            return self.enclosed()
+        if self.token.key in ("(", "[", "\\{") or (self.token.key == "{" and self.peek().key == "("):
+            arguments = self._arguments()
+        else:
+            arguments = (self._bare_argument(),)
+        node = Operation(name, arguments if base is None else (*arguments, base))
+        return node if exponent is None else Operation("^", (node, exponent))
+
+    def _bare_argument(self) -> Node:
+        r"""As in `\sin 2\omega t`: up to an operator, a bracket, a wide space or another function."""
+        is_braced = self.token.key == "{"
+        factors = [self._signed_power()]
+        while not is_braced and self.token.key in _CONTINUES_AN_ARGUMENT and self.token.gap <= SPACE:
+            is_new_factor = self.token.text == "e" and self.peek().key in ("^", "_")
+            if is_new_factor or (self.open_integrals and self._at_differential()):
+                break
+            factors.append(self.power())
+        return _multiply(factors)
+
+    def _iterated(self, kind: str) -> Node:
+        limits: dict[str, Node] = {}
+        start = self.position
+        while self.token.key in ("_", "^"):
+            key = self.advance().key
+            if kind == "lim":
+                self.seek(self.closing(self.position) + 1)
+            else:
+                limits[key] = self._limit()
+        if kind == "lim":
+            return Opaque(f"lim{self.spelling(start, self.position)}", (self.product(),))
+        if kind == "integral":
+            variable, body = self._integrand()
+            if len(limits) == 2:
+                return Iterated(kind, (variable, limits["_"], limits["^"], body))
+            return Opaque(kind, (variable, body, *limits.values()))
+        body, first = self.signed(), limits.get("_")
+        if type(first) is Relation and first.tag in ("=", "≥") and type(first.args[0]) is Symbol:
+            upper = limits.get("^", INFINITY if first.tag == "≥" else None)
+            if upper is not None:
+                return Iterated(kind, (*first.args, upper, body))
+        return Opaque(kind, (*limits.values(), body))
+
+    def _limit(self) -> Node:
+        if self.accept("-"):
+            return operation("neg", self.argument())
+        return self.number() if self.token.key is NUMBER else self.argument()
+
+    def _integrand(self) -> tuple[Node, Node]:
+        if self.token.key == "frac" and self.peek().key == "{":  # as in \frac{x\,dx}{1+x}
+            end = self.closing(self.position + 1)
+            letter, variable = self.tokens[end - 2 : end]
+            if letter.text == "d" and variable.key is LETTER:
+                self.tokens[end - 2 : end] = [Token(NUMBER, "1")] if end == self.position + 4 else []
+                return Symbol(variable.text), self.product()
+        self.open_integrals += 1
+        body = integer(1) if self._at_differential() else self.sum()
+        self.open_integrals -= 1
+        if not self._at_differential():
+            raise Unreadable("an integral has no differential")
+        self.advance()
+        return self.decorated(self.advance().text), body
+
+    def _at_differential(self) -> bool:
+        return self.token.text == "d" and self.peek().key is LETTER
+
+
+def _multiply(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else close_ellipsis("*", factors)
+
+
+def _holds_vector(node: Node) -> bool:
+    kind = type(node)
+    if kind is Symbol:
+        return node.tag.startswith(("vec:", "hat:"))
+    if kind is Operation and node.tag in ("+", "neg", "*", "/", "cross"):
+        return any(map(_holds_vector, node.args))
+    return kind is Bracketed

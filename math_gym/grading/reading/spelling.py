@@ -1,0 +1,100 @@
+"""Rewrites Unicode, HTML, Python and damaged LaTeX as plain LaTeX, before it is cut into tokens."""
+
+import re
+import unicodedata
+
+from math_gym.actions import restore_latex
+from math_gym.grading.reading.vocabulary import LETTERS
+
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵀᵏᵗᵐ]+")
+_SUBSCRIPTS = re.compile("[₀-₉₊₋ₐ-ₜᵢⱼᵣ]+")
+_VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
+_BEFORE_NORMAL_FORM = str.maketrans(
+    {"ℝ": r"\mathbb{R}", "ℤ": r"\mathbb{Z}", "ℕ": r"\mathbb{N}", "ℚ": r"\mathbb{Q}", "ℂ": r"\mathbb{C}"}
+    | {"𝔽": r"\mathbb{F}", "ℏ": r"\hbar ", "ħ": r"\hbar ", "º": "°", "˚": "°", "″": "''", "\u2009": r"\,"}
+)
+_GREEK = {
+    unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): f"\\{name} "
+    for name, letter in LETTERS.items()
+    if name == letter and name not in ("hbar", "aleph", "nabla", "partial")
+    for case in ["CAPITAL" if name[0].isupper() else "SMALL"]
+}
+_AFTER_NORMAL_FORM = str.maketrans(
+    _GREEK
+    | dict.fromkeys("−–—‐‑", "-")
+    | dict.fromkeys("⋅∙•", "·")
+    | dict.fromkeys("⩽≦", "≤")
+    | dict.fromkeys("⩾≧", "≥")
+    | dict.fromkeys("′’‘", "'")
+    | dict.fromkeys("÷⁄∕", "/")
+    | dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff€£¥", "")
+    | {"∗": "*", "✕": "×", "∣": "|", "∶": ":", "⋯": "...", "、": ",", "。": ".", "Ø": "∅", "〈": "⟨", "〉": "⟩"}
+    | {"∑": r"\sum ", "∏": r"\prod ", "∫": r"\int ", "∂": r"\partial ", "∇": r"\nabla ", "∆": r"\Delta ", "≃": "≈"}
+    | {"∛": r"\sqrt[3]", "∜": r"\sqrt[4]", "∀": " for all ", "∨": " or ", "∧": " and ", "或": " or ", "Å": r"\AA "}
+    | {"⊕": r"\oplus ", "⊗": r"\otimes ", "⋊": r"\rtimes ", "≅": r"\cong "}
+)
+_COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "\u0307": "dot", "\u0308": "ddot", "\u20d7": "vec"}
+_ACCENTED = re.compile(f"([a-z])([{''.join(_COMBINING)}])")
+
+_REWRITES = [
+    ("<su", re.compile(r"<sup>([^<]*)</sup>"), r"^{\1}"),
+    ("<su", re.compile(r"<sub>([^<]*)</sub>"), r"_{\1}"),
+    (".", re.compile(r"\b(?:math|np|numpy|sp|sympy|mp|mpmath)\.(?=[A-Za-z])"), ""),
+    ("{,}", re.compile(r"(?<=[0-9])\{,\}(?=[0-9]{3}(?![0-9]))"), ""),
+    ("{,}", re.compile(r"(?<=[0-9])\{,\}(?=[0-9])"), "."),
+    ("\\", re.compile(r"(?<=[0-9])(?:,\\! ?|\\[,;: ])(?=[0-9]{3}(?![0-9]))"), ""),
+    (" ", re.compile(r"(?<![0-9.^_])[1-9][0-9]{0,2}(?: [0-9]{3}){1,20}(?![0-9/])"), lambda m: m[0].replace(" ", "")),
+    ("\\not", re.compile(r"\\not\s*="), "≠"),
+    ("\\not", re.compile(r"\\not\s*\\in\b"), "∉"),
+    ("circ", re.compile(r"\\overset\s*\{\\circ\}\s*\{A\}|\\mathring\s*\{A\}"), r"\\AA "),
+    ("\\operatorname*", re.compile(r"\\operatorname\*"), r"\\operatorname"),
+    ("space", re.compile(r"\\[hv]space\*?\{[^{}]{0,20}\}"), " "),
+    ("color", re.compile(r"\\(?:text)?color\{[a-zA-Z]{1,20}\}"), ""),
+    (".", re.compile(r"(?<!\\right)(?<![.\s])\.(?=\s*(?:\\right\s*)?[)\]])"), ""),
+    ("+/-", re.compile(r"\+/-"), "±"),
+    ("\\choose", re.compile(r"\\left\s*\(([^(){}]{1,80}\\choose[^(){}]{1,80})\\right\s*\)"), r"{\1}"),
+]
+_DOUBLED_BACKSLASH = re.compile(r"\\\\(?=[A-Za-z]{2}|[{}])")
+_SPACED_LETTERS = re.compile(r"(\\(?:operatorname|mathrm)\s*\{[ ~\\]*)((?:[A-Za-z] )+[A-Za-z])(?![A-Za-z])")
+_SPACED_DIGITS = re.compile(r"(?<![0-9^_])[0-9](?:(?:\.? |\. ?\\[,;] | \\; )[0-9](?![0-9/]))+")
+_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9]|,[0-9])")
+_TUPLE_OPENER = re.compile(r"(?<!\\)[(\[]|\\\{|\\langle|^\s*\{")
+
+
+def normalise(text: str) -> str:
+    if not text.isprintable():
+        text = restore_latex(text)
+    if not text.isascii():
+        text = _from_unicode(text)
+    if "\\\\" in text and "\\begin" not in text:
+        text = _DOUBLED_BACKSLASH.sub(r"\\", text)
+    for trigger, pattern, replacement in _REWRITES:
+        if trigger in text:
+            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+    if "\\operatorname" in text or "\\mathrm" in text:
+        text = _SPACED_LETTERS.sub(lambda match: match[1] + match[2].replace(" ", ""), text)
+    return text
+
+
+def join_spaced_digits(text: str) -> str:
+    """Text recognition leaves `2 0` for 20 in references. In an answer it could be two numbers."""
+    return _SPACED_DIGITS.sub(lambda match: re.sub(r"[^0-9.]", "", match[0]), text)
+
+
+def join_thousands(text: str) -> str:
+    """`1,234` as one number. Not where it could be a pair in brackets."""
+    if "," not in text or _TUPLE_OPENER.search(text):
+        return text
+    return _THOUSANDS.sub(lambda match: match[0].replace(",", ""), text)
+
+
+def _from_unicode(text: str) -> str:
+    def normal(characters: str) -> str:
+        return unicodedata.normalize("NFKC", characters)
+
+    text = _SUPERSCRIPTS.sub(lambda match: f"^{{{normal(match[0])}}}", text)
+    text = _SUBSCRIPTS.sub(lambda match: f"_{{{normal(match[0])}}}", text)
+    text = _VULGAR_FRACTION.sub(lambda match: "\\frac{{{}}}{{{}}}".format(*normal(match[0]).split("⁄")), text)
+    text = normal(text.translate(_BEFORE_NORMAL_FORM)).translate(_AFTER_NORMAL_FORM)
+    text = _ACCENTED.sub(lambda match: f"\\{_COMBINING[match[2]]}{{{match[1]}}}", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", text)
