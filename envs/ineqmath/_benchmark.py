@@ -1,23 +1,22 @@
 """The declaration: the data set's dev file, and an answer that is submitted as a file."""
 
+from math_gym import grading
 from math_gym.actions import ToolCall, ToolSpec, tool_call
 from math_gym.benchmark import Benchmark
 from math_gym.data import HubFile, Row, check_fingerprint, read_rows, restore_latex, unusable
 from math_gym.limits import MAX_ANSWER_CHARACTERS
 from math_gym.resources import Resources
 from math_gym.sandbox import Limits, Outcome
-from math_gym.task import Status, Task, TaskSet, Verdict
+from math_gym.task import Task, TaskSet, Verdict
 from math_gym.tools import BASH, CREATE_FILE, STR_REPLACE, VIEW
 
-from ._choices import OPTIONS, read_choices
-from ._statements import bare_value, statements
 from .families import FAMILIES
 
 # The data set's test file has no answers.
 _DEV = HubFile("AI4Math/IneqMath", "json/dev.json", "3c7c32c786eb77117f3476d7f6d9af8419fa6ecc")
 _FINGERPRINT = "a7d156e84dcfdd2e"
 _ANSWER_FILE = "/app/answer.txt"
-_MAX_STATEMENTS = 4  # each one costs a call of the checker
+_OPTIONS = (r"(A) $\leq$", r"(B) $\geq$", "(C) $=$", "(D) $<$", "(E) $>$", "(F) None of the above")
 _TOO_LONG = f"answer.txt is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
 _FORMS = {
     "bound": "the exact value of the constant, in the form `C = <value>`",
@@ -54,18 +53,9 @@ class IneqMath(Benchmark):
         return file.value.removeprefix("\ufeff").strip() or Verdict.invalid("answer.txt is empty.")
 
     def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
-        if len(submission) > MAX_ANSWER_CHARACTERS:
-            return Verdict.invalid(_TOO_LONG)
-        if task.metadata["type"] == "relation":
-            return _grade_relation(task, submission)
-        stated = dict.fromkeys(map(bare_value, statements(submission)))
-        if len(stated) > _MAX_STATEMENTS:
-            return Verdict.invalid(f"The answer is stated in more than {_MAX_STATEMENTS} different ways.")
-        for statement in stated:
-            verdict = super().grade(task, statement, resources)
-            if verdict.status is not Status.CORRECT:
-                break
-        return verdict
+        if task.metadata["type"] == "relation":  # by exact choice, whichever grader the bounds have
+            return grading.grade(reference=task.reference or "", answer=submission, question=" ".join(_OPTIONS))
+        return super().grade(task, submission, resources)
 
     def submit_action(self, submission: str) -> str:
         write = tool_call(CREATE_FILE.spec.name, path=_ANSWER_FILE, content=submission)
@@ -73,7 +63,7 @@ class IneqMath(Benchmark):
 
     def guess(self, task: Task) -> str:
         if task.metadata["type"] == "relation":
-            return OPTIONS["B" if _right_option(task) == {"A"} else "A"]
+            return _OPTIONS[task.reference == _OPTIONS[0]]
         value = (task.reference or "").removeprefix("C = ")
         return f"C = {int(value) + 1}" if value.isdecimal() else f"C = {value} + 1"
 
@@ -85,26 +75,12 @@ def _task(row: Row) -> Task:
     value = restore_latex(answer).replace("$", "").strip().removeprefix("C").lstrip().removeprefix("=").strip()
     if problem and kind == "bound" and value:
         reference = f"C = {value}"
-    elif problem and kind == "relation" and len(letters := read_choices(answer)) == 1:
-        reference = OPTIONS[letters.pop()]
+    elif (
+        problem
+        and kind == "relation"
+        and (options := [each for each in _OPTIONS if answer.strip().startswith(each[:3])])
+    ):
+        reference = options[0]
     else:
         raise unusable(_DEV, f"row {task_id!r} is not a bound or relation problem with an answer")
     return Task(task_id, problem, reference, {"type": kind})
-
-
-def _right_option(task: Task) -> set[str]:
-    letters = read_choices(task.reference or "")
-    if len(letters) != 1:
-        raise ValueError(f"The reference of task {task.id!r} is not one of the six options.")
-    return letters
-
-
-def _grade_relation(task: Task, submission: str) -> Verdict:
-    chosen = read_choices(submission)
-    if not chosen:
-        return Verdict.invalid("The answer does not state one of the options.")
-    if len(chosen) > 1:
-        return Verdict.incorrect("The answer names several options, or its letter and symbol disagree.")
-    return (
-        Verdict.correct("The right option.") if chosen == _right_option(task) else Verdict.incorrect("Another option.")
-    )

@@ -25,7 +25,8 @@ _LONGEST_TO_CONFIRM = 300
 _LAYOUT = {r"\left", r"\right", r"\frac", r"\dfrac", r"\tfrac", r"\cdot", r"\times", r"\displaystyle"}
 # The library drops primes, accents, units, words and ellipses, and rounds decimals, so it can't vouch for these.
 _MISREAD = re.compile(
-    r"['%°!]|\.[0-9.]|[A-Za-z]{2,} +[A-Za-z]|\^[^^]{0,6}\^|\\(?:[a-z]*dots?|text|math|prime|circ|hat|bar|vec|tilde|over|quad|boxed|pm|mp)"
+    r"['%°!]|\.[0-9.]|[A-Za-z]{2,} +[A-Za-z]|\^[^^]{0,6}\^"
+    r"|\\(?:[a-z]*dots?|text|math|prime|circ|hat|bar|vec|tilde|over|quad|boxed|pm|mp)"
 )
 
 

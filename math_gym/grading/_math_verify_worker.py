@@ -47,7 +47,7 @@ def compare_strictly(reference: str, answer: str) -> str:
     except Exception:  # noqa: BLE001 - the library raises plain Exception for what it can't parse
         return "unread_answer"
     if type(expected).__name__ != type(given).__name__ and (
-        getattr(expected, "is_Relational", 0) or getattr(given, "is_Relational", 0)
+        getattr(expected, "is_Relational", False) or getattr(given, "is_Relational", False)
     ):
         return "different"  # it would compare an equation's right side with a value
     return (

@@ -11,7 +11,7 @@ import flint
 
 from math_gym.grading.comparing.arithmetic import Arithmetic, Imprecise, TooCostly, Undefined, Unsupported
 from math_gym.grading.comparing.conventions import readings
-from math_gym.grading.comparing.findings import Finding, different, same, unknown
+from math_gym.grading.comparing.findings import Finding, any_of, different, same, unknown
 from math_gym.grading.comparing.objects import ObjectComparer
 from math_gym.grading.comparing.question import Question
 from math_gym.grading.comparing.restating import restates_question
@@ -80,9 +80,9 @@ def _check_texts(reference: str, candidates: list[str], question: Question) -> F
     if reference in candidates:
         return same("It is written as the reference is.")
     reference, candidates = normalise(reference), [normalise(candidate) for candidate in candidates]
-    for candidate in candidates:
-        if (finding := _check_choices(reference, candidate, question)) is not None:
-            return finding
+    as_choices = [finding for each in candidates if (finding := _check_choices(reference, each, question)) is not None]
+    if as_choices:
+        return any_of(as_choices)
     return _check_contents(reference, candidates, question)
 
 
@@ -127,7 +127,7 @@ def _check_own_content(choice: Choice, options: dict[str, str], question: Questi
 def _check_contents(reference: str, candidates: list[str], question: Question) -> Finding:
     if (relation := read_relation(reference)) is not None:
         given = next(filter(None, map(read_relation, candidates)), None)
-        if given is not None or relation != "none":
+        if given is not None or relation != "none" or "above" in reference:
             return (
                 same("It is the right relation.") if given == relation else different("It is not the right relation.")
             )

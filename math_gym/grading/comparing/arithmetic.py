@@ -5,11 +5,11 @@ taken to be zero. A sum of very unequal terms asks for more precision, so a smal
 """
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from flint import acb, arb, ctx, fmpq, fmpz
 
-Scalar = fmpq | acb
+Scalar: TypeAlias = fmpq | acb
 Result = TypeVar("Result")
 
 ZERO, ONE = fmpq(0), fmpq(1)
@@ -110,9 +110,9 @@ class Arithmetic:
         return value
 
     def _zero(self, part: arb, scale: int) -> fmpq:
-        if not part.is_zero():
-            if _size(part.rad()) > scale - (_ROUGH_BITS if self.is_rough else self.bits * 5 // 8):
-                raise Imprecise
+        known_bits = _ROUGH_BITS if self.is_rough else self.bits * 5 // 8
+        if not part.is_zero() and _size(part.rad()) > scale - known_bits:
+            raise Imprecise
         self._assumed_zero = True
         return ZERO
 

@@ -114,7 +114,7 @@ def _constant_ratio(numbers: Arithmetic, domain: Domain, top: Node, bottom: Node
                 values = evaluator.value(top), evaluator.value(bottom)
             except Undefined:
                 continue
-            tops, bottoms = (value.entries if type(value) is Grid else [value] for value in values)
+            tops, bottoms = (value.entries if isinstance(value, Grid) else [value] for value in values)
             if len(tops) != len(bottoms) or not all(type(value) in (fmpq, acb) for value in tops + bottoms):
                 return None
             for one, other in zip(tops, bottoms, strict=True):
@@ -192,11 +192,10 @@ class _Slicer:
             points += [point for each in found for point in each or ()]
             depends = len(self._domain.symbols) <= 1 or any(name in each.symbols for each in relations)
             solved.append(None not in found and depends)
-        is_alone = len(self._domain.symbols) <= 1
+        must_be_positive = len(self._domain.symbols) > 1 and self._domain.is_declared_positive(name)
         for point in self._test_points(points):
-            if not is_alone and self._domain.is_declared_positive(name):
-                if not is_real(point) or self._numbers.sign(point) <= 0:
-                    continue
+            if must_be_positive and (not is_real(point) or self._numbers.sign(point) <= 0):
+                continue
             evaluator.bound = {name: point}
             expected, given = (self._holds(evaluator, side) for side in self._sides)
             if expected != given:

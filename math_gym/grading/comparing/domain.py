@@ -11,13 +11,13 @@ from math_gym.grading.comparing.matrices import Grid, column
 from math_gym.grading.comparing.question import Question
 from math_gym.grading.reading import nodes
 from math_gym.grading.reading.nodes import Node, is_operation
+from math_gym.grading.reading.vocabulary import TRIGONOMETRIC
 
 _COORDINATES = frozenset("xyz")
 _CONTINUOUS = frozenset({"x", "y", "z", "t", "theta"})
 _COUNTERS = frozenset("nmkjN")
-_ANALYTIC = frozenset(
-    "+ * / neg exp sin cos tan cot sec csc sinh cosh tanh coth sech csch erf erfc dot cross det trace transpose diag".split()  # noqa: SIM905
-)
+_OF_MATRICES = {"dot", "cross", "det", "trace", "transpose", "diag"}
+_ANALYTIC = TRIGONOMETRIC | _OF_MATRICES | {"+", "*", "/", "neg", "exp", "erf", "erfc"}
 _COUNTING = ("!", "!!", "binom", "gcd", "lcm")
 _STEPS = ("floor", "ceil", "mod")
 _BASES = {f"hat:{name}": axis for axis, names in enumerate(("xi", "yj", "zk")) for name in names}

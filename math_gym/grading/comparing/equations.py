@@ -64,14 +64,15 @@ def _is_asked_for(comparer: Comparer, terms: tuple[Node, ...], reference: Node) 
     left = terms[0]
     if not left.symbols.isdisjoint(reference.symbols):
         return False
-    if left.tag in ("*", "+") and all(type(part) is Symbol for part in left.args):
-        if left.symbols <= _SUMMED_IN_CONTESTS or (left.tag == "*" and all(name.isupper() for name in left.symbols)):
-            return terms[-1].tag != "0"
+    is_segment = left.tag == "*" and all(name.isupper() for name in left.symbols)
+    is_of_letters = left.tag in ("*", "+") and all(type(part) is Symbol for part in left.args)
+    if is_of_letters and (is_segment or left.symbols <= _SUMMED_IN_CONTESTS):
+        return terms[-1].tag != "0"
     return any(formula == left for formula in comparer.question.objects)
 
 
 def _compare_values(comparer: Comparer, expected: tuple[Node, ...], given: tuple[Node, ...]) -> Finding:
-    """The answer may restate its value, as in `√(2gh) = 4.4`. All its forms in the reference's variables must be right."""
+    """The answer may restate its value, as in `√(2gh) = 4.4`. Each form in the reference's variables must match."""
     given = tuple(value for value in given if not _rounds_another(comparer, value, given)) or given
 
     def against(value: Node) -> Finding:

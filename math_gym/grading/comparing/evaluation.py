@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import acb, fmpq
 
@@ -31,7 +31,8 @@ class Infinite:
         return Infinite(-self.sign)
 
 
-Value = Scalar | Grid | Infinite
+Value: TypeAlias = Scalar | Grid | Infinite
+_NOT_SCALARS = (Grid, Infinite)
 
 
 class Uncovered(Undefined):
@@ -48,18 +49,17 @@ class Evaluator:
         self.bound: dict[str, Scalar] = {}
 
     def value(self, node: Node) -> Value:
-        kind = type(node)
-        if kind is nodes.Number:
-            return node.value  # type: ignore[attr-defined]
+        if type(node) is nodes.Number:
+            return node.value
         self.numbers.spend(1)
-        method = _METHODS.get(kind)
+        method = _METHODS.get(type(node))
         if method is None:
             raise Unsupported("words or a relation inside a formula")
         return method(self, node)
 
     def scalar(self, node: Node) -> Scalar:
         value = self.value(node)
-        if type(value) is Grid or type(value) is Infinite:
+        if isinstance(value, _NOT_SCALARS):
             raise Unsupported("a matrix or an infinity where a number belongs")
         return value
 
@@ -72,12 +72,12 @@ class Evaluator:
             self.bound = outer
 
     def equal(self, left: Value, right: Value) -> bool:
-        if type(left) is Grid and type(right) is Grid:
+        if isinstance(left, Grid) and isinstance(right, Grid):
             fits = left.shape == right.shape
             return fits and all(map(self.numbers.equal, left.entries, right.entries))
         if type(left) in (Grid, Infinite) or type(right) in (Grid, Infinite):
-            grid, other = (left, right) if type(left) is Grid else (right, left)
-            if type(grid) is Grid and type(other) is not Infinite:
+            grid, other = (left, right) if isinstance(left, Grid) else (right, left)
+            if isinstance(grid, Grid) and not isinstance(other, Infinite):
                 is_single = grid.shape == (1, 1) or is_zero(other)
                 return is_single and all(self.numbers.equal(entry, other) for entry in grid.entries)
             return type(left) is type(right) and left == right
@@ -115,14 +115,15 @@ class Evaluator:
         if node.tag not in _COMPARISONS or Grid in (type(left), type(right)):
             raise Unsupported("a relation of this kind")
         if Infinite in (type(left), type(right)):
-            sign = sum(side * value.sign for side, value in ((1, left), (-1, right)) if type(value) is Infinite)
+            sign = sum(side * value.sign for side, value in ((1, left), (-1, right)) if isinstance(value, Infinite))
         else:
             sign = self.numbers.sign(self.numbers.subtract(left, right))
         return _COMPARISONS[node.tag](sign)
 
     def _symbol(self, node: Node) -> Value:
         name = node.tag
-        if node.args and (index := node.args[0].symbols | ({"i"} & {each.tag for each in node.args[0].walk()})):
+        if node.args:
+            index = [each.tag for each in node.args[0].walk() if type(each) is nodes.Symbol]
             if all(each in self.bound or each in self.indices for each in index):
                 name = f"{name.partition('_')[0]}_{self.scalar(node.args[0])}"
         if name in self.bound:
@@ -140,7 +141,7 @@ class Evaluator:
         if tag == "neg":
             return -values[0]
         for value in values:
-            if type(value) is Grid or type(value) is Infinite:
+            if isinstance(value, _NOT_SCALARS):
                 return self._beyond_scalars(tag, values)
         numbers = self.numbers
         if tag == "*" or tag == "dot":
@@ -160,7 +161,7 @@ class Evaluator:
         if Infinite in map(type, values):
             if tag in ("*", "+") and sum(type(value) in (Grid, Infinite) for value in values) == 1:
                 signs = [
-                    value.sign if type(value) is Infinite else 1 if tag == "+" else numbers.sign(value)
+                    value.sign if isinstance(value, Infinite) else 1 if tag == "+" else numbers.sign(value)
                     for value in values
                 ]
                 if 0 not in signs:
@@ -168,14 +169,14 @@ class Evaluator:
             raise Undefined
         if tag == "*":
             return reduce(self._times, values)
-        if len(values) == 2 and type(values[1]) is not Grid and tag in ("/", "^"):
+        if len(values) == 2 and not isinstance(values[1], Grid) and tag in ("/", "^"):
             if tag == "/":
                 return matrices.scale(numbers, numbers.divide(ONE, values[1]), first)
             if first.shape[1] == 1 and values[1] == 2:
                 return matrices.dot(numbers, first.entries, first.entries)
             if (exponent := numbers.as_whole(values[1])) is not None:
                 return matrices.power(numbers, first, int(exponent.p))
-        elif all(type(value) is Grid for value in values):
+        elif all(isinstance(value, Grid) for value in values):
             if tag == "+":
                 return reduce(lambda left, right: matrices.add(numbers, left, right), values)
             if tag in ("dot", "cross"):
@@ -192,10 +193,10 @@ class Evaluator:
         raise Unsupported(f"{tag} of a matrix")
 
     def _times(self, left: Any, right: Any) -> Value:
-        if type(left) is Grid and type(right) is Grid:
+        if isinstance(left, Grid) and isinstance(right, Grid):
             return matrices.multiply(self.numbers, left, right)
-        if type(left) is Grid or type(right) is Grid:
-            return matrices.scale(self.numbers, *((right, left) if type(left) is Grid else (left, right)))
+        if isinstance(left, Grid) or isinstance(right, Grid):
+            return matrices.scale(self.numbers, *((right, left) if isinstance(left, Grid) else (left, right)))
         return self.numbers.multiply(left, right)
 
     def _call(self, node: Node) -> Value:
@@ -213,9 +214,9 @@ class Evaluator:
         numbers = self.numbers
         result: Scalar = fmpq(seed % 8191 + 1, 4099)
         for value in values:
-            if type(value) is Infinite:
+            if isinstance(value, Infinite):
                 value = fmpq(7919 * value.sign, 13)
-            for entry in value.entries if type(value) is Grid else [value]:
+            for entry in value.entries if isinstance(value, Grid) else [value]:
                 numbers.spend(6)
                 mixed = numbers.add(numbers.multiply(entry, fmpq(seed % 127 + 3, 61)), result)
                 square = numbers.multiply(mixed, mixed)
@@ -234,15 +235,15 @@ class Evaluator:
             return result
 
         if node.tag == "integral":
-            ends = [None if type(end) is Infinite else end for end in (lower, upper)]
+            ends = [None if isinstance(end, Infinite) else end for end in (lower, upper)]
             return calculus.integral(self.numbers, term, *ends)
-        if type(lower) is Infinite or (type(upper) is Infinite and node.tag == "product"):
+        if isinstance(lower, Infinite) or (isinstance(upper, Infinite) and node.tag == "product"):
             raise Unsupported("an infinite product or a two-sided series")
         first = self.numbers.as_whole(lower)
-        if first is not None and type(upper) is Infinite:
+        if first is not None and isinstance(upper, Infinite):
             return calculus.series(self.numbers, lambda index: term(first + index))
         last = None if first is None else self.numbers.as_whole(upper)
-        if last is None or last < first - 1:
+        if first is None or last is None or last < first - 1:
             raise Undefined
         count = int((last - first).p) + 1
         self.numbers.spend(2 * count if count <= _MOST_TERMS else 1 << 30)

@@ -93,7 +93,7 @@ def _compare_constants(numbers: Arithmetic, domain: Domain, test: Test, referenc
 
 
 def probe(numbers: Arithmetic, domain: Domain, test: Test, defined: Node) -> Finding:
-    """Whether the test holds wherever it is defined: among the reals if it is defined there, else the complex numbers."""
+    """Whether the test holds wherever it is defined among the reals, or failing that the complex numbers."""
     for numbers.allows_complex in (True,) if domain.mentions_i else (False, True):
         agreed, imprecise, first_agreeing = 0, 0, 0
         for number in range(_MOST_POINTS):

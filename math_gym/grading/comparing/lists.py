@@ -53,9 +53,10 @@ def _one_against_several(comparer: Comparer, reference: Node, answer: Node) -> F
             if sorted(order) != sorted(names):
                 return different("It gives values to other names.")
             return comparer.compare(value, Bracketed("()", tuple(by_tag[name] for name in order)))
-        if value.tag in ("()", "⟨⟩") and not any(type(item) in (Bracketed, Relation) for item in answer.args):
-            if len(value.args) > 2 or not comparer.question.says(r"interval|range|domain|inequalit"):
-                return comparer.in_order(value.args, answer.args)
+        is_interval = len(value.args) == 2 and comparer.question.says(r"interval|range|domain|inequalit")
+        is_flat = not any(type(item) in (Bracketed, Relation) for item in answer.args)
+        if value.tag in ("()", "⟨⟩") and is_flat and not is_interval:
+            return comparer.in_order(value.args, answer.args)
     finding = all_of((comparer.compare(reference, item) for item in answer.args), "Every value offered is the same.")
     return different(_SEVERAL_FOR_ONE) if finding.is_equal is False else finding
 

@@ -2,7 +2,7 @@
 
 from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.conditions import FALSE, compare_conditions, membership, plain, relations_in
-from math_gym.grading.comparing.findings import Comparer, Finding, all_of, different, unknown
+from math_gym.grading.comparing.findings import Comparer, Finding, different, same, unknown
 from math_gym.grading.reading import nodes
 from math_gym.grading.reading.nodes import Bracketed, Collection, Node, Relation, SetBuilder, Symbol, is_operation
 
@@ -22,9 +22,8 @@ def compare_regions(comparer: Comparer, reference: Node, answer: Node) -> Findin
         return _images(comparer, reference, answer)
     if type(reference) is type(answer) is nodes.Special:
         return different("It is another set.") if reference != answer else comparer.compare(reference, answer)
-    if type(reference) is type(answer) is Collection and len(reference.args) == len(answer.args) > 1:
-        if (reference.tag == "or") == (answer.tag == "or") and (finding := _part_by_part(comparer, reference, answer)):
-            return finding
+    if type(reference) is type(answer) is Collection and (finding := _part_by_part(comparer, reference, answer)):
+        return finding
     variable = _variable(reference, answer)
     if variable is None:
         return different("It is not a condition on one variable, as the reference is.")
@@ -60,6 +59,8 @@ def _intervals(comparer: Comparer, reference: Node, answer: Node) -> Finding:
 
 def _part_by_part(comparer: Comparer, reference: Node, answer: Node) -> Finding | None:
     """A match if each part has its own partner. Otherwise the parts may still add up to the same."""
+    if len(reference.args) != len(answer.args) or (reference.tag == "or") != (answer.tag == "or"):
+        return None
     unmatched = list(answer.args)
     for part in reference.args:
         partner = next((each for each in unmatched if comparer.compare(part, each).is_equal), None)
@@ -70,7 +71,7 @@ def _part_by_part(comparer: Comparer, reference: Node, answer: Node) -> Finding 
             )
             return different("A part of it is not in the reference.") if is_mixed or reference.tag == "set" else None
         unmatched.remove(partner)
-    return all_of([], "Its parts are the reference's.")
+    return same("Its parts are the reference's.")
 
 
 def _images(comparer: Comparer, reference: Node, answer: Node) -> Finding:

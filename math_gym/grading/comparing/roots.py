@@ -55,7 +55,7 @@ class _Expansion:
     def of(self, node: Node) -> Fraction:
         if self._variable not in node.symbols:
             value = self._evaluator.value(node)
-            if type(value) is Infinite:
+            if isinstance(value, Infinite):
                 return [], [ONE]
             if type(value) not in (fmpq, acb):
                 raise _NotRational

@@ -119,19 +119,21 @@ def _as_points(items: list[Node]) -> list[Node]:
     groups = [dict(pairs[start : start + count]) for start in range(0, len(pairs), count)]
     if any(len(group) < count for group in groups):
         return items
-    return [Relation("=", (Bracketed("()", names), Bracketed("()", tuple(map(group.get, names))))) for group in groups]
+    return [
+        Relation("=", (Bracketed("()", names), Bracketed("()", tuple(group[name] for name in names))))
+        for group in groups
+    ]
 
 
 def _progression(tag: str, items: list[Node]) -> Node:
     """`1, 3, ..., 9` written out, and `1, 3, ..., 2n - 1` or `1, 3, ...` by its first, step and last."""
     items = [pair[1] if (pair := assignment(item)) else item for item in items]
     gap = items.index(ELLIPSIS)
-    before, after = [_whole(item) for item in items[:gap]], items[gap + 1 :]
-    if before and None not in before and ELLIPSIS not in after:
+    before, after = _wholes(items[:gap]), items[gap + 1 :]
+    if before and ELLIPSIS not in after:
         step = before[1] - before[0] if len(before) > 1 else 1
         if step and before == list(range(before[0], before[0] + step * len(before), step)):
-            ends = [_whole(item) for item in after]
-            if after and None not in ends:
+            if ends := _wholes(after):
                 listed = range(before[0], ends[-1] + (1 if step > 0 else -1), step)
                 if len(before) + len(ends) <= len(listed) <= _MOST_LISTED and list(listed[-len(ends) :]) == ends:
                     return Collection(tag, tuple(map(nodes.integer, listed)))
@@ -140,8 +142,12 @@ def _progression(tag: str, items: list[Node]) -> Node:
     return nodes.Opaque("list", tuple(items))
 
 
-def _whole(node: Node) -> int | None:
-    digits = node.args[0] if is_operation(node, "neg") else node
-    if not nodes.is_whole(digits) or len(digits.tag) > 15:
-        return None
-    return int(digits.tag) * (1 if digits is node else -1)
+def _wholes(items: list[Node]) -> list[int]:
+    """Their values if they are all integers, and otherwise nothing."""
+    values = []
+    for item in items:
+        digits = item.args[0] if is_operation(item, "neg") else item
+        if not nodes.is_whole(digits) or len(digits.tag) > 15:
+            return []
+        values.append(int(digits.tag) * (1 if digits is item else -1))
+    return values

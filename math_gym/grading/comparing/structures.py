@@ -10,7 +10,8 @@ from math_gym.grading.comparing.findings import Finding, different, same, unknow
 _MARK = re.compile(r"\\mathbb\s*\{?\s*[ZFQ]|\\oplus|\\rtimes|\\cong|\bZ\s*[_/]|\b(?:GF|P?S[LU]|P?GL|SO|Sp)\}?\s*[_(]")
 _NOT_A_STRUCTURE = re.compile(r"\\in\b|[∈<>|]|\\[lg]eq?\b|\\setminus|\\backslash|\\cup|\\mid|\\frac")
 _DECORATION = re.compile(
-    r"\\(?:math[a-z]+|operatorname|text[a-z]*|left|right|displaystyle|big+[lr]?|Bbb)(?![a-z])|\\[,;:! ()\[\]]|[\s${}~]|\.$"
+    r"\\(?:math[a-z]+|operatorname|text[a-z]*|left|right|displaystyle|big+[lr]?|Bbb)(?![a-z])"
+    r"|\\[,;:! ()\[\]]|[\s${}~]|\.$"
 )
 _REWRITES = (
     (re.compile(r"^.*(?:\\cong|\\simeq|=)"), ""),

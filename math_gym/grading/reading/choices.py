@@ -16,12 +16,12 @@ _RELATION = re.compile("|".join(f"({spelling})" for spelling in _RELATIONS.value
 _FONT = re.compile(r"\\(?:text(?:bf|rm|it)?|math(?:bf|rm|it|rel)|mbox|boxed)\s*\{([^{}]*)\}")
 _SPACING = re.compile(r"\\q?quad|\\left(?=\()|\\right(?=\))|\\[,;:! ()\[\]]|\\?\$|~|\*\*")
 _CHOICE = re.compile(
-    r"(?:(?i:option|choice)\s+)?(?:\(\s*([A-Ja-j])\s*\)|\[([A-J])\]|([A-J])(?:\)|[.:](?=\s)|\s*$|(?= [-–] | *[<>≤≥]=?$| \\[lg]eq?$| \()))"
-    r"[\s.:,–-]*?(?:\s+-\s+|\s*)(.*)",
-    re.DOTALL,
+    r"(?:(?i:option|choice) )?(?:\( ?([A-Ja-j]) ?\)|\[([A-J])\]|([A-J])(?:\)|[.:](?= )|$|(?= - | \()))(?: - )?(.*)"
 )
 _OPTION = re.compile(r"(?:\(([A-J])\)|(?<![\w(])([A-J])[).:](?=\s))")
-_ANOTHER_LETTER = re.compile(r"(?:^|\b(?:or|and)\b|[,/;])\s*\(?[A-J]\)?(?:$|[\s,)])|\([A-J]\)")
+_ANOTHER_LETTER = re.compile(
+    r"(?:^|\b(?:or|and)\b|[,/;])\s*\(?[A-J]\)?(?:$|[,)]|\s+(?:or|and)\b)|\([A-J]\)|^(?:or|and)\b"
+)
 
 
 class Choice(NamedTuple):
@@ -37,9 +37,10 @@ def read_relation(text: str) -> str | None:
 
 
 def read_choice(text: str) -> Choice | None:
-    match = _CHOICE.fullmatch(_plain(text))
+    text = _plain(text)
+    match = _CHOICE.fullmatch(text)
     if match is None:
-        return None
+        return Choice(text[0], text[2:]) if re.match("[A-J] ", text) and read_relation(text[2:]) else None
     return Choice((match[1] or match[2] or match[3]).upper(), match[4].lstrip(".:, ").strip())
 
 

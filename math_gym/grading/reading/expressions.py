@@ -35,6 +35,7 @@ _STARTS_A_FACTOR = frozenset(
     | {"sum", "product", "integral", "lim", "...", "blackboard"}
 )
 _CONTINUES_AN_ARGUMENT = frozenset({LETTER, "frac", "√"})
+_IN_AN_EVENT = known.RELATIONS | {"→", "mid", "∩", "∪"}
 _MINUS_ONE = operation("neg", integer(1))
 
 
@@ -154,6 +155,12 @@ class ExpressionParser(NameParser):
                 node = Operation("^", (self.decorated(node.args[0].tag), node.args[1]))
                 if self.token.key == "_":
                     raise self.unexpected()
+            elif key == "_" and type(node) is Operation and node.tag == "*" and type(node.args[-1]) is Symbol:
+                node = Operation("*", (*node.args[:-1], self.decorated(node.args[-1].tag)))  # {gR}_e
+            elif key in ("|", "|)") and self.peek().key == "_" and self.peek(2).key == "{" and not self.open_bars:
+                start = self.position + 2
+                self.seek(self.closing(start) + 1)
+                node = Call(f"at {self.spelling(start, self.position)}", (node,))
             else:
                 self.depth = depth
                 return node
@@ -166,7 +173,11 @@ class ExpressionParser(NameParser):
         is_matrix = is_matrix or (type(base) is Operation and base.tag == "*" and self._is_matrix_name(base.args[-1]))
         if mark.key in ("°", "transpose") or (mark.text == "T" and is_matrix):
             self.seek(self.position + (3 if braced else 1))
-            return Quantity("deg:1", (base,)) if mark.key == "°" else operation("transpose", base)
+            if mark.key == "°":
+                return Quantity("deg:1", (base,))
+            if type(base) is Bracketed:
+                return Matrix("", tuple(Bracketed("[]", (entry,)) for entry in base.args))
+            return operation("transpose", base)
         if type(base) is Special and mark.key == "+" and base.tag in "RZNQ":
             self.seek(self.position + (3 if braced else 1))
             return Special(f"{base.tag}+")
@@ -297,6 +308,8 @@ class ExpressionParser(NameParser):
             return name
         if name.tag in known.FUNCTIONS_OF_LETTERS and self.token.key == "(":
             return Operation(known.FUNCTIONS_OF_LETTERS[name.tag], self._arguments())
+        if name.tag in ("P", "Pr", "E") and (event := self._event()) is not None:
+            return Symbol(f"{name.tag[0]}:{event}")
         if not is_function and (self.token.key == "[" or not self._looks_like_a_call(name)):
             return name
         arguments = self._arguments()
@@ -304,13 +317,24 @@ class ExpressionParser(NameParser):
             return Operation("binom", arguments)
         return Call(name.tag, arguments)
 
+    def _event(self) -> str | None:
+        """What is in the brackets of `P(X > 1)`, `P(A | B)` or `E[X]`, as it is spelt."""
+        end = self.closing(self.position)
+        keys = [token.key for token in self.tokens[self.position + 1 : end]]
+        is_expectation = self.token.key == "[" and keys[:1] == [LETTER] and self.peek().text in ("X", "Y", "Z")
+        if not is_expectation and keys.count("|") != 1 and not _IN_AN_EVENT.intersection(keys):
+            return None
+        event = self.spelling(self.position + 1, end).replace("mid", "|").replace("_", "")
+        self.seek(end + 1)
+        return event
+
     def _looks_like_a_call(self, name: Symbol) -> bool:
         if name.letter == "f" and "_" not in name.tag:
             return True
         depth = 0
         for offset, token in enumerate(self.tokens[self.position : self.position + 24]):
             depth += (token.key in known.OPENERS) - (token.key in known.CLOSERS)
-            if depth == 1 and token.key in (",", "→"):
+            if depth == 1 and token.key == ",":
                 return True
             if depth == 0:
                 inner = [

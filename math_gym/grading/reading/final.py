@@ -32,6 +32,7 @@ _STATEMENT_END = re.compile(
     r"|,?\s+\(?(?:because|since|which|as (?:req|des|show|claim|exp)\w+|attained|achieved|with equality|i\.e\.|by the)\b"
     r"|\s\((?!or\b|mod\b)[a-z]{2,}\s[^()]*\)",
 )
+_GROUNDS = re.compile(r"[,.]?\s+\(?(?:because|since|(?:with )?equality|explanation|proof|attained|achieved)\b", re.I)
 _BOLD = re.compile(r"(?<![\w)}\s])\*\*|\*\*(?![\w(\-{\s\\])|^\s*\*\*|(?<=\s)\*\*(?=\S)|(?<=\S)\*\*(?=\s)|`+")
 _QUOTES = re.compile(r"^[\s'\"“‘]+|(?:(?<![A-Za-z'])|(?='*\"))['\"”’][\s'\"”’.]*$")
 
@@ -45,8 +46,10 @@ _ALTERNATIVE = re.compile(
 )
 _OFFERS_ANOTHER = re.compile(
     r"\A[\W_]{0,12}(?:or|and/or)\b"
-    r"|\b(?:or (?:maybe|perhaps|possibly|else)|(?:could|might|may) (?:also |equally |well )?be|otherwise,? it(?:'s| is)|"
-    r"(?:another|other) possib\w+(?: answer)? is|alternatively,?(?: it(?:'s| is))?|if not,?(?: then)?)\s*(?:[-\d$(]|\\[a-z(\[])"
+    r"|\b(?:or (?:maybe|perhaps|possibly|else)|(?:could|might|may) (?:also |equally |well )?be|"
+    r"otherwise,? it(?:'s| is)|"
+    r"(?:another|other) possib\w+(?: answer)? is|alternatively,?(?: it(?:'s| is))?|if not,?(?: then)?)"
+    r"\s*(?:it(?:'s| is) )?(?:[-\d$(]|\\[a-z(\[])"
     r"|\bor\s+\S{1,20}\s+(?:is|are) also\b|\b(?:is|are) also (?:possible|correct|a possible answer)\b",
     re.IGNORECASE,
 )
@@ -88,7 +91,7 @@ def final_answers(response: str) -> list[str]:
     elif boxes:
         final = _last_boxes(text, boxes)
     else:
-        return [_unadorned(text), *_conclusion(text)]
+        return [_unadorned(text), *_explained(text), *_conclusion(text)]
     before, after = text[max(final.start - 60, 0) : final.start], text[final.end :]
     if _CORRECTION.search(after) and (corrected := _conclusion(after)):
         return corrected[-1:]
@@ -169,6 +172,14 @@ def _last_statement(text: str, boxes: list[_Span]) -> _Span | None:
     return None
 
 
+def _explained(text: str) -> list[str]:
+    """The start of a text that goes on to give its grounds, as in `4, since ...`."""
+    grounds = _GROUNDS.search(text)
+    if grounds is None or _OFFERS_ANOTHER.search(text, grounds.end()) or _CORRECTION.search(text, grounds.end()):
+        return []
+    return [_unadorned(text[: grounds.start()])]
+
+
 def _conclusion(text: str) -> list[str]:
     """A last line that is a formula, or the end of a last sentence that concludes something."""
     sentence = _unadorned(_last_sentence(text))
@@ -216,5 +227,6 @@ def _balanced(text: str) -> str:
 
 def _unadorned(text: str) -> str:
     """Without Markdown, quotation marks or a full stop."""
+    text = re.sub(r"""\\text\{['" ]*\}|\\(?=['"])""", "", text)
     text = _BOLD.sub(" ", re.sub(r"\A```[a-z]*\n", "", text)).strip()
     return _QUOTES.sub("", text).strip() if len(text) < 2000 else text

@@ -137,7 +137,7 @@ class Matrix(Node):
 
 
 class Bracketed(Node):
-    """Several items between the two brackets of the tag: a tuple, a vector or an interval, by what it is set against."""
+    """Several items between the two brackets of the tag: a tuple, a vector or an interval, by what it meets."""
 
     __slots__ = ()
 

@@ -47,7 +47,8 @@ def parse(tokens: list[Token]) -> Node:
 
 class Parser(BracketParser):
     def answer(self) -> Node:
-        self.accept("=") or self.accept("≈")
+        if self.token.key in ("=", "≈", "\\\\"):
+            self.advance()
         if self.accept_word("for"):
             return self._for_all()
         node = self.items()
@@ -295,9 +296,9 @@ def _with_separators(tokens: list[Token]) -> list[Token]:
             )
             if is_new and not is_word and token.key in _STARTS_A_VALUE:
                 result.append(Token(OPERATOR, ","))
-        elif token.text == "U" and index and tokens[index - 1].key in ")]" and tokens[index + 1].key in ("(", "["):
-            if any(each.key == "," for each in tokens[max(index - 12, 0) : index]):
-                token = Token(OPERATOR, "∪")
+        elif token.text in "Uu" and index and tokens[index - 1].key in ")]" and tokens[index + 1].key in ("(", "["):
+            follows_interval = any(each.key == "," for each in tokens[max(index - 12, 0) : index])
+            token = Token(OPERATOR, "∪") if follows_interval else token
         depth += (token.key in known.OPENERS) - (token.key in known.CLOSERS)
         result.append(token)
     return result

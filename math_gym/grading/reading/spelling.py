@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from math_gym.actions import restore_latex
-from math_gym.grading.reading.vocabulary import LETTERS
+from math_gym.grading.reading.vocabulary import GREEK
 
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵀᵏᵗᵐ]+")
 _SUBSCRIPTS = re.compile("[₀-₉₊₋ₐ-ₜᵢⱼᵣ]+")
@@ -15,8 +15,7 @@ _BEFORE_NORMAL_FORM = str.maketrans(
 )
 _GREEK = {
     unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): f"\\{name} "
-    for name, letter in LETTERS.items()
-    if name == letter and name not in ("hbar", "aleph", "nabla", "partial")
+    for name in GREEK.split()
     for case in ["CAPITAL" if name[0].isupper() else "SMALL"]
 }
 _AFTER_NORMAL_FORM = str.maketrans(
@@ -51,6 +50,7 @@ _REWRITES = [
     ("space", re.compile(r"\\[hv]space\*?\{[^{}]{0,20}\}"), " "),
     ("color", re.compile(r"\\(?:text)?color\{[a-zA-Z]{1,20}\}"), ""),
     (".", re.compile(r"(?<!\\right)(?<![.\s])\.(?=\s*(?:\\right\s*)?[)\]])"), ""),
+    ("\n", re.compile(r"(?<![.t])\.(?=[ $]*\n)"), ""),
     ("+/-", re.compile(r"\+/-"), "±"),
     ("\\choose", re.compile(r"\\left\s*\(([^(){}]{1,80}\\choose[^(){}]{1,80})\\right\s*\)"), r"{\1}"),
 ]

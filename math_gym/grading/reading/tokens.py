@@ -33,7 +33,7 @@ _PIECE = re.compile(
       (?P<number>(?:[0-9]+(?:\.[0-9]+|\.(?=\s*\\(?:overline|bar|dot)))?|\.[0-9]+)(?:[eE][+-]?[0-9]+(?![A-Za-z^]))?)
     | (?P<run>log(?:2|10)(?=\()|[A-Za-z]+)
     | (?P<space>[^\S\n]+|\$|\\[()\[\]!$]|\\(?:left|right)\s*\.)
-    | (?P<wide>\\[,;: ]|~)
+    | (?P<wide>\\[,;: \n]|~)
     | (?P<line>\n)
     | \\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z]+)\*?\}(?:(?<=array\})\s*\{[lcr| ]*\})?
     | \\(?P<bar>left|right)\s*(?:\||\\vert(?![A-Za-z]))

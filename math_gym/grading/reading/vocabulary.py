@@ -44,16 +44,26 @@ FUNCTIONS |= {"Max": "max", "Min": "min"}
 FUNCTIONS_OF_LETTERS = {"Gamma": "gamma", "zeta": "zeta"}
 """Letters that are these functions when a bracket follows."""
 
-_GREEK = (
+GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
     "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 LETTERS = (
-    {name: name for name in _words(f"{_GREEK} hbar aleph nabla partial")}
+    {name: name for name in _words(f"{GREEK} hbar aleph nabla partial parallel odot")}
     | {f"var{name}": name for name in _words("epsilon theta phi rho sigma kappa Gamma Delta Omega Phi")}
-    | _spellings({"l": "ell", "i": "imath", "j": "jmath", "hbar": "hslash", "Delta": "triangle", "mu": "upmu"})
+    | _spellings(
+        {
+            "l": "ell",
+            "i": "imath",
+            "j": "jmath",
+            "hbar": "hslash",
+            "Delta": "triangle",
+            "mu": "upmu",
+            "perp": "perp bot",
+        }
+    )
 )
-PLAIN_LETTERS = {name: name for name in _words(f"{_GREEK} hbar")} | {"Pi": "pi", "PI": "pi"}
+PLAIN_LETTERS = {name: name for name in _words(f"{GREEK} hbar")} | {"Pi": "pi", "PI": "pi"}
 """Letters that may be spelt out with no backslash."""
 
 OPERATORS = _spellings(
