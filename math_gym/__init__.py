@@ -11,7 +11,7 @@ from math_gym.task import Status, Task, Verdict
 if TYPE_CHECKING:
     from math_gym.actions import tool_call
     from math_gym.benchmark import Benchmark
-    from math_gym.grading import grade
+    from math_gym.grading import Judge, grade
     from math_gym.run import rollout
     from math_gym.sandbox import RayPool
 
@@ -20,6 +20,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Benchmark",
     "DataError",
+    "Judge",
     "MathGymError",
     "RayPool",
     "SandboxError",
@@ -34,6 +35,7 @@ __all__ = [
 
 _LOADED_ON_USE = {
     "Benchmark": "math_gym.benchmark",
+    "Judge": "math_gym.grading",
     "RayPool": "math_gym.sandbox",
     "grade": "math_gym.grading",
     "rollout": "math_gym.run",

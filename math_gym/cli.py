@@ -30,6 +30,11 @@ from math_gym.splits import GENERATED, split_names
 _FIVE = ("AIME2024", "AIME2025", "IneqMath", "PrincipiaBench", "HorizonMath")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
+_Grader = Annotated[str, typer.Option(help="auto, math-verify or judge.")]
+_JudgeModel = Annotated[str | None, typer.Option(metavar="MODEL", help="A model that decides what the rules can't.")]
+_JudgeUrl = Annotated[str | None, typer.Option(metavar="URL", help="The judge's endpoint. By default, OpenAI's.")]
+_JudgeKey = Annotated[str | None, typer.Option(metavar="NAME", help="The variable that holds the judge's API key.")]
+
 app = typer.Typer(
     help="Math benchmarks as Gymnasium environments.",
     no_args_is_help=True,
@@ -68,6 +73,10 @@ def run(
     boxed: Annotated[bool, typer.Option(help=r"Submit the last \boxed{} of an action with no tool call.")] = True,
     executor: Annotated[str, typer.Option(help="Where code runs: auto, local or ray.")] = "auto",
     isolation: Annotated[str, typer.Option(help="The sandbox's tier; see the doctor command.")] = "auto",
+    grader: _Grader = "auto",
+    judge: _JudgeModel = None,
+    judge_base_url: _JudgeUrl = None,
+    judge_key_env: _JudgeKey = None,
     concurrency: Annotated[int, typer.Option(min=1, max=4096, help="Episodes in play at once.")] = 16,
     out: Annotated[Path | None, typer.Option(help="A folder for run.json and episodes.jsonl.")] = None,
 ) -> None:
@@ -84,6 +93,8 @@ def run(
         boxed=boxed,
         executor=executor,
         isolation=isolation,
+        grader=grader,
+        judge=_judge(judge, judge_base_url, judge_key_env),
         concurrency=concurrency,
     )
     with _bad_values_as_errors():
@@ -157,12 +168,16 @@ def show(
 def grade(
     reference: Annotated[str, typer.Argument(help="The right answer.")],
     answer: Annotated[str, typer.Argument(help="The answer to check.")],
-    grader: Annotated[str, typer.Option(help="auto or math-verify.")] = "auto",
+    question: Annotated[str, typer.Option(help="The problem, which tells what was asked for.")] = "",
+    grader: _Grader = "auto",
+    judge: _JudgeModel = None,
+    judge_base_url: _JudgeUrl = None,
+    judge_key_env: _JudgeKey = None,
 ) -> None:
     """Compare an answer with a reference, and print the verdict."""
     with _bad_values_as_errors():
-        grading.check_options(grader)
-    verdict = grading.grade(reference=reference, answer=answer, grader=grader)
+        chosen = grading.check_options(grader, _judge(judge, judge_base_url, judge_key_env))
+    verdict = grading.grade(reference=reference, answer=answer, question=question, grader=grader, judge=chosen)
     _say(f"{verdict.status} (reward {verdict.reward:g}): {verdict.reason}")
 
 
@@ -190,6 +205,18 @@ def _bad_values_as_errors() -> Iterator[None]:
         yield
     except ValueError as error:
         raise MathGymError(str(error)) from error
+
+
+def _judge(model: str | None, base_url: str | None, key_variable: str | None) -> grading.Judge | None:
+    if model is None:
+        if base_url is not None or key_variable is not None:
+            raise MathGymError("--judge-base-url and --judge-key-env need --judge MODEL.")
+        return None
+    if key_variable is not None and key_variable not in os.environ:
+        # Not quoted, in case the key itself was given.
+        raise MathGymError("--judge-key-env takes the name of an environment variable, and that one is not set.")
+    with _bad_values_as_errors():
+        return grading.Judge(model, base_url, api_key=None if key_variable is None else os.environ[key_variable])
 
 
 def _declaration(name: str) -> type[Benchmark]:

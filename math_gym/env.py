@@ -11,6 +11,7 @@ from gymnasium.envs.registration import load_env_creator
 from math_gym.actions import BadCall, ToolCall, parse_action
 from math_gym.benchmark import Benchmark
 from math_gym.errors import InfrastructureError
+from math_gym.grading import Judge
 from math_gym.limits import MAX_ACTION_BYTES, MAX_CALLS_PER_ACTION, MAX_OBSERVATION_CHARACTERS, exceeds_bytes
 from math_gym.prompt import how_to_call, instructions
 from math_gym.resources import Resources
@@ -45,6 +46,7 @@ class MathEnv(gym.Env[str, str]):
         executor: str | RayPool = "auto",
         isolation: str = "auto",
         grader: str = "auto",
+        judge: Judge | str | None = None,
         render_mode: None = None,
         **benchmark_options: Any,
     ) -> None:
@@ -54,7 +56,7 @@ class MathEnv(gym.Env[str, str]):
             raise ValueError(f"max_turns must be a positive integer, not {max_turns!r}.")
         self.benchmark = _declare(benchmark, benchmark_options)
         self._resources = Resources(
-            timeout=timeout, memory_mb=memory_mb, executor=executor, isolation=isolation, grader=grader
+            timeout=timeout, memory_mb=memory_mb, executor=executor, isolation=isolation, grader=grader, judge=judge
         )
         self._added_tools = _check_tool_names(tools)
         self.tool_specs = (self.benchmark.submit_tool, *(tool.spec for tool in self._tools.values()))

@@ -22,13 +22,16 @@ class Resources:
         executor: str | RayPool = "auto",
         isolation: str = "auto",
         grader: str = "auto",
+        judge: grading.Judge | str | None = None,
     ) -> None:
         if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < float("inf")):
             raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}.")
         if not isinstance(memory_mb, int) or memory_mb < 1:
             raise ValueError(f"memory_mb must be a positive integer, not {memory_mb!r}.")
         sandbox.check_options(executor, isolation)
-        grading.check_options(grader)
+        self._judge = grading.check_options(grader, judge)
+        if self._judge is not None:
+            grading.prepare_judge(self._judge)
         self.tool_limits = Limits(timeout=timeout or _TOOL_SECONDS, memory_mb=memory_mb)
         self.submission_limits = replace(self.tool_limits, timeout=timeout or _SUBMISSION_SECONDS)
         self._executor_choice = executor
@@ -40,7 +43,9 @@ class Resources:
         self._workspace_left_behind = False
 
     def check_answer(self, *, reference: str, answer: str, question: str = "") -> Verdict:
-        return grading.grade(reference=reference, answer=answer, question=question, grader=self._grader)
+        return grading.grade(
+            reference=reference, answer=answer, question=question, grader=self._grader, judge=self._judge
+        )
 
     def run(self, modules: Mapping[str, str], entry: str, argument: Any, limits: Limits | None = None) -> Result:
         """Run a `Job` in a sandbox of its own, by default under the limits on a submission."""

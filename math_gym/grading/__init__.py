@@ -1,6 +1,7 @@
 """Is this answer the reference's?"""
 
 from math_gym.grading._grade import check_options, grade
+from math_gym.grading._judge import Judge, describe_judge, prepare_judge
 from math_gym.grading._math_verify import stop_idle_workers
 
-__all__ = ["check_options", "grade", "stop_idle_workers"]
+__all__ = ["Judge", "check_options", "describe_judge", "grade", "prepare_judge", "stop_idle_workers"]

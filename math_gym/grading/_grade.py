@@ -3,26 +3,39 @@
 import re
 
 from math_gym.grading import _math_verify
+from math_gym.grading._judge import Judge, as_judge, ask_judge
+from math_gym.grading._judge_screen import is_hedge
 from math_gym.grading._rules import NotRead, check
 from math_gym.grading.reading.nodes import TooDeep
 from math_gym.limits import MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING
-from math_gym.task import Verdict
+from math_gym.task import Status, Verdict
 
-_GRADERS = ("auto", "math-verify")
+_GRADERS = ("auto", "math-verify", "judge")
 _BRACKET = re.compile(r"[(\[{}\])]")
 _TOO_DEEP = f"The answer is over the limit of {MAX_ANSWER_NESTING} levels of nesting."
 _SAME_INTEGER = Verdict.correct("The numbers are equal.")
 _OTHER_INTEGER = Verdict.incorrect("The number is not the reference's.")
 
 
-def check_options(grader: str) -> None:
+def check_options(grader: str, judge: Judge | str | None = None) -> Judge | None:
+    """Returns the judge as a `Judge`, and sends nothing."""
     if grader not in _GRADERS:
         raise ValueError(f"grader must be one of {list(_GRADERS)}, not {grader!r}.")
+    if judge is None:
+        if grader == "judge":
+            raise ValueError("The grader 'judge' needs a judge: a model's name or a math_gym.Judge.")
+        return None
+    if grader == "math-verify":
+        raise ValueError("The grader 'math-verify' never asks a judge. Leave the judge out, or use 'auto'.")
+    return as_judge(judge)
 
 
-def grade(*, reference: str, answer: str, question: str = "", grader: str = "auto") -> Verdict:
+def grade(
+    *, reference: str, answer: str, question: str = "", grader: str = "auto", judge: Judge | str | None = None
+) -> Verdict:
     """Compare an answer with the reference. Works in any thread or process, and never raises on a string."""
-    check_options(grader)
+    if judge is not None or grader != "auto":
+        judge = check_options(grader, judge)
     if not (isinstance(reference, str) and isinstance(answer, str) and isinstance(question, str)):
         kinds = ", ".join(type(value).__name__ for value in (reference, answer, question))
         raise TypeError(f"reference, answer and question must each be a str, not {kinds}.")
@@ -30,7 +43,16 @@ def grade(*, reference: str, answer: str, question: str = "", grader: str = "aut
         return Verdict.invalid(breach)
     if grader == "math-verify":
         return _math_verify.compare(reference, answer)
-    return _by_rules(reference, answer, question)
+    if judge is None:
+        return _by_rules(reference, answer, question)
+    if grader == "auto":
+        if (verdict := _by_rules(reference, answer, question)).status is not Status.UNDECIDED:
+            return verdict
+        if is_hedge(reference, answer):
+            return Verdict.incorrect("It offers alternatives, or does not commit to a result.")
+    if not reference.strip():
+        return Verdict.undecided("The reference is empty.")
+    return ask_judge(judge, reference, answer, question)
 
 
 def _by_rules(reference: str, answer: str, question: str) -> Verdict:

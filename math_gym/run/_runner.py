@@ -15,6 +15,7 @@ import gymnasium as gym
 from math_gym import sandbox
 from math_gym.env import MathEnv
 from math_gym.errors import MathGymError, SandboxError
+from math_gym.grading import Judge, describe_judge
 from math_gym.records import Episode, RunWriter, check_unused
 from math_gym.registry import env_id
 from math_gym.run._policies import BUILT_IN_POLICIES, built_in_policy, import_policy
@@ -37,7 +38,12 @@ class Settings:
     boxed: bool = True
     executor: str = "auto"
     isolation: str = "auto"
+    grader: str = "auto"
+    judge: Judge | None = None
     concurrency: int = 16
+
+    def record(self) -> dict[str, Any]:
+        return {**vars(self), "judge": self.judge and describe_judge(self.judge)}
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,7 @@ class Run:
             where = self._hold_sandbox(stack) if self._needs_sandbox else None
             listeners = [on_episode]
             if self._out is not None:
-                record = {"settings": vars(self._settings), "sandbox": where, "fingerprints": self._fingerprints}
+                record = {"settings": self._settings.record(), "sandbox": where, "fingerprints": self._fingerprints}
                 writer = RunWriter(self._out, record)
                 stack.callback(writer.close)
                 listeners.insert(0, writer.append)
@@ -83,7 +89,8 @@ class Run:
     def _make(self, env_id: str) -> gym.Env[str, str]:
         settings = self._settings
         options = {
-            name: getattr(settings, name) for name in ("split", "level", "family", "tools", "executor", "isolation")
+            name: getattr(settings, name)
+            for name in ("split", "level", "family", "tools", "executor", "isolation", "grader", "judge")
         }
         env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **options)
         return BoxedAnswer(env) if settings.boxed else env

@@ -1,0 +1,23 @@
+"""Hedges that the rules couldn't read. A lenient judge would pay for them, so under "auto" it never sees them."""
+
+import re
+
+from math_gym.grading.reading.final import NoFinalAnswer, final_answers
+
+_DOUBT = re.compile(r"\b(maybe|perhaps|possibly|alternatively)\b", re.IGNORECASE)
+_OR = re.compile(
+    r"(?<![A-Za-z])(or|lor)\b(?!\W*(equal|equivalent|more|less|fewer|greater|in other words|simply)(ly)?\b)",
+    re.IGNORECASE,
+)
+_HAS_PARTS = re.compile(r"[,;|±∓∪∨≠<>≤≥]|\b(or|and)\b|\\(pm|mp|cup|lor|vee|setminus|neq?|[lg]eq?|begin)(?![a-z])")
+
+
+def is_hedge(reference: str, answer: str) -> bool:
+    """Whether the final answer voices doubt, or says `or` where the reference is one thing."""
+    try:
+        final = final_answers(answer)[0]
+    except NoFinalAnswer:
+        final = answer
+    if _DOUBT.search(final) and not _DOUBT.search(reference):
+        return True
+    return bool(_OR.search(final)) and not _HAS_PARTS.search(reference)
