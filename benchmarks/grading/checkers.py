@@ -1,5 +1,6 @@
 """Each checker in a process of its own, which times it and can be killed. Linux only."""
 
+import contextlib
 import logging
 import multiprocessing
 import os
@@ -79,20 +80,27 @@ class Checker:
         far_end.close()
         return self._pipe.recv()
 
-    def check(self, pair: Pair) -> Outcome:
+    def check(self, pairs: list[Pair]) -> list[Outcome]:
+        """In one go, since a process that is woken for each pair finds the CPU's caches cold."""
         if self._pipe.closed:
             self._start()
-        cpu, wall = _cpu_of(self._process.pid), time.perf_counter()
-        self._pipe.send(pair)
-        status = "killed"
-        if self._pipe.poll(KILL_AFTER_SECONDS):
-            try:
-                return self._pipe.recv()
-            except EOFError:
-                status = "crashed"
-        outcome = Outcome(status, _cpu_of(self._process.pid) - cpu, time.perf_counter() - wall)
-        self.close()
-        return outcome
+        cpu = _cpu_of(self._process.pid)
+        self._pipe.send(pairs)
+        outcomes: list[Outcome] = []
+        while len(outcomes) < len(pairs):
+            began = time.perf_counter()
+            while not self._pipe.poll() and time.perf_counter() - began < KILL_AFTER_SECONDS:
+                time.sleep(0.02)
+            status = "crashed" if self._pipe.poll() else "killed"
+            if self._pipe.poll():
+                with contextlib.suppress(EOFError):
+                    outcomes.append(self._pipe.recv())
+                    continue
+            spent = _cpu_of(self._process.pid) - cpu - sum(outcome.cpu_seconds for outcome in outcomes)
+            outcomes.append(Outcome(status, max(spent, 0), time.perf_counter() - began))
+            self.close()
+            return outcomes + self.check(pairs[len(outcomes) :])
+        return outcomes
 
     def close(self) -> None:
         self._process.kill()
@@ -110,11 +118,11 @@ def _serve(pipe: Connection, name: str, warm: bool, memory_bytes: int | None) ->
         check(pair)
     pipe.send(time.process_time() - began + _cpu_of_children())
     while True:
-        pair = pipe.recv()
-        children, wall, cpu = _cpu_of_children(), time.perf_counter(), time.process_time()
-        status = check(pair)
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-        pipe.send(Outcome(status, cpu + _cpu_of_children() - children, wall))
+        for pair in pipe.recv():
+            children, wall, cpu = _cpu_of_children(), time.perf_counter(), time.process_time()
+            status = check(pair)
+            cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+            pipe.send(Outcome(status, cpu + _cpu_of_children() - children, wall))
 
 
 def _cpu_of(pid: int) -> float:

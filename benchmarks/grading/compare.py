@@ -24,10 +24,10 @@ def measure(names: list[str], pairs: list[Pair]) -> tuple[Results, dict[str, flo
     results: Results = {name: {} for name in names}
     with ExitStack() as stack:
         checkers = {name: stack.enter_context(closing(Checker(name))) for name in names}
-        # Turns of many pairs, since a process that has just woken finds the CPU's caches cold.
         for start in range(0, len(pairs), 100):
+            turn = pairs[start : start + 100]
             for name, checker in checkers.items():
-                results[name] |= {pair: checker.check(pair) for pair in pairs[start : start + 100]}
+                results[name].update(zip(turn, checker.check(turn), strict=True))
     return results, {name: checker.start_up_seconds for name, checker in checkers.items()}
 
 
@@ -69,7 +69,7 @@ def costly_row(name: str, pairs: list[Pair]) -> list[object]:
     outcomes = {}
     for pair in pairs:
         with closing(Checker(name, warm=False, memory_bytes=MEMORY_BYTES)) as checker:
-            outcomes[pair.id] = checker.check(pair)
+            [outcomes[pair.id]] = checker.check([pair])
     walls = {key: outcome.wall_seconds for key, outcome in outcomes.items()}
     worst = max(walls, key=walls.__getitem__)
     return [

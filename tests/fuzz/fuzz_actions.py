@@ -35,6 +35,12 @@ TOKENS = r"""
     \frac \neq \nu \times \to \begin{ \boxed{ \boxed .txt echo
 """
 SPACED_TOKENS = ['<invoke name="answer">', '<parameter name="answer">', '"""', "\n", "\r\n"]
+# Forms that the cases lack, and that mutation is slow to find behind a regular expression.
+MORE_SEEDS = [
+    'analysisLet me see.assistantcommentary to=functions.answer json{"answer": "7"}',
+    r"""<tool_call>{"name": "bash", "arguments": {"command": "echo '\times \neq' > answer.txt"}}</tool_call>""",
+    r"""answer("\x41\\\frac12", 'more')""",
+]
 
 
 def check(text):
@@ -61,5 +67,5 @@ def check(text):
 
 
 if __name__ == "__main__":
-    seeds = [row["action"] for row in rows("tool_calls.jsonl")]
+    seeds = [row["action"] for row in rows("tool_calls.jsonl")] + MORE_SEEDS
     fuzz(check, seeds=seeds, tokens=TOKENS.split() + SPACED_TOKENS, description=__doc__)
