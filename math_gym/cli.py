@@ -17,7 +17,8 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from math_gym import __version__, grading, registry
+import math_gym
+from math_gym import grading, registry
 from math_gym.benchmark import Benchmark
 from math_gym.env import MathEnv
 from math_gym.errors import MathGymError
@@ -45,7 +46,7 @@ app = typer.Typer(
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        _say(__version__)
+        _say(math_gym.__version__)
         raise typer.Exit
 
 

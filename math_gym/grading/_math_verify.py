@@ -25,7 +25,7 @@ _LONGEST_TO_CONFIRM = 300
 _LAYOUT = {r"\left", r"\right", r"\frac", r"\dfrac", r"\tfrac", r"\cdot", r"\times", r"\displaystyle"}
 # The library drops primes, accents, units, words and ellipses, and rounds decimals, so it can't vouch for these.
 _MISREAD = re.compile(
-    r"['%°!]|\.[0-9.]|[A-Za-z]{2,} +[A-Za-z]|\^[^^]{0,6}\^"
+    r"['%°!]|[A-Za-z][0-9]|\.[0-9.]|[A-Za-z]{2,} +[A-Za-z]|\^[^^]{0,6}\^"
     r"|\\(?:[a-z]*dots?|text|math|prime|circ|hat|bar|vec|tilde|over|quad|boxed|pm|mp)"
 )
 
@@ -133,7 +133,7 @@ def confirm(reference: str, answer: str) -> Verdict | None:
     if any(len(text) > _LONGEST_TO_CONFIRM or _MISREAD.search(text) for text in texts):
         return None
     expected, given = (set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", text)) - _LAYOUT for text in texts)
-    if expected != given or len({name.lower() for name in given}) < len(given):
+    if not given or expected != given or len({name.lower() for name in given}) < len(given):
         return None
     reply = _pool.ask({"reference": reference, "answer": answer, "cpu_seconds": 1.0, "strict": True})
     return Verdict.correct("math-verify finds the answer equal to the reference.") if reply == "equal" else None

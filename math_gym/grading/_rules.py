@@ -15,8 +15,9 @@ from math_gym.grading.comparing.findings import Finding, any_of, different, same
 from math_gym.grading.comparing.objects import ObjectComparer
 from math_gym.grading.comparing.question import Question
 from math_gym.grading.comparing.restating import restates_question
+from math_gym.grading.comparing.shapes import assignment
 from math_gym.grading.comparing.structures import compare_structures
-from math_gym.grading.reading import as_words, nodes, read
+from math_gym.grading.reading import as_words, nodes, read_normalised
 from math_gym.grading.reading.choices import Choice, offers_another, read_choice, read_options, read_relation
 from math_gym.grading.reading.final import NoFinalAnswer, all_boxes, final_answers
 from math_gym.grading.reading.nodes import Node, Text, Unreadable
@@ -26,6 +27,9 @@ _FRAMES_FOR_DEEPEST_NESTING = 8000
 _LONG_NUMBER = re.compile(r"[0-9.]{7,}")
 _WORD = re.compile(r"[a-z]*[aeiou][a-z]*")
 _MAY_BE_A_CHOICE = re.compile(r"(?<![A-Za-z\\])[A-J](?![A-Za-z_^])|\([a-j]\)")
+_SPACING = re.compile(r"\$|(?<![0-9\s])\s+|\s+(?![0-9\s])")
+_TIME = re.compile(r"(?:\W|\\text)*[0-9]?[0-9]:[0-5][0-9]\b")
+_SEVERAL_OPTIONS = re.compile(r"[A-F](?:(?:,? ?|,? and )[A-F])+")
 _lock = threading.Lock()
 
 
@@ -133,19 +137,26 @@ def _check_contents(reference: str, candidates: list[str], question: Question) -
             )
     if (finding := compare_structures(reference, candidates[0])) is not None:
         return finding
+    if question.says(r"\b(?:options|choices|select all)\b") and _SEVERAL_OPTIONS.fullmatch(as_words(reference).upper()):
+        letters = [
+            sorted(re.findall("[A-F]", as_words(text).upper().replace(" AND ", "")))
+            for text in (reference, candidates[-1])
+        ]
+        if letters[0] == letters[1] and _SEVERAL_OPTIONS.fullmatch(
+            as_words(candidates[-1]).upper().replace(" AND ", ",")
+        ):
+            return same("They are the right options.")
     if _is_same_word(reference, candidates[0]):
         return same("It is the same word.")
-    if question.says(r"\btime\b|clock") and re.fullmatch(r"\W*\d?\d:[0-5]\d\b.*", reference):
-        is_same = as_words(reference).replace(" ", "").lstrip("0") == as_words(candidates[-1]).replace(" ", "").lstrip(
-            "0"
-        )
+    if _TIME.match(reference) and (question.says(r"\btime\b|clock") or _time_of_day(reference).endswith("m")):
+        is_same = _time_of_day(reference) == _time_of_day(candidates[-1])
         return same("It is the same time.") if is_same else unknown("The rules don't compare times of day.")
     given_node = None
     try:
         text, given_node = _first_readable(candidates)
-        expected_node = read(join_spaced_digits(reference))
+        expected_node = read_normalised(join_spaced_digits(reference))
     except Unreadable as error:
-        if re.sub(r"[\s$]", "", reference) == re.sub(r"[\s$]", "", candidates[0]):
+        if _SPACING.sub("", reference) == _SPACING.sub("", candidates[0]):
             return same("It is written as the reference is.")
         reason = f"The answer can't be read: {error}." if given_node is None else "The reference can't be read."
         raise NotRead(reason, reference, candidates[0]) from None
@@ -154,10 +165,14 @@ def _check_contents(reference: str, candidates: list[str], question: Question) -
     if not finding.is_equal and nodes.Collection in kinds and re.search(r"\d,\d{3}", f"{reference} {text}"):
         # Against a list, `100,200` is two numbers.
         with contextlib.suppress(Unreadable):
-            sides = read(reference, joins_thousands=False), read(text, joins_thousands=False)
+            sides = read_normalised(reference, joins_thousands=False), read_normalised(text, joins_thousands=False)
             if (as_lists := _check_objects(*sides, question, reference + text)).is_equal:
                 return as_lists
     return finding
+
+
+def _time_of_day(text: str) -> str:
+    return re.sub(r"[ .]", "", as_words(text.replace("a.m", "am"))).lstrip("0")
 
 
 def _is_same_word(reference: str, answer: str) -> bool:
@@ -177,9 +192,9 @@ def _is_same_word(reference: str, answer: str) -> bool:
 def _first_readable(candidates: list[str]) -> tuple[str, Node]:
     for candidate in candidates if len(candidates) > 1 else ():
         with contextlib.suppress(Unreadable):
-            if type(node := read(candidate)) is not Text:
+            if type(node := read_normalised(candidate)) is not Text:
                 return candidate, node
-    return candidates[0], read(candidates[0])
+    return candidates[0], read_normalised(candidates[0])
 
 
 def _check_objects(reference: Node, answer: Node, question: Question, texts: str) -> Finding:
@@ -187,12 +202,14 @@ def _check_objects(reference: Node, answer: Node, question: Question, texts: str
     comparer = ObjectComparer(numbers, question)
     try:
         findings = []
-        for sides in readings(reference, answer, texts):
+        for sides in readings(reference, answer, texts, question):
             findings.append(comparer.compare(*sides))
             if findings[-1].is_equal:
                 if question.text and restates_question(comparer, reference, answer):
                     return different("It restates the problem, and does not work it out.")
                 return findings[-1]
+        if findings[0].is_equal is False and _uses_other_notation(reference, answer, question):
+            return unknown("It uses symbols that the question doesn't define, so the rules can't compare it.")
         return findings[0]
     except TooCostly:
         return unknown("It is too large to evaluate.")
@@ -200,3 +217,12 @@ def _check_objects(reference: Node, answer: Node, question: Question, texts: str
         return unknown("It can't be evaluated precisely enough.")
     except Unsupported as error:
         return unknown(f"The rules can't evaluate {error}.")
+
+
+def _uses_other_notation(reference: Node, answer: Node, question: Question) -> bool:
+    """Whether each side has a variable of its own, one of which the question never names."""
+    values = [pair[1] if (pair := assignment(side)) else side for side in (reference, answer)]
+    own = values[0].symbols - values[1].symbols, values[1].symbols - values[0].symbols
+    return bool(question.text and all(own)) and not all(
+        question.names(nodes.Symbol(name).letter) for name in own[0] | own[1]
+    )

@@ -44,6 +44,7 @@ class Arithmetic:
     def __init__(self, literal_digits: int = 0) -> None:
         # An approximation can be as good as its digits are many, so the precision must outrun them.
         self._least_bits = _START_BITS + 8 * literal_digits
+        self._is_short = literal_digits < 13  # too short to pass for a rough value
         self.bits = _START_BITS
         self._wanted = 0
         self._steps_left = _STEPS
@@ -61,7 +62,7 @@ class Arithmetic:
             self._wanted, self._assumed_zero, self.is_rough = self._least_bits, False, False
             try:
                 result = test()
-                if self._wanted <= bits or not self._assumed_zero:
+                if not self._assumed_zero or (self._is_short if self.is_rough else self._wanted <= bits):
                     return result
             except Imprecise:
                 self._wanted = max(self._wanted, 4 * bits)
@@ -124,6 +125,7 @@ class Arithmetic:
                 return right
         elif type(right) is fmpq and not right:
             return left
+        self._steps_left -= 2
         left, right = self.ball(left), self.ball(right)
         left_size, right_size = size(left), size(right)
         if abs(left_size - right_size) > 64 and not self.is_rough:
@@ -164,7 +166,7 @@ class Arithmetic:
                 return -magnitude if exponent.p % 2 else magnitude
         if self.is_negative(base) and not self.allows_complex:
             raise Undefined
-        self.spend_on_function(2)
+        self.spend_on_function(6)
         if type(exponent) is fmpq and exponent.q == 1 and exponent.p.bit_length() < 32:
             value = self.ball(base) ** int(exponent.p)
         elif exponent == fmpq(1, 2):
@@ -176,6 +178,7 @@ class Arithmetic:
     def exp(self, exponent: Scalar) -> Scalar:
         if is_zero(exponent):
             return ONE
+        self.spend_on_function(5)
         value = self.ball(exponent)
         if (magnitude := size(value)) > _MOST_EXPONENT_BITS:
             raise TooCostly

@@ -161,7 +161,10 @@ class _Slicer:
         self._relations = [relations_in(side) for side in self._sides]
         relations = self._relations[0] + self._relations[1]
         self._are_equations = all(each.tag == "=" for each in relations)
-        self._is_discrete = any(each.tag in "∈≡" for each in relations)
+        self._has_integers = any(each.tag == "∈" for each in relations)
+        self._is_discrete = any(each.tag == "≡" for each in relations) or (
+            self._has_integers and len(domain.symbols) > 1
+        )
         self._was_solved = [False, False]
         self._was_satisfied = False
 
@@ -220,10 +223,15 @@ class _Slicer:
             if after is None or not numbers.equal(point, after)
         ]
         if not ordered:
-            return [fmpq(step, 7) for step in (-300, -11, -2, 3, 12, 310)]
+            return [fmpq(step, 7) for step in (-300, -11, -7, -2, 0, 3, 7, 12, 310)]
         between = [numbers.divide(numbers.add(a, b), fmpq(2)) for a, b in itertools.pairwise(ordered)]
         steps = (fmpq(1, 3), ONE, fmpq(50)) if self._is_discrete or not self._domain.is_analytic else (ONE,)
         beyond = [numbers.add(end, side * step) for end, side in ((ordered[0], -1), (ordered[-1], 1)) for step in steps]
+        if self._has_integers:  # every one up to the last boundary, and one past it
+            low, high = numbers.floor(ordered[0]), numbers.floor(ordered[-1])
+            numbers.spend(int(high - low) * 10)
+            beyond += [low + step for step in range(-1, int(high - low) + 3)]
+            beyond += [low - fmpq(3, 2), high + fmpq(5, 2), *(point + fmpq(1, 2) for point in (low, high))]
         return ordered + between + beyond
 
     def _holds(self, evaluator: Evaluator, condition: Node) -> bool:

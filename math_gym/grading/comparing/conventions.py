@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from math_gym.grading.comparing.conditions import with_plain_cases
+from math_gym.grading.comparing.question import Question
+from math_gym.grading.comparing.shapes import assignment
 from math_gym.grading.reading import nodes
 from math_gym.grading.reading.nodes import Call, Node, Operation, Symbol, operation
 
@@ -10,7 +12,7 @@ _TWO_PI = operation("*", nodes.integer(2), Symbol("pi"))
 _INDEPENDENT = ("x", "t", "r")
 
 
-def readings(reference: Node, answer: Node, texts: str) -> Iterator[tuple[Node, Node]]:
+def readings(reference: Node, answer: Node, texts: str, question: Question) -> Iterator[tuple[Node, Node]]:
     """The pair under each convention that it may follow, the usual one first. `texts` saves most walks."""
     sides = [reference, answer]
     if "∈" in texts or "\\in" in texts or "cases" in texts:
@@ -28,6 +30,21 @@ def readings(reference: Node, answer: Node, texts: str) -> Iterator[tuple[Node, 
     yield sides[0], sides[1]
     if "log" in texts:
         yield _in_base_ten(sides[0]), _in_base_ten(sides[1])
+    if question.says(r"\\int(?![_a-z])|∫|antiderivative|indefinite"):
+        expected, given = map(_rise, sides)
+        if expected is not None and given is not None:
+            yield expected, given
+
+
+def _rise(antiderivative: Node) -> Node | None:
+    """Its change between two points, if it is a function of one variable plus a constant such as `C`."""
+    value = pair[1] if (pair := assignment(antiderivative)) else antiderivative
+    constants = [term.tag for term in value.args if type(term) is Symbol and term.tag in ("C", "c", "K", "k", "C_1")]
+    variables = value.symbols - set(constants)
+    if not nodes.is_operation(value, "+") or len(constants) != 1 or len(variables) != 1:
+        return None
+    value = Operation("+", tuple(term for term in value.args if term.tag != constants[0]))
+    return nodes.difference(value, value.substitute({min(variables): Symbol("#")}))
 
 
 def _settle_calls(sides: list[Node]) -> list[Node]:

@@ -1,5 +1,7 @@
 """Compares equations with each other, and an equation such as `C = 4` with a bare value."""
 
+import re
+
 from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.findings import Comparer, Finding, all_of, any_of, different, unknown
 from math_gym.grading.comparing.regions import compare_regions
@@ -29,7 +31,10 @@ def compare_equations(comparer: Comparer, reference: Node, answer: Node) -> Find
             if len(given_name.args) == len(given_values[-1].args):
                 given_values = (Bracketed("()", tuple(by_name[name] for name in expected_name.args)),)
     elif len(expected) > 1 and expected_name is None and not _is_identity(expected):
-        return different("The reference is an equation, and the answer is not.")
+        left = expected[0]
+        if is_operation(left, "+") or left.symbols <= _COORDINATES or expected[-1].tag == "0":
+            return different("The reference is an equation, and the answer is not.")
+        expected_values = expected[1:]  # the left side says what was asked for, as in `|c|² = …`
     elif len(given) > 1 and given_name is None and not _is_identity(given):
         if not _is_asked_for(comparer, given, reference):
             return different("It is an equation, where a value is asked for.")
@@ -129,7 +134,7 @@ def _under_other_names(
     tags = expected_name.tag, given_name.tag
     letters = [Symbol(tag).letter for tag in tags]
     is_plain = not is_operation(expected_name, "/") and not is_operation(given_name, "/")
-    orders = {tag.count("'") + tag.count("dot:") for tag in tags}
+    orders = {(tag.count("'"), *re.findall(r"(?:d?dot|nabla.?):", tag)) for tag in tags}
     if not is_plain or len(orders) > 1 or (letters[0] != letters[1] and set(letters) <= _COORDINATES):
         return different("It gives the value to another quantity.")
     if any(tag.startswith("word:") for tag in tags):

@@ -137,7 +137,7 @@ class Evaluator:
         tag, args = node.tag, node.args
         if tag == "^" and args[0].tag == "e" and type(args[0]) is nodes.Symbol and "e" not in self.bound:
             return self.numbers.exp(self.scalar(args[1]))
-        values = [self.value(arg) for arg in args]
+        values = [arg.value if type(arg) is nodes.Number else self.value(arg) for arg in args]
         if tag == "neg":
             return -values[0]
         for value in values:

@@ -34,7 +34,7 @@ def _analytic(name: str, numbers: Arithmetic, value: Scalar) -> Scalar:
         raise Undefined
     if name == "atanh" and type(value) is fmpq and abs(value) == 1:
         raise Undefined
-    numbers.spend_on_function(2)
+    numbers.spend_on_function(5)
     ball = numbers.ball(value)
     magnitude = size(ball)
     if magnitude > 256 and name not in ("log", "atan", "asinh", "acosh"):

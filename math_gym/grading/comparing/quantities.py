@@ -97,7 +97,10 @@ _NEARLY_ONE = nodes.Number("1.000000000", fmpq(1), fmpq(1, 10**9))
 def _registry() -> Any:
     import pint  # slow to load, and needed only when two units differ
 
-    return pint.UnitRegistry(autoconvert_offset_to_baseunit=True)
+    registry: Any = pint.UnitRegistry(autoconvert_offset_to_baseunit=True)
+    registry.define("dollar = [currency]")
+    registry.define("cent = dollar / 100")
+    return registry
 
 
 @lru_cache(maxsize=1024)

@@ -27,13 +27,13 @@ def compare_regions(comparer: Comparer, reference: Node, answer: Node) -> Findin
     variable = _variable(reference, answer)
     if variable is None:
         return different("It is not a condition on one variable, as the reference is.")
-    expected, given = (_condition(comparer, side, variable) for side in (reference, answer))
+    expected, given = (_condition(comparer, side, variable, side is reference) for side in (reference, answer))
     finding = compare_conditions(comparer.numbers, comparer.question, expected, given)
     if not finding.is_equal:
         return finding
     if _is_solved(expected) and not _is_solved(given) and not _is_nearly_solved(given):
         return different("It has the right solutions, but is not solved for them.")
-    if type(given) is Collection and given.tag == "or" and not is_operation(answer, "union") and len(given.args) < 9:
+    if type(answer) is Collection and answer.tag in ("or", "list") and len(given.args) < 9:
         parts = [
             compare_conditions(comparer.numbers, comparer.question, expected, part).is_equal for part in given.args
         ]
@@ -112,12 +112,12 @@ def _variable(reference: Node, answer: Node) -> Node | None:
     return Symbol(min(free)) if len(free) == 1 else None
 
 
-def _condition(comparer: Comparer, node: Node, variable: Node) -> Node:
+def _condition(comparer: Comparer, node: Node, variable: Node, is_reference: bool) -> Node:
     if not shapes.is_condition(node):
         return membership(variable, _as_set(node))
-    if type(node) is not Collection or node.tag == "or":
+    if type(node) is not Collection or node.tag == "or" or (node.tag == "and" and not is_reference):
         return plain(node)
-    # Commas mean `and`, unless nothing meets all the parts, as in `x < 1, x > 3`.
+    # Commas mean `and`, unless nothing meets all the parts, as in `x < 1, x > 3`. References use `and` so too.
     both = plain(Collection("and", node.args))
     if len(node.symbols) == 1 and compare_conditions(comparer.numbers, comparer.question, FALSE, both).is_equal:
         return Collection("or", both.args)

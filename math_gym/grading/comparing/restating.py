@@ -30,12 +30,19 @@ def restates_question(comparer: Comparer, reference: Node, answer: Node) -> bool
         return True
     if not question.says(_ASKS_FOR_WORK) or question.says(r"\bwhich\b|\(B\)"):
         return False
-    return any(value in (each, *(each.args if shapes.is_equation(each) else ())) for each in question.objects)
+    problems = (part for each in question.objects for part in (each.args if shapes.is_equation(each) else (each,)))
+    return _pieces(value) != _pieces(expected) and _pieces(value) in map(_pieces, problems)
+
+
+def _pieces(node: Node) -> list[str]:
+    """What it is made of, in any order."""
+    return sorted(each.tag for each in node.walk())
 
 
 def _is_plain(node: Node) -> bool:
     node = node.args[0] if is_operation(node, "neg") else node
-    return not node.args or type(node) in (nodes.Bracketed, nodes.Quantity)
+    is_fraction = is_operation(node, "/") and not any(arg.args for arg in node.args)
+    return is_fraction or not node.args or type(node) in (nodes.Bracketed, nodes.Quantity)
 
 
 def _is_bound(condition: Node) -> bool:

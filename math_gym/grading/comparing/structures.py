@@ -1,5 +1,6 @@
 """Named groups, rings and fields, compared as normalised text."""
 
+import math
 import re
 from collections import Counter
 
@@ -7,7 +8,9 @@ from flint import fmpz
 
 from math_gym.grading.comparing.findings import Finding, different, same, unknown
 
-_MARK = re.compile(r"\\mathbb\s*\{?\s*[ZFQ]|\\oplus|\\rtimes|\\cong|\bZ\s*[_/]|\b(?:GF|P?S[LU]|P?GL|SO|Sp)\}?\s*[_(]")
+_MARK = re.compile(
+    r"\\mathbb\s*\{?\s*(?:[ZFQ]|[RC]\}?\s*\[)|\\oplus|\\rtimes|\\cong|\bZ\s*[_/]|\b(?:GF|P?S[LU]|P?GL|SO|Sp)\}?\s*[_(]"
+)
 _NOT_A_STRUCTURE = re.compile(r"\\in\b|[∈<>|]|\\[lg]eq?\b|\\setminus|\\backslash|\\cup|\\mid|\\frac")
 _DECORATION = re.compile(
     r"\\(?:math[a-z]+|operatorname|text[a-z]*|left|right|displaystyle|big+[lr]?|Bbb)(?![a-z])"
@@ -24,6 +27,10 @@ _REWRITES = (
     (re.compile(r"\b(P?S[LU]|P?GL|SO|Sp|O|U)_(\w+)"), r"\1(\2)"),
     (re.compile(r"\\sqrt|√"), "sqrt"),
     (re.compile(r"sqrt\((\d+)\)"), r"sqrt\1"),
+    (re.compile(r"sqrt-1(?!\d)"), "i"),
+    (re.compile(r"\\langle(.*)\\rangle"), r"(\1)"),
+    (re.compile(r"(?<=\]/\()[^()]+(?=\)$)"), lambda match: ",".join(sorted(map(_in_order, match[0].split(","))))),
+    (re.compile(r"(?<=Q\()[^()]+(?=\)$)"), lambda match: re.sub(r"sqrt(-?)(\d{1,9})\b", _square_free, match[0])),
     (re.compile(r"\bV_4\b|\bK_4\b"), "Z_2×Z_2"),
 )
 _FIELD_POWER = re.compile(r"(F\}?\s*_\s*\{[^{}]*\})\s*\^")
@@ -52,6 +59,15 @@ def compare_structures(reference: str, answer: str) -> Finding | None:
     if shapes[0] == shapes[1] and "sqrt" not in "".join(expected):
         return different("It names another structure of the same kind.")
     return unknown("It names the structure otherwise, and the rules can't tell whether the two are the same.")
+
+
+def _in_order(polynomial: str) -> str:
+    return "".join(sorted(re.findall(r"[+-][^+-]*", polynomial if polynomial[:1] == "-" else f"+{polynomial}")))
+
+
+def _square_free(root: re.Match[str]) -> str:
+    odd_powers = [int(prime) for prime, exponent in fmpz(root[2]).factor() if exponent % 2]
+    return f"sqrt{root[1]}{math.prod(odd_powers)}" if odd_powers else root[0]
 
 
 def _factors(text: str) -> Counter[str]:

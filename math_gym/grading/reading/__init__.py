@@ -15,9 +15,12 @@ _PHRASES = {
 }
 
 
-def read(text: str, joins_thousands: bool = True) -> nodes.Node:
+def read(text: str) -> nodes.Node:
     """The whole text as one object, or as `Text` if it is prose. Raises `Unreadable` if it is neither."""
-    text = normalise(text)
+    return read_normalised(normalise(text))
+
+
+def read_normalised(text: str, joins_thousands: bool = True) -> nodes.Node:
     tokens = tokenize(join_thousands(text) if joins_thousands else text)
     if tokens[0] is END:
         raise nodes.Unreadable("it holds no mathematics")

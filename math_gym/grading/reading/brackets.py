@@ -18,7 +18,7 @@ from math_gym.grading.reading.nodes import (
     Unreadable,
     operation,
 )
-from math_gym.grading.reading.tokens import END, OPERATOR, QUAD, WORD, Token
+from math_gym.grading.reading.tokens import END, NUMBER, OPERATOR, QUAD, WORD, Token
 from math_gym.grading.reading.vocabulary import CLOSERS, OPENERS, RELATIONS
 
 _MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array"})
@@ -55,6 +55,10 @@ class BracketParser(ExpressionParser):
         return inner
 
     def _group(self) -> Node:
+        if self.token.key is NUMBER and self.tokens[self.position + 1].key == "}":  # by far the commonest
+            number = self.number()
+            self.advance()
+            return number
         if self.position == 1 and (self.token.key == "}" or self._find_such_that() is not None):
             return self._set(closer="}")
         inner = self.items()
@@ -127,8 +131,17 @@ class BracketParser(ExpressionParser):
                 return self.decorated(f"{'ket' if is_ket else 'bracket'}:{name}")
             if key in ("⟩", "⟨", "=") or (is_ket and key in ("|", "|)", "|(")):
                 return None
+            if key == "|" and not is_ket and not self._closes_soon(index):
+                name = self.spelling(self.position + 1, index).replace("_", "")
+                self.seek(index + 1)
+                return self.decorated(f"bra:{name}")
             has_bar |= key in ("|", "mid")
         return None
+
+    def _closes_soon(self, bar: int) -> bool:
+        """Whether the bar is inside `⟨a|b⟩`, and not the end of a bra."""
+        keys = (token.key for token in self.tokens[bar : bar + 30])
+        return next((key for key in keys if key in ("⟩", "⟨", "+", "=")), None) == "⟩"
 
     def _environment(self, is_cases: bool) -> Node:
         name = self.token.text

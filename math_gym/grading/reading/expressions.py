@@ -29,7 +29,7 @@ from math_gym.grading.reading.nodes import (
 )
 from math_gym.grading.reading.tokens import ACCENT, FUNCTION, LETTER, NUMBER, SPACE, TIGHT, WORD, Token
 
-_SIGNS = {"-": "neg", "±": "±", "∓": "∓"}
+_SIGNS = {"+": None, "-": "neg", "±": "±", "∓": "∓"}
 _STARTS_A_FACTOR = frozenset(
     {LETTER, ACCENT, FUNCTION, "(", "[", "{", "\\{", "⟨", "⌊", "⌈", "|(", "begin", "frac", "binom", "√", "∞"}
     | {"sum", "product", "integral", "lim", "...", "blackboard"}
@@ -48,15 +48,15 @@ class ExpressionParser(NameParser):
         """Whatever starts with a bracket, a bar or `\\begin`."""
 
     def sum(self) -> Node:
-        terms = [self.signed()]
-        while self.token.key in ("+", "-", "±", "∓"):
+        terms = [self.signed() if self.token.key in _SIGNS else self.product()]
+        while self.token.key in _SIGNS:
             terms.append(self.signed())
         return terms[0] if len(terms) == 1 else close_ellipsis("+", terms)
 
     def signed(self) -> Node:
-        if self.token.key not in ("+", "-", "±", "∓"):
+        if self.token.key not in _SIGNS:
             return self.product()
-        sign = _SIGNS.get(self.advance().key)
+        sign = _SIGNS[self.advance().key]
         self.descend()
         term = self.signed()
         self.depth -= 1
@@ -112,7 +112,10 @@ class ExpressionParser(NameParser):
                 return False
             return not (self.open_integrals and self._at_differential())
         if token.key is NUMBER:
-            return self.tokens[self.position - 1].key in (")", "}", "]", "!", "|", "|)", "...")
+            previous = self.tokens[self.position - 1]
+            return previous.key in (")", "}", "]", "!", "|", "|)", "...") or (
+                previous.key is LETTER and len(previous.text) > 1
+            )
         if token.key is WORD:
             return self._at_named_thing() or token.text.lower() in known.SCALE_WORDS
         return token.key in ("|", "‖") and not self.open_bars
@@ -329,7 +332,7 @@ class ExpressionParser(NameParser):
         return event
 
     def _looks_like_a_call(self, name: Symbol) -> bool:
-        if name.letter == "f" and "_" not in name.tag:
+        if name.tag.rstrip("'") in ("f", "O", "o"):
             return True
         depth = 0
         for offset, token in enumerate(self.tokens[self.position : self.position + 24]):
@@ -340,7 +343,7 @@ class ExpressionParser(NameParser):
                 inner = [
                     each for each in self.tokens[self.position + 1 : self.position + offset] if each.key not in "{}"
                 ]
-                is_one_thing = len(inner) == 1 or (len(inner) == 2 and inner[0].key is ACCENT)
+                is_one_thing = len(inner) == 1 or [each.key for each in inner[:-1]] in ([ACCENT], [LETTER, "_"])
                 return is_one_thing and inner[0].text != name.tag
         return False
 

@@ -22,18 +22,27 @@ _BRACE = re.compile(r"\\.|[{}]")
 _MARKER = re.compile(
     r"\b(?:answers?|final (?:result|value|solution))\b[*_}]{0,3}"
     r"(?: (?:to|for) (?:the|this) \w{1,12})?(?: (?:is|are|would be|should be|must be|will be)\b[*}]{0,2}\s?:?|\s?[:=])"
+    r"|\b(?:correct|right) (?:option|choice) is\b:?|^[>#* ]{0,8}result[*]{0,2}:"
     r"|^[#* ]{0,8}(?:final )?answer[* ]{0,4}$|^####(?= *[-$\d][^\n]{0,30}\s*\Z)|<answer>",
     re.IGNORECASE | re.MULTILINE,
 )
 _BLANK = re.compile(r"(?:[\s:*`\"]|'(?=\W|T)|plaintext|latex|text\b(?!\{)|\}|\\[\])]\s*(?=\n))*")
 _DISPLAY = re.compile(r"\\\[(.*?)\\\]|\$\$(.*?)\$\$|(\\begin\{(\w+\*?)\}.*?\\end\{\4\})", re.DOTALL)
 _STATEMENT_END = re.compile(
-    r"\n|</answer>|(?<!\.)(?<!\\right)(?<!\b[A-F])\.(?=[\s'\"*`}]|$)|;\s+[a-z]{2}"
+    r"\n|</answer>|(?<!\.)(?<!\\right)(?<!\b[A-F])\.(?=[\s'\"*`}]|$)|;\s+[a-z]{2}|,\s+(?:and )?not\b"
     r"|,?\s+\(?(?:because|since|which|as (?:req|des|show|claim|exp)\w+|attained|achieved|with equality|i\.e\.|by the)\b"
     r"|\s\((?!or\b|mod\b)[a-z]{2,}\s[^()]*\)",
 )
 _GROUNDS = re.compile(r"[,.]?\s+\(?(?:because|since|(?:with )?equality|explanation|proof|attained|achieved)\b", re.I)
-_BOLD = re.compile(r"(?<![\w)}\s])\*\*|\*\*(?![\w(\-{\s\\])|^\s*\*\*|(?<=\s)\*\*(?=\S)|(?<=\S)\*\*(?=\s)|`+")
+_STRUCK_OUT = re.compile(r"~~[^~\n]{1,80}~~")
+_LISTED = re.compile(r"(?:[ \t]*(?:[-*•] |\(?[a-h]\) |[1-9][.)] )[^\n]+(?:\n+|\Z)){2,}")
+_BULLET = re.compile(r"^[ \t]*(?:[-*•] |[a-h]\) |[1-9][.)] )", re.MULTILINE)
+_CONDITIONAL = re.compile(
+    r"(?:\b(?:if|otherwise|assuming)\b[^.\n]{0,50}|\balternatively,?\s+(?:the\s+)?(?:final\s+)?)\Z", re.IGNORECASE
+)
+_ANSWER_FIRST = re.compile(r"(.{1,200}?) is (?:the|my|our) (?:final |correct )?answer")
+_NUMBER = re.compile(r"(?<![\w^])-?(?:\\?\$)?[0-9](?:[0-9,./]*[0-9])?%?")
+_BOLD = re.compile(r"(?<![\w)}\s])\*\*|\*\*(?![\w(\-{\s\\]|\.[0-9])|^\s*\*\*|(?<=\s)\*\*(?=\S)|(?<=\S)\*\*(?=\s)|`+")
 _QUOTES = re.compile(r"^[\s'\"“‘]+|(?:(?<![A-Za-z'])|(?='*\"))['\"”’][\s'\"”’.]*$")
 
 _CORRECTION = re.compile(
@@ -55,10 +64,11 @@ _OFFERS_ANOTHER = re.compile(
 )
 _TAKES_IT_BACK = re.compile(
     r"\A[\W_]{0,12}(?:which )?(?:is|was|would be|seems) (?:wrong|incorrect|not (?:right|correct|the answer))"
-    r"|\b(?:this|that|it)(?:'s| is| was| seems| can't be| cannot be) (?:wrong|incorrect|not (?:right|correct))",
+    r"|\b(?:this|that|it)(?:'s| is| was| seems| can't be| cannot be) (?:wrong|incorrect|not (?:right|correct))"
+    r"|\b(?:retract|withdraw|take (?:that|it) back|scratch that|disregard|ignore (?:that|this)|give up|can(?:no|')t solve)\b",
     re.IGNORECASE,
 )
-_STILL_THINKING = re.compile(r"\b(?:wait|hmm+|let me|let's|i should|i need to)\b", re.IGNORECASE)
+_STILL_THINKING = re.compile(r"\b(?:wait|hmm+|let me(?! know)|let's|i should|i need to)\b", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot|n't(?: be)?|\bcannot be|\\neq?|≠)[\s$\\(]*\Z", re.IGNORECASE)
 _OFFERED_BEFORE = re.compile(
     r"(?:[\d$)}]|\b[A-F]),?\s+(?:\\text\{\s*)?or(?: (?:maybe|perhaps|possibly|else))?(?: the)?(?: final)?[\s$}(\\]*\Z"
@@ -71,9 +81,15 @@ _CONCLUSION = re.compile(
     re.IGNORECASE,
 )
 _IN_DOUBT = re.compile(
-    r"\b(?:not|if|suppose|assum\w+|maybe|perhaps|might|could|try|unless|either|whether|first|next|step)\b|n't|\?", re.I
+    r"\b(?:not|if|suppose|assum\w+|maybe|perhaps|might|could|try|unless|either|whether|first|next|step|cannot|never|"
+    r"than|at (?:least|most)|up to|between|over|under|nearly|almost)\b|n't|\?",
+    re.I,
 )
-_LAST_VERB = re.compile(r".*(?:\b(?:is|are|equals|is equal to|be|get|obtain|have|find|that)\b|'s)\s*:?", re.DOTALL)
+_LAST_VERB = re.compile(
+    r".*(?:\b(?:is|are|equals|is equal to|be|get|obtain|have|find|that|gives|yields|holds (?:when|for|iff))\b|'s)"
+    r"(?: (?:therefore|thus|then|exactly|equal to))?\s*:?",
+    re.DOTALL,
+)
 _LEADING_ADVERB = re.compile(r"(?:therefore|thus|hence|so|finally|actually),?\s*", re.IGNORECASE)
 
 
@@ -81,7 +97,9 @@ def final_answers(response: str) -> list[str]:
     """Texts that may be the final answer, the likeliest first. The first that reads as mathematics is the one."""
     if not _MAY_BE_PROSE.search(response):
         return [response]
-    text = outside_reasoning(response).strip() if "<" in response or "[" in response else response.strip()
+    text = outside_reasoning(response) if "<" in response or "[" in response else response
+    text = (_STRUCK_OUT.sub("", text) if "~~" in text else text).strip()
+    text = text.replace("or equivalently", "or").replace("or, equivalently,", "or")  # which is then checked
     if not text:
         raise NoFinalAnswer("It holds only reasoning, or the reasoning is unfinished.")
     boxes = _boxes(text)
@@ -94,14 +112,24 @@ def final_answers(response: str) -> list[str]:
         return [_unadorned(text), *_explained(text), *_conclusion(text)]
     before, after = text[max(final.start - 60, 0) : final.start], text[final.end :]
     if _CORRECTION.search(after) and (corrected := _conclusion(after)):
-        return corrected[-1:]
+        return corrected
     if _DENIED.search(before) or _TAKES_IT_BACK.search(after):
         raise NoFinalAnswer("It takes its last answer back.")
-    if _OFFERED_BEFORE.search(before) or _OFFERS_ANOTHER.search(after):
+    is_one_of_cases = _CONDITIONAL.search(before) and _earlier_differs(text[: final.start], boxes, final)
+    if is_one_of_cases or _OFFERED_BEFORE.search(before) or _OFFERS_ANOTHER.search(after):
         raise NoFinalAnswer("It offers several answers.")
     if _STILL_THINKING.search(after) and (after[-1] not in ".!)]$}*" or _STILL_THINKING.search(_last_sentence(after))):
         raise NoFinalAnswer("The reasoning is unfinished.")
     return [final.text]
+
+
+def _earlier_differs(text: str, boxes: list[_Span], final: _Span) -> bool:
+    """Whether another answer was given just before, and has not been corrected since."""
+    boxes = [box for box in boxes if box.end <= len(text)]
+    earlier = _last_statement(text, boxes) or (boxes[-1] if boxes else None)
+    if earlier is None or earlier.text == final.text:
+        return False
+    return len(text) - earlier.end < 150 and not _CORRECTION.search(text, earlier.end)
 
 
 def all_boxes(response: str) -> list[str]:
@@ -160,6 +188,9 @@ def _last_statement(text: str, boxes: list[_Span]) -> _Span | None:
         blank = _BLANK.match(text, marker.end())
         assert blank is not None
         start = blank.end()
+        if listed := _LISTED.match(text, start):
+            lines = _BULLET.sub("", listed[0]).split("\n")
+            return _Span(marker.start(), listed.end(), ", ".join(_unadorned(line) for line in lines if line.strip()))
         if display := _DISPLAY.match(text, start):
             end = display.end()
         else:
@@ -185,11 +216,13 @@ def _conclusion(text: str) -> list[str]:
     sentence = _unadorned(_last_sentence(text))
     if _IN_DOUBT.search(sentence.partition("\n")[0]) or len(sentence) > 2000:
         return []
-    found = []
+    if grounds := _GROUNDS.search(sentence):
+        sentence = "" if _OFFERS_ANOTHER.search(sentence) else sentence[: grounds.start()]
+    found = [_unadorned(stated[1])] if (stated := _ANSWER_FIRST.match(sentence)) else []
     before = text[: text.rfind(sentence[:20])].rstrip(" *`$\\[(")
     if (
         before.endswith("\n")
-        and re.search(r"[A-Za-z]{3,}\s+[A-Za-z]{2,}", before)
+        and re.search(r"[A-Za-z]{2,},?\s+[A-Za-z]{2,}", before)
         and not _IN_DOUBT.search(_last_sentence(before))
     ):
         found.append(sentence)
@@ -202,6 +235,8 @@ def _conclusion(text: str) -> list[str]:
             found.append(sentence[adverb.end() :])
         if verb := _LAST_VERB.match(sentence):
             found.append(_unadorned(sentence[verb.end() :]))
+        if adverb and len(numbers := _NUMBER.findall(sentence)) == 1 and not re.search(r"[=<>^]|\\[a-z]", sentence):
+            found += numbers
     return [each for each in found if each and not each.startswith(("+", "=", "\\\\"))]
 
 

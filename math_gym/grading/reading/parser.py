@@ -38,14 +38,19 @@ _MOST_SIGNS = 4
 
 def parse(tokens: list[Token]) -> Node:
     """The whole of the tokens as one object. Raises `Unreadable` rather than read a part of them."""
-    parser = Parser(_with_separators(tokens))
+    keys = {token.key for token in tokens}
+    needs_separators = any(token.gap >= QUAD or token.text in "Uu" for token in tokens)
+    parser = Parser(_with_separators(tokens) if needs_separators else tokens)
+    parser.may_have_units = WORD in keys or FUNCTION in keys or LETTER in keys
     node = parser.answer()
     if parser.token is not END:
         raise parser.unexpected()
-    return _expand_signs(node) if any(token.key in ("±", "∓") for token in tokens) else node
+    return _expand_signs(node) if "±" in keys or "∓" in keys else node
 
 
 class Parser(BracketParser):
+    may_have_units = True
+
     def answer(self) -> Node:
         if self.token.key in ("=", "≈", "\\\\"):
             self.advance()
@@ -168,12 +173,16 @@ class Parser(BracketParser):
         return super()._at_factor() and not (self.token.key == "(" and self.peek().key == "mod")
 
     def _labelled(self) -> Node | None:
-        """`Maximum = 2` and `Ann: 7` name a value. `(a) 5` and `only 5` are just the value."""
+        """`Maximum = 2`, `Ann: 7` and `(a) 5` name a value. `only 5` is just the value."""
         if self.token.key == "(":
             label, following = self.peek(), self.peek(3)
             is_label = self.peek(2).key == ")" and label.key is LETTER and label.text in "abcde" and following.gap
-            if is_label and self.depth == 0 and following.key in _STARTS_A_VALUE:
-                self.seek(self.position + 3)
+            if (
+                is_label
+                and self.depth == 0
+                and (following.key in _STARTS_A_VALUE or following.key == "-" and self.peek(4).gap == TIGHT)
+            ):
+                return self._named(f"part {label.text}", self.position + 3)
             return None
         while self.peek() is not END and self.accept_word(*_FILLERS):
             pass
@@ -185,11 +194,14 @@ class Parser(BracketParser):
         words = [token.text.lower() for token in self.tokens[self.position : end]]
         if {"not", "or", "if", "wrong", "maybe", "incorrect"} & set(words):
             return None
-        self.seek(end + 1)
+        return self._named(" ".join(words), end + 1)
+
+    def _named(self, name: str, start: int) -> Node:
+        self.seek(start)
         self.descend()
         value = self.relation()
         self.depth -= 1
-        return value if type(value) in (Relation, Chain) else Relation("=", (Symbol(f"word:{' '.join(words)}"), value))
+        return value if type(value) in (Relation, Chain) else Relation("=", (Symbol(f"word:{name}"), value))
 
     def _in_words(self, subject: Node) -> Node | None:
         """`n is even`, `n odd` and `x in S`."""
@@ -204,7 +216,7 @@ class Parser(BracketParser):
         return None
 
     def _operand(self) -> Node:
-        if self.depth <= 1 and (quantity := self._quantity()) is not None:
+        if self.depth <= 1 and self.may_have_units and (quantity := self._quantity()) is not None:
             return quantity
         return self._set_expression()
 

@@ -28,13 +28,33 @@ _AFTER_NORMAL_FORM = str.maketrans(
     | dict.fromkeys("÷⁄∕", "/")
     | dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff€£¥", "")
     | {"∗": "*", "✕": "×", "∣": "|", "∶": ":", "⋯": "...", "、": ",", "。": ".", "Ø": "∅", "〈": "⟨", "〉": "⟩"}
-    | {"∑": r"\sum ", "∏": r"\prod ", "∫": r"\int ", "∂": r"\partial ", "∇": r"\nabla ", "∆": r"\Delta ", "≃": "≈"}
+    | {
+        "∑": r"\sum ",
+        "∏": r"\prod ",
+        "∫": r"\int ",
+        "∂": r"\partial ",
+        "∇": r"\nabla ",
+        "∆": r"\Delta ",
+        "≃": "≈",
+        "∈": r"\in ",
+        "∠": r"\angle ",
+    }
     | {"∛": r"\sqrt[3]", "∜": r"\sqrt[4]", "∀": " for all ", "∨": " or ", "∧": " and ", "或": " or ", "Å": r"\AA "}
     | {"⊕": r"\oplus ", "⊗": r"\otimes ", "⋊": r"\rtimes ", "≅": r"\cong "}
 )
 _COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "\u0307": "dot", "\u0308": "ddot", "\u20d7": "vec"}
 _ACCENTED = re.compile(f"([a-z])([{''.join(_COMBINING)}])")
 
+
+def _as_binomial(match: re.Match[str]) -> str:
+    """`5C2` and `C_5^2`, but not `2C_1` or `C_1^2`, which are constants of integration."""
+    top, bottom = int(match[1]), int(match[2] or match[3])
+    is_constant = match[0][0].isdigit() and "_" in match[0]
+    return rf"\binom{{{top}}}{{{bottom}}}" if top > max(bottom, 3) and not is_constant else match[0]
+
+
+_DEGREES_AND_MINUTES = re.compile(r"([0-9]+)\s*(?:°|\^\s*\{?\\circ\}?)\s*([0-9]+)\s*'(?:\s*([0-9]+)\s*'')?")
+_IN_A_NUMBER_SET = re.compile(r"\\in\s*(?:\\math(?:bf|rm)\s*\{\s*|(?<=\s))([ZNRQ])(?:(?<=\{.)\}|(?![A-Za-z_]))")
 _REWRITES = [
     ("<su", re.compile(r"<sup>([^<]*)</sup>"), r"^{\1}"),
     ("<su", re.compile(r"<sub>([^<]*)</sub>"), r"_{\1}"),
@@ -51,6 +71,22 @@ _REWRITES = [
     ("color", re.compile(r"\\(?:text)?color\{[a-zA-Z]{1,20}\}"), ""),
     (".", re.compile(r"(?<!\\right)(?<![.\s])\.(?=\s*(?:\\right\s*)?[)\]])"), ""),
     ("\n", re.compile(r"(?<![.t])\.(?=[ $]*\n)"), ""),
+    ("\\$", re.compile(r"\\\$\s*([0-9](?:[0-9,.]*[0-9])?)(?=[\s$.]*\Z)"), r"\1\\text{ dollar}"),
+    ("'", _DEGREES_AND_MINUTES, lambda match: f"({match[1]}+{match[2]}/60+{match[3] or 0}/3600)°"),
+    ("angle", re.compile(r"(?:m\s*)?\\(?:measured)?angle\s*([A-Z]{1,3})"), r"\\alpha_{\1}"),
+    ("\\ket", re.compile(r"\\ket\s*\{([^{}]*)\}"), r"|\1\\rangle "),
+    ("\\bra", re.compile(r"\\bra\s*\{([^{}]*)\}"), r"\\langle \1|"),
+    ("\\braket", re.compile(r"\\braket\s*\{([^{}]*)\}"), r"\\langle \1\\rangle "),
+    ("{O}", re.compile(r"\\math(?:cal|scr)\{O\}"), "O"),
+    ("cal O", re.compile(r"\\mathcal O"), "O"),
+    ("in", _IN_A_NUMBER_SET, r"\\in\\mathbb{\1}"),
+    ("in", re.compile(r"(?<=\S)[\s$]*(?:\\left)?\(\s*([a-z]\s*\\in\s*\\mathbb\s*\{?[ZN]\}?[^(),]{0,8})\)"), r", \1"),
+    (
+        "C",
+        re.compile(r"(?:\{\}\s*[\^_]\{?|(?<![\w.^]))([0-9]{1,4})\}?C(?:_\{([0-9]{1,4})\}|_?([0-9]{1,4}))"),
+        _as_binomial,
+    ),
+    ("C_", re.compile(r"C_\{?([0-9]{1,4})\}?\^(?:\{([0-9]{1,4})\}|([0-9]))"), _as_binomial),
     ("+/-", re.compile(r"\+/-"), "±"),
     ("\\choose", re.compile(r"\\left\s*\(([^(){}]{1,80}\\choose[^(){}]{1,80})\\right\s*\)"), r"{\1}"),
 ]
@@ -68,7 +104,7 @@ def normalise(text: str) -> str:
         text = _from_unicode(text)
     if "\\\\" in text and "\\begin" not in text:
         text = _DOUBLED_BACKSLASH.sub(r"\\", text)
-    for trigger, pattern, replacement in _REWRITES:
+    for trigger, pattern, replacement in _REWRITES if len(text) > 2 else ():
         if trigger in text:
             text = pattern.sub(replacement, text)  # type: ignore[call-overload]
     if "\\operatorname" in text or "\\mathrm" in text:

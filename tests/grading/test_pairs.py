@@ -1,0 +1,126 @@
+"""The checker on labelled pairs, costly answers and the benchmarks' own references."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import flint
+import pyarrow.parquet
+import pytest
+
+from math_gym import Status, grade
+from math_gym.envs.ineqmath import IneqMath
+from math_gym.grading import _math_verify
+from support import cases, read_jsonl, shared_data
+
+OUR_SETS = ["answer_pairs", "reported_answers", "more_pairs", "response_pairs", "edge_pairs"]
+# Which of a sentence's two numbers is the answer takes understanding, so the rules say that they can't tell.
+UNDECIDED = {"After 4 days, she has 6 apples left."}
+
+
+def verdict(row):
+    return grade(reference=row["gold"], answer=row["answer"], question=row.get("question") or "")
+
+
+def mistakes(rows):
+    return [(row["gold"], row["answer"], each) for row in rows if (each := verdict(row)).reward != row["equivalent"]]
+
+
+@pytest.mark.parametrize("name", OUR_SETS)
+def test_our_pairs(name):
+    rows = cases(name)
+    assert mistakes(row for row in rows if row["answer"] not in UNDECIDED) == []
+    assert all(verdict(row).status is Status.UNDECIDED for row in rows if row["answer"] in UNDECIDED)
+
+
+def test_public_pairs():
+    assert mistakes(row for row in read_jsonl(shared_data("pairs/public_pairs.jsonl")) if not row["flag"]) == []
+
+
+def test_32_threads_agree_with_one():
+    rows = [row for name in OUR_SETS for row in cases(name)]
+    alone = list(map(verdict, rows))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
+    try:
+        with ThreadPoolExecutor(32) as threads:
+            assert list(threads.map(verdict, rows)) == alone
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_verdicts_are_the_same_under_another_hash_seed():
+    rows = cases("more_pairs") + cases("edge_pairs")
+    script = """
+import json, sys, math_gym
+rows = json.load(sys.stdin)
+print(json.dumps([math_gym.grade(reference=r["gold"], answer=r["answer"], question=r["question"]).reason for r in rows]))
+"""
+    options = {"input": json.dumps(rows), "env": {"PYTHONHASHSEED": "12345"}, "text": True}
+    assert json.loads(subprocess.check_output([sys.executable, "-c", script], **options)) == [
+        verdict(row).reason for row in rows
+    ]
+
+
+@pytest.mark.parametrize("row", cases("costly_answers") + cases("more_costly_answers"), ids=lambda row: row["id"])
+def test_a_costly_answer_scores_nothing_and_starts_no_worker(row, monkeypatch):
+    monkeypatch.delattr(_math_verify._Pool, "ask")
+    if isinstance(row["answer"], dict):
+        prefix, unit, count, suffix = row["answer"]["repeat"]
+        row = {**row, "answer": prefix + unit * count + suffix}
+    assert verdict(row).reward == 0
+
+
+def test_the_deepest_nesting_allowed_is_read():
+    assert grade(reference="1", answer=r"\frac{1}{" * 199 + "(1)" + "}" * 199).status is Status.CORRECT
+    assert grade(reference="1", answer="1^" * 2000 + "1").status is Status.INVALID
+
+
+def test_settings_of_the_process_are_left_as_they_were():
+    before = flint.ctx.prec, sys.getrecursionlimit()
+    grade(reference=r"\sqrt{2}", answer=r"\frac{2}{\sqrt{2}}")
+    assert (flint.ctx.prec, sys.getrecursionlimit()) == before
+
+
+def test_a_reason_never_quotes_the_reference():
+    for answer in ["1", "x", "(1,2)", r"\foo", "x>1", "1, 2", "some words"]:
+        for reference in ["73519", r"\frac{73519}{x}", "(73519,1)", r"\zork{73519}", "x<73519", "73519 apples are red"]:
+            reason = grade(reference=reference, answer=answer).reason
+            assert "73519" not in reason and "zork" not in reason
+
+
+def test_ineqmath_accepts_its_own_references_and_no_others(mirror):
+    tasks = IneqMath().load("test")
+    references = {task.reference for task in tasks}
+    assert len(references) > 30
+    for task in tasks:
+        graded = {
+            each: grade(reference=task.reference, answer=f"The answer is {each}.", question=task.problem)
+            for each in references
+        }
+        assert [each for each, result in graded.items() if result.reward] == [task.reference]
+
+
+def test_every_standin_reference_is_its_own_answer():
+    for row in pyarrow.parquet.read_table(shared_data("principia_standin/standin.parquet")).to_pylist():
+        assert grade(reference=row["answer"], answer=row["answer"], question=row["problem_statement"]).reward == 1
+
+
+@pytest.mark.parametrize(
+    ("reference", "answer", "status"),
+    [
+        (r"\frac{1}{2}", r"So the answer is $0.5$.", "correct"),
+        ("315", "316", "incorrect"),
+        ("5", "1E999999999", "undecided"),
+    ],
+)
+def test_math_verify_works_in_a_thread_and_can_be_stopped(reference, answer, status):
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(grade, reference=reference, answer=answer, grader="math-verify").result().status == status
+    assert grade(reference="1", answer="1.0", grader="math-verify").reward == 1
+
+
+@pytest.mark.parametrize(("answer", "status"), [(r"\frac{4}{2} + \varpi", "correct"), (r"3 + \varpi", "undecided")])
+def test_what_we_cannot_read_goes_to_math_verify(answer, status):
+    assert grade(reference=r"\varpi + 2", answer=answer).status == status
