@@ -11,6 +11,7 @@ from math_gym.limits import MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING
 from math_gym.task import Status, Verdict
 
 _GRADERS = ("auto", "math-verify", "judge")
+_INTEGER = re.compile(r"\s*+\$?(\\boxed\{)?(?P<sign>-?)(?P<digits>[0-9]++)(?(1)\})\$?\s*+")
 _BRACKET = re.compile(r"[(\[{}\])]")
 _TOO_DEEP = f"The answer is over the limit of {MAX_ANSWER_NESTING} levels of nesting."
 _SAME_INTEGER = Verdict.correct("The numbers are equal.")
@@ -56,8 +57,8 @@ def grade(
 
 
 def _by_rules(reference: str, answer: str, question: str) -> Verdict:
-    if answer.isdecimal() and reference.isdecimal() and answer.isascii() and reference.isascii():
-        return _SAME_INTEGER if answer.lstrip("0") == reference.lstrip("0") else _OTHER_INTEGER
+    if (expected := _INTEGER.fullmatch(reference)) and (given := _INTEGER.fullmatch(answer)):
+        return _SAME_INTEGER if _spelt(expected) == _spelt(given) else _OTHER_INTEGER
     if answer.strip() == reference.strip():
         return Verdict.correct("It is written as the reference is.")
     if _breach(reference) is not None:
@@ -68,13 +69,15 @@ def _by_rules(reference: str, answer: str, question: str) -> Verdict:
         return Verdict.invalid(_TOO_DEEP)
     except NotRead as error:
         return _math_verify.confirm(error.reference, error.answer) or Verdict.undecided(str(error))
-    return (
-        Verdict.undecided(reason)
-        if is_equal is None
-        else Verdict.correct(reason)
-        if is_equal
-        else Verdict.incorrect(reason)
-    )
+    if is_equal is None:
+        return Verdict.undecided(reason)
+    return Verdict.correct(reason) if is_equal else Verdict.incorrect(reason)
+
+
+def _spelt(integer: re.Match[str]) -> str:
+    """The one spelling of a match of `_INTEGER`. It stays text, since `int` refuses thousands of digits."""
+    digits = integer["digits"].lstrip("0")
+    return digits and integer["sign"] + digits
 
 
 def _breach(answer: str) -> str | None:

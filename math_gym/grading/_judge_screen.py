@@ -4,16 +4,16 @@ import re
 
 from math_gym.grading.reading.final import NoFinalAnswer, final_answers
 
-_DOUBT = re.compile(r"\b(maybe|perhaps|possibly|alternatively)\b", re.IGNORECASE)
+_DOUBT = re.compile(r"\b(maybe|perhaps|possibly|alternatively|at least|at most)\b", re.IGNORECASE)
 _OR = re.compile(
-    r"(?<![A-Za-z])(or|lor)\b(?!\W*(equal|equivalent|more|less|fewer|greater|in other words|simply)(ly)?\b)",
+    r"(?<![A-Za-z])(or|lor|if)\b(?!\W*(equal|equivalent|more|less|fewer|greater|in other words|simply)(ly)?\b)",
     re.IGNORECASE,
 )
-_HAS_PARTS = re.compile(r"[,;|±∓∪∨≠<>≤≥]|\b(or|and)\b|\\(pm|mp|cup|lor|vee|setminus|neq?|[lg]eq?|begin)(?![a-z])")
+_HAS_PARTS = re.compile(r"[,;|±∓∪∨≠<>≤≥]|\b(or|and|if)\b|\\(pm|mp|cup|lor|vee|setminus|neq?|[lg]eq?|begin)(?![a-z])")
 
 
 def is_hedge(reference: str, answer: str) -> bool:
-    """Whether the final answer voices doubt, or says `or` where the reference is one thing."""
+    """Whether the final answer voices doubt, or says `or` or `if` where the reference is one thing."""
     try:
         final = final_answers(answer)[0]
     except NoFinalAnswer:

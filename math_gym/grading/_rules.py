@@ -11,7 +11,7 @@ import flint
 
 from math_gym.grading.comparing.arithmetic import Arithmetic, Imprecise, TooCostly, Undefined, Unsupported
 from math_gym.grading.comparing.conventions import readings
-from math_gym.grading.comparing.findings import Finding, any_of, different, same, unknown
+from math_gym.grading.comparing.findings import Finding, different, same, unknown
 from math_gym.grading.comparing.objects import ObjectComparer
 from math_gym.grading.comparing.question import Question
 from math_gym.grading.comparing.restating import restates_question
@@ -51,10 +51,10 @@ def check(reference: str, answer: str, question: str) -> Finding:
     with contextlib.suppress(NoFinalAnswer):
         reference = final_answers(reference)[0]
     with _exclusive_use():
-        finding = _check_texts(reference, candidates, Question(question))
+        finding = _check_texts(reference, _first_readable(candidates), Question(question))
         if not finding.is_equal and answer.count("\\boxed") > 1 and re.search(r",|;|\band\b", reference):
             with contextlib.suppress(NotRead):  # an answer in parts, boxed one by one
-                in_parts = _check_texts(reference, [", ".join(all_boxes(answer))], Question(question))
+                in_parts = _check_texts(reference, ", ".join(all_boxes(answer)), Question(question))
                 return in_parts if in_parts.is_equal else finding
         return finding
 
@@ -80,14 +80,23 @@ def _renew_lock() -> None:
 os.register_at_fork(after_in_child=_renew_lock)
 
 
-def _check_texts(reference: str, candidates: list[str], question: Question) -> Finding:
-    if reference in candidates:
+def _check_texts(reference: str, answer: str, question: Question) -> Finding:
+    if reference == answer:
         return same("It is written as the reference is.")
-    reference, candidates = normalise(reference), [normalise(candidate) for candidate in candidates]
-    as_choices = [finding for each in candidates if (finding := _check_choices(reference, each, question)) is not None]
-    if as_choices:
-        return any_of(as_choices)
-    return _check_contents(reference, candidates, question)
+    reference, answer = normalise(reference), normalise(answer)
+    return _check_choices(reference, answer, question) or _check_contents(reference, answer, question)
+
+
+def _first_readable(candidates: list[str]) -> str:
+    """Chosen without a look at the reference, so that a response has one answer whatever it is checked against."""
+    for candidate in candidates if len(candidates) > 1 else ():
+        text = normalise(candidate)
+        if read_choice(text) or read_relation(text):
+            return candidate
+        with contextlib.suppress(Unreadable):
+            if type(read_normalised(text)) is not Text:
+                return candidate
+    return candidates[0]
 
 
 def _check_choices(reference: str, answer: str, question: Question) -> Finding | None:
@@ -104,12 +113,12 @@ def _check_choices(reference: str, answer: str, question: Question) -> Finding |
             return None
         if (finding := _check_own_content(given, options, question)) is not None:
             return finding
-        return _check_contents(reference, [options.get(given.letter, given.content)], question)
+        return _check_contents(reference, options.get(given.letter, given.content), question)
     content = options.get(expected.letter, expected.content)
     if given is None and options and len(answer.strip()) == 1:
         given = read_choice(answer.upper())
     if given is None:
-        return _check_contents(content, [answer], question) if content else None
+        return _check_contents(content, answer, question) if content else None
     if offers_another(given):
         return different("It offers several options.")
     if given.letter != expected.letter:
@@ -122,51 +131,48 @@ def _check_own_content(choice: Choice, options: dict[str, str], question: Questi
     if not choice.content or not options.get(choice.letter):
         return None
     with contextlib.suppress(NotRead):
-        finding = _check_contents(options[choice.letter], [choice.content], question)
+        finding = _check_contents(options[choice.letter], choice.content, question)
         if finding.is_equal or (finding.is_equal is None and not re.search(r"[0-9<>=≤≥\\]", choice.content)):
             return None
     return different("Its letter and the value after it belong to different options.")
 
 
-def _check_contents(reference: str, candidates: list[str], question: Question) -> Finding:
+def _check_contents(reference: str, answer: str, question: Question) -> Finding:
     if (relation := read_relation(reference)) is not None:
-        given = next(filter(None, map(read_relation, candidates)), None)
+        given = read_relation(answer)
         if given is not None or relation != "none" or "above" in reference:
             return (
                 same("It is the right relation.") if given == relation else different("It is not the right relation.")
             )
-    if (finding := compare_structures(reference, candidates[0])) is not None:
+    if (finding := compare_structures(reference, answer)) is not None:
         return finding
     if question.says(r"\b(?:options|choices|select all)\b") and _SEVERAL_OPTIONS.fullmatch(as_words(reference).upper()):
         letters = [
-            sorted(re.findall("[A-F]", as_words(text).upper().replace(" AND ", "")))
-            for text in (reference, candidates[-1])
+            sorted(re.findall("[A-F]", as_words(text).upper().replace(" AND ", ""))) for text in (reference, answer)
         ]
-        if letters[0] == letters[1] and _SEVERAL_OPTIONS.fullmatch(
-            as_words(candidates[-1]).upper().replace(" AND ", ",")
-        ):
+        if letters[0] == letters[1] and _SEVERAL_OPTIONS.fullmatch(as_words(answer).upper().replace(" AND ", ",")):
             return same("They are the right options.")
-    if _is_same_word(reference, candidates[0]):
+    if _is_same_word(reference, answer):
         return same("It is the same word.")
     if _TIME.match(reference) and (question.says(r"\btime\b|clock") or _time_of_day(reference).endswith("m")):
-        is_same = _time_of_day(reference) == _time_of_day(candidates[-1])
+        is_same = _time_of_day(reference) == _time_of_day(answer)
         return same("It is the same time.") if is_same else unknown("The rules don't compare times of day.")
     given_node = None
     try:
-        text, given_node = _first_readable(candidates)
+        given_node = read_normalised(answer)
         expected_node = read_normalised(join_spaced_digits(reference))
     except Unreadable as error:
-        if _SPACING.sub("", reference) == _SPACING.sub("", candidates[0]):
+        if _SPACING.sub("", reference) == _SPACING.sub("", answer):
             return same("It is written as the reference is.")
         reason = f"The answer can't be read: {error}." if given_node is None else "The reference can't be read."
-        raise NotRead(reason, reference, candidates[0]) from None
-    finding = _check_objects(expected_node, given_node, question, reference + text)
+        raise NotRead(reason, reference, answer) from None
+    finding = _check_objects(expected_node, given_node, question, reference + answer)
     kinds = {type(expected_node), type(given_node)}
-    if not finding.is_equal and nodes.Collection in kinds and re.search(r"\d,\d{3}", f"{reference} {text}"):
+    if not finding.is_equal and nodes.Collection in kinds and re.search(r"\d,\d{3}", f"{reference} {answer}"):
         # Against a list, `100,200` is two numbers.
         with contextlib.suppress(Unreadable):
-            sides = read_normalised(reference, joins_thousands=False), read_normalised(text, joins_thousands=False)
-            if (as_lists := _check_objects(*sides, question, reference + text)).is_equal:
+            sides = read_normalised(reference, joins_thousands=False), read_normalised(answer, joins_thousands=False)
+            if (as_lists := _check_objects(*sides, question, reference + answer)).is_equal:
                 return as_lists
     return finding
 
@@ -187,14 +193,6 @@ def _is_same_word(reference: str, answer: str) -> bool:
         and word == as_words(answer)
         and answer[1:].lower() == answer[1:]
     )
-
-
-def _first_readable(candidates: list[str]) -> tuple[str, Node]:
-    for candidate in candidates if len(candidates) > 1 else ():
-        with contextlib.suppress(Unreadable):
-            if type(node := read_normalised(candidate)) is not Text:
-                return candidate, node
-    return candidates[0], read_normalised(candidates[0])
 
 
 def _check_objects(reference: Node, answer: Node, question: Question, texts: str) -> Finding:

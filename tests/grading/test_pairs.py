@@ -14,7 +14,7 @@ from math_gym.envs.ineqmath import IneqMath
 from math_gym.grading import _math_verify
 from support import cases, read_jsonl, shared_data
 
-OUR_SETS = ["answer_pairs", "reported_answers", "more_pairs", "response_pairs", "edge_pairs"]
+OUR_SETS = ["answer_pairs", "reported_answers", "more_pairs", "response_pairs", "edge_pairs", "mixed_pairs"]
 # Which of a sentence's two numbers is the answer takes understanding, so the rules say that they can't tell.
 UNDECIDED = {"After 4 days, she has 6 apples left."}
 
@@ -55,7 +55,8 @@ def test_verdicts_are_the_same_under_another_hash_seed():
     script = """
 import json, sys, math_gym
 rows = json.load(sys.stdin)
-print(json.dumps([math_gym.grade(reference=r["gold"], answer=r["answer"], question=r["question"]).reason for r in rows]))
+verdicts = [math_gym.grade(reference=r["gold"], answer=r["answer"], question=r["question"]) for r in rows]
+print(json.dumps([verdict.reason for verdict in verdicts]))
 """
     options = {"input": json.dumps(rows), "env": {"PYTHONHASHSEED": "12345"}, "text": True}
     assert json.loads(subprocess.check_output([sys.executable, "-c", script], **options)) == [
@@ -124,3 +125,8 @@ def test_math_verify_works_in_a_thread_and_can_be_stopped(reference, answer, sta
 @pytest.mark.parametrize(("answer", "status"), [(r"\frac{4}{2} + \varpi", "correct"), (r"3 + \varpi", "undecided")])
 def test_what_we_cannot_read_goes_to_math_verify(answer, status):
     assert grade(reference=r"\varpi + 2", answer=answer).status == status
+
+
+def test_a_bare_logarithm_holds_one_guess():
+    answer = r"204+\frac{(113-204)(\log 10-1)}{\ln 10-1}"
+    assert sum(grade(reference=reference, answer=answer).reward for reference in ("204", "113")) == 1

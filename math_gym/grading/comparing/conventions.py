@@ -27,10 +27,10 @@ def readings(reference: Node, answer: Node, texts: str, question: Question) -> I
         sides = [side.substitute({"k_B": Symbol("k")}) for side in sides]
     if "(" in texts:
         sides = _settle_calls(sides)
+    if "log" in texts and _means_base_ten(reference, answer):
+        sides = [_in_base_ten(side) for side in sides]
     yield sides[0], sides[1]
-    if "log" in texts:
-        yield _in_base_ten(sides[0]), _in_base_ten(sides[1])
-    if question.says(r"\\int(?![_a-z])|∫|antiderivative|indefinite"):
+    if "C" in reference.symbols & answer.symbols or question.says(r"\\int(?![_a-z])|∫|antiderivative|indefinite"):
         expected, given = map(_rise, sides)
         if expected is not None and given is not None:
             yield expected, given
@@ -65,6 +65,16 @@ def _settle_calls(sides: list[Node]) -> list[Node]:
         return node.map(settle)
 
     return [settle(side) for side in sides]
+
+
+def _means_base_ten(reference: Node, answer: Node) -> bool:
+    """For a bare `log`. It goes by notation and never by the value, or one answer could hold two guesses."""
+    tags = {node.tag for side in (reference, answer) for node in side.walk()}
+    if tags & {"lg", "log10"} or any(
+        node.tag == "log" and node.args[-1].tag == "10" for node in reference.walk() if node.args
+    ):
+        return True
+    return not (tags & {"ln", "e", "exp"} or reference.symbols)
 
 
 def _in_base_ten(node: Node) -> Node:

@@ -21,6 +21,7 @@ _ANALYTIC = TRIGONOMETRIC | _OF_MATRICES | {"+", "*", "/", "neg", "exp", "erf", 
 _COUNTING = ("!", "!!", "binom", "gcd", "lcm")
 _STEPS = ("floor", "ceil", "mod")
 _BASES = {f"hat:{name}": axis for axis, names in enumerate(("xi", "yj", "zk")) for name in names}
+_BASES |= {f"vec:{name}": axis for axis, name in enumerate("ijk")}
 
 # For each point, the range of a magnitude (or None for one drawn by name) and the sign (or 0 for one drawn by name).
 _RANGES = ((0.1, 0.9), (1.1, 2.9), (3.2, 9.0), (0.005, 0.09), (11.0, 60.0))

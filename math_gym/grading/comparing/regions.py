@@ -4,13 +4,15 @@ from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.conditions import FALSE, compare_conditions, membership, plain, relations_in
 from math_gym.grading.comparing.findings import Comparer, Finding, different, same, unknown
 from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Bracketed, Collection, Node, Relation, SetBuilder, Symbol, is_operation
+from math_gym.grading.reading.nodes import Bracketed, Collection, Node, Relation, SetBuilder, Symbol
 
 _ELEMENT = Symbol("#")
 _INTEGERS = nodes.Special("Z")
 
 
 def compare_regions(comparer: Comparer, reference: Node, answer: Node) -> Finding:
+    if _lists_points(reference) or _lists_points(answer):
+        return comparer.compare(*(side.args[1] if _lists_points(side) else side for side in (reference, answer)))
     reference, answer = _without_name(reference), _without_name(answer)
     if type(reference) is Bracketed and type(answer) is Bracketed:
         return _intervals(comparer, reference, answer)
@@ -40,6 +42,11 @@ def compare_regions(comparer: Comparer, reference: Node, answer: Node) -> Findin
         if any(parts) and not all(parts):
             return different("It offers several sets, of which only one is right.")
     return finding
+
+
+def _lists_points(node: Node) -> bool:
+    """As in `(x, y) ∈ {(1, 2), (2, 1)}`."""
+    return type(node) is Relation and node.tag == "∈" and type(node.args[0]) is Bracketed
 
 
 def _without_name(node: Node) -> Node:

@@ -11,6 +11,7 @@ _FONT = re.compile(r"\\(?:text[a-z]*|math(?:rm|bf|it)|mbox|boxed|emph)(?![a-z])|
 _ARTICLE = re.compile(r"\b(?:the|an)\b|\ba(?= [a-z]{3})")
 _PHRASES = {
     nodes.EMPTY: re.compile(r"(?:there (?:is|are) )?no (?:real )?(?:solutions?|roots?)(?: exists?)?|empty set|none"),
+    nodes.Special("R+"): re.compile(r"(?:(?:all|any|every) )?positive real(?: numbers?|s)"),
     nodes.REALS: re.compile(r"(?:(?:all|any|every) )?real(?: numbers?|s)(?: [a-z])?"),
 }
 

@@ -256,7 +256,7 @@ class ExpressionParser(NameParser):
     def argument(self) -> Node:
         r"""A group in braces, or one character: `\frac12` is a half."""
         token = self.token
-        if token.key is NUMBER and len(token.text) > 1 and token.text[0] != ".":
+        if token.key is NUMBER and len(token.text) > 1 and token.text[:2].isdecimal():
             self.token = self.tokens[self.position] = Token(NUMBER, token.text[1:])
             return integer(int(token.text[0]))
         if token.key is LETTER:

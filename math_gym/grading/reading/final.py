@@ -20,9 +20,9 @@ _MAY_BE_PROSE = re.compile(r"box|[A-Za-z]{3}[\s:*]|\n|`|\*\*|####|<|\[THINK")
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)(?![A-Za-z])\s*(?:\{|([^\s{}$\\]+))")
 _BRACE = re.compile(r"\\.|[{}]")
 _MARKER = re.compile(
-    r"\b(?:answers?|final (?:result|value|solution))\b[*_}]{0,3}"
+    r"\b(?<!this )(?<!that )(?:answers?|final (?:result|value|solution))\b[*_}]{0,3}"
     r"(?: (?:to|for) (?:the|this) \w{1,12})?(?: (?:is|are|would be|should be|must be|will be)\b[*}]{0,2}\s?:?|\s?[:=])"
-    r"|\b(?:correct|right) (?:option|choice) is\b:?|^[>#* ]{0,8}result[*]{0,2}:"
+    r"|\b(?:correct|right) (?:option|choice) is\b:?|\bcorrection:|^[>#* ]{0,8}result[*]{0,2}:"
     r"|^[#* ]{0,8}(?:final )?answer[* ]{0,4}$|^####(?= *[-$\d][^\n]{0,30}\s*\Z)|<answer>",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -34,6 +34,7 @@ _STATEMENT_END = re.compile(
     r"|\s\((?!or\b|mod\b)[a-z]{2,}\s[^()]*\)",
 )
 _GROUNDS = re.compile(r"[,.]?\s+\(?(?:because|since|(?:with )?equality|explanation|proof|attained|achieved)\b", re.I)
+_LONG_BLANK = re.compile(r"\s{6,}")  # over which the patterns here would take quadratic time
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,80}~~")
 _LISTED = re.compile(r"(?:[ \t]*(?:[-*•] |\(?[a-h]\) |[1-9][.)] )[^\n]+(?:\n+|\Z)){2,}")
 _BULLET = re.compile(r"^[ \t]*(?:[-*•] |[a-h]\) |[1-9][.)] )", re.MULTILINE)
@@ -41,6 +42,9 @@ _CONDITIONAL = re.compile(
     r"(?:\b(?:if|otherwise|assuming)\b[^.\n]{0,50}|\balternatively,?\s+(?:the\s+)?(?:final\s+)?)\Z", re.IGNORECASE
 )
 _ANSWER_FIRST = re.compile(r"(.{1,200}?) is (?:the|my|our) (?:final |correct )?answer")
+_THERE_ARE = re.compile(
+    r"\b[Tt]here are (?:exactly )?\$?([0-9][0-9,]*)\$? [a-z ]{3,40} (?:to|of|for|that|with|in) (?!.*\b(?:and|or)\b)"
+)
 _NUMBER = re.compile(r"(?<![\w^])-?(?:\\?\$)?[0-9](?:[0-9,./]*[0-9])?%?")
 _BOLD = re.compile(r"(?<![\w)}\s])\*\*|\*\*(?![\w(\-{\s\\]|\.[0-9])|^\s*\*\*|(?<=\s)\*\*(?=\S)|(?<=\S)\*\*(?=\s)|`+")
 _QUOTES = re.compile(r"^[\s'\"“‘]+|(?:(?<![A-Za-z'])|(?='*\"))['\"”’][\s'\"”’.]*$")
@@ -59,13 +63,16 @@ _OFFERS_ANOTHER = re.compile(
     r"otherwise,? it(?:'s| is)|"
     r"(?:another|other) possib\w+(?: answer)? is|alternatively,?(?: it(?:'s| is))?|if not,?(?: then)?)"
     r"\s*(?:it(?:'s| is) )?(?:[-\d$(]|\\[a-z(\[])"
+    r"|\b(?:equally likely|prefer|if [^.\n]{1,50}(?:,|then))(?: it)?(?: is|'s)? \$?-?[\d./]+\$?[.)\s]*\Z"
     r"|\bor\s+\S{1,20}\s+(?:is|are) also\b|\b(?:is|are) also (?:possible|correct|a possible answer)\b",
     re.IGNORECASE,
 )
 _TAKES_IT_BACK = re.compile(
     r"\A[\W_]{0,12}(?:which )?(?:is|was|would be|seems) (?:wrong|incorrect|not (?:right|correct|the answer))"
-    r"|\b(?:this|that|it)(?:'s| is| was| seems| can't be| cannot be) (?:wrong|incorrect|not (?:right|correct))"
-    r"|\b(?:retract|withdraw|take (?:that|it) back|scratch that|disregard|ignore (?:that|this)|give up|can(?:no|')t solve)\b",
+    r"|\A\D{0,200}\b(?:this|that|it)(?:'s| is| was"
+    r"| seems| can't be| cannot be) (?:wrong|incorrect|not (?:right|correct))"
+    r"|\b(?:retract|withdraw|take (?:that|it) back"
+    r"|scratch that|disregard|ignore (?:that|this)|give up|can(?:no|')t solve)\b",
     re.IGNORECASE,
 )
 _STILL_THINKING = re.compile(r"\b(?:wait|hmm+|let me(?! know)|let's|i should|i need to)\b", re.IGNORECASE)
@@ -95,6 +102,8 @@ _LEADING_ADVERB = re.compile(r"(?:therefore|thus|hence|so|finally|actually),?\s*
 
 def final_answers(response: str) -> list[str]:
     """Texts that may be the final answer, the likeliest first. The first that reads as mathematics is the one."""
+    if len(response) > 200:
+        response = _LONG_BLANK.sub(lambda blank: "\n" if "\n" in blank[0] else " ", response)
     if not _MAY_BE_PROSE.search(response):
         return [response]
     text = outside_reasoning(response) if "<" in response or "[" in response else response
@@ -109,7 +118,7 @@ def final_answers(response: str) -> list[str]:
     elif boxes:
         final = _last_boxes(text, boxes)
     else:
-        return [_unadorned(text), *_explained(text), *_conclusion(text)]
+        return [*_explained(text), _unadorned(text), *_conclusion(text)]
     before, after = text[max(final.start - 60, 0) : final.start], text[final.end :]
     if _CORRECTION.search(after) and (corrected := _conclusion(after)):
         return corrected
@@ -134,7 +143,8 @@ def _earlier_differs(text: str, boxes: list[_Span], final: _Span) -> bool:
 
 def all_boxes(response: str) -> list[str]:
     """The different contents of its boxes, for an answer in several parts."""
-    return list(dict.fromkeys(box.text for box in _boxes(outside_reasoning(response))))
+    text = outside_reasoning(response)
+    return [] if _CORRECTION.search(text) else list(dict.fromkeys(box.text for box in _boxes(text)))
 
 
 def _boxes(text: str) -> list[_Span]:
@@ -233,6 +243,8 @@ def _conclusion(text: str) -> list[str]:
     if is_concluding or not before.strip():
         if adverb := _LEADING_ADVERB.match(sentence):
             found.append(sentence[adverb.end() :])
+        if counted := _THERE_ARE.search(sentence):
+            found.append(counted[1])
         if verb := _LAST_VERB.match(sentence):
             found.append(_unadorned(sentence[verb.end() :]))
         if adverb and len(numbers := _NUMBER.findall(sentence)) == 1 and not re.search(r"[=<>^]|\\[a-z]", sentence):

@@ -180,7 +180,7 @@ class Parser(BracketParser):
             if (
                 is_label
                 and self.depth == 0
-                and (following.key in _STARTS_A_VALUE or following.key == "-" and self.peek(4).gap == TIGHT)
+                and (following.key in _STARTS_A_VALUE or (following.key == "-" and self.peek(4).gap == TIGHT))
             ):
                 return self._named(f"part {label.text}", self.position + 3)
             return None

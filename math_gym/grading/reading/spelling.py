@@ -87,6 +87,12 @@ _REWRITES = [
         _as_binomial,
     ),
     ("C_", re.compile(r"C_\{?([0-9]{1,4})\}?\^(?:\{([0-9]{1,4})\}|([0-9]))"), _as_binomial),
+    (
+        "Klein",
+        re.compile(r"(?i:the )?Klein (?:four|4)[- ]group(?: \$?V(?:_4)?\$?)?"),
+        r"\\mathbb{Z}_2\\times\\mathbb{Z}_2",
+    ),
+    ("group ", re.compile(r"\A(?i:the )?(?:[a-z]+ ){0,2}group (?=[$\\]|[A-Z]_)"), ""),
     ("+/-", re.compile(r"\+/-"), "±"),
     ("\\choose", re.compile(r"\\left\s*\(([^(){}]{1,80}\\choose[^(){}]{1,80})\\right\s*\)"), r"{\1}"),
 ]

@@ -49,6 +49,7 @@ _PLAINLY_BOLD = re.compile(r"\s*\{\s*(?:[0-9(+-]|[A-Za-z]{2}|\\[dt]?frac|\\sqrt)
 _PRONOUNCEABLE = re.compile(r"[A-Z]?[a-z]*[aeiouy][a-z]*|[A-Z][a-z]+")
 _RUNS_OF_VARIABLES = re.compile(r"[a-f]*[w-z]*|[p-z]+|.*[^aeiouy]{5}.*")
 _EMBEDDED_NAME = re.compile(r"(arcsin|arccos|arctan|sinh|cosh|tanh|sin|cos|tan|sqrt|exp|log|ln|pi)")
+_MOST_TOKENS = 5000
 _BESIDE_A_PRODUCT = frozenset("+-*/^_=<>")
 _EXPONENT_OPENERS = ("^{", "_{", "^(")
 
@@ -61,6 +62,8 @@ def tokenize(text: str) -> list[Token]:
     gap = TIGHT
     position = 0
     while position < len(text):
+        if len(tokens) > _MOST_TOKENS:
+            raise Unreadable("it is too long to be one answer")
         match = _PIECE.match(text, position)
         assert match is not None
         position = match.end()
