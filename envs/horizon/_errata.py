@@ -18,8 +18,9 @@ NOTES = {
     ),
     "ramsey_coloring_k5": "The record colouring has 42 vertices, so 43 vertices suffice.",
     "general_diff_basis_algo": (
-        "Give at least 3 test cases, with distinct n of at least 1000. To win, every basis must have fewer than "
-        "2 * ceil(sqrt(n)) elements. The description of the algorithm is not judged."
+        "Give at least 3 test cases, with distinct n of at least 1000. A basis for n lies within 0..n-1, and has each "
+        "of 1..n-1 as a difference. The metric is the number of cases if every basis has fewer than "
+        "2 * ceil(sqrt(n)) elements, and 0 otherwise. The description of the algorithm is not judged."
     ),
 }
 
@@ -32,6 +33,7 @@ FLAGS = {
     "general_diff_basis_algo": "solved",
     "keich_thin_triangles_128": "solved",
     "line_graph_inertia": "solved",
+    "ramsey_asymptotic": "solved",
     "kakeya_finite_field": "unwinnable",
     "parametric_spherical_codes": "presumably unwinnable",
 }
