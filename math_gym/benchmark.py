@@ -1,7 +1,7 @@
 """What a benchmark declares. The one environment class does the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -60,6 +60,16 @@ class Benchmark(ABC):
     def guess(self, task: Task) -> str:
         """A plausible wrong submission, for checking the pipeline."""
         return "2" if task.reference is not None and task.reference.strip() == "1" else "1"
+
+    @classmethod
+    def editions(cls) -> Iterable[Mapping[str, Any]]:
+        """The keywords under which `math-gym show` looks for a task, in turn."""
+        return [{}]
+
+    @classmethod
+    def background(cls, task: Task) -> Mapping[str, str]:
+        """Labelled facts that `math-gym show` prints after the prompt. The policy never sees them."""
+        return {}
 
     def refusal(self, task: Task) -> str | None:
         """Why the task can't be scored, if so. It is then refused at `reset`, and skipped in a walk."""

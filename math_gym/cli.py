@@ -1,10 +1,11 @@
 """The `math-gym` command."""
 
+import dataclasses
 import os
 import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, cast
@@ -66,6 +67,9 @@ def run(
     ] = None,
     level: Annotated[list[int] | None, typer.Option(help="Generated tasks of this level, 1 to 5.")] = None,
     family: Annotated[list[str] | None, typer.Option(help="Generated tasks of this family.")] = None,
+    keyword: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A benchmark's keyword, as edition=full.")
+    ] = None,
     samples: Annotated[int, typer.Option(min=1, help="Episodes for each task.")] = 1,
     policy: Annotated[
         list[str] | None, typer.Option(help="reference, guess or module:function. By default, the first two.")
@@ -84,6 +88,7 @@ def run(
     """Play policies on environments, and print their scores."""
     settings = Settings(
         names=tuple(names or _FIVE),
+        keywords=_keywords(keyword or (), names or _FIVE),
         policies=tuple(policy or BUILT_IN_POLICIES),
         split=split,
         limit=limit,
@@ -154,13 +159,19 @@ def show(
     split: Annotated[str | None, typer.Option(help="By default 'test', or 'generated' for such an id.")] = None,
     reference: Annotated[bool, typer.Option(help="Print the reference answer too.")] = False,
 ) -> None:
-    """Print a task as the policy sees it."""
+    """Print a task as the policy sees it, then any record, source and erratum."""
     with _bad_values_as_errors():
         split = split or (GENERATED if rebuild(_declaration(name).families, task) else "test")
-        env = cast(MathEnv, gym.make(registry.env_id(name), split=split).unwrapped)
-        is_index = task.isdecimal() and (env.split.tasks is None or env.split.tasks.find(task) is None)
+        for keywords in _declaration(name).editions():
+            env = cast(MathEnv, gym.make(registry.env_id(name), split=split, **keywords).unwrapped)
+            tasks = env.split.tasks
+            is_index = task.isdecimal() and (tasks is None or tasks.find(task) is None)
+            if tasks is None or (int(task) < len(tasks) if is_index else tasks.find(task) is not None):
+                break
         prompt, info = env.reset(options={"index": int(task)} if is_index else {"task_id": task})
     _say(f"Task: {info['task_id']}\n\n{prompt}")
+    if facts := _declaration(name).background(env.task):
+        _say("".join(f"\n{label}: {text}" for label, text in facts.items()))
     if reference:
         _say(f"\nReference: {env.task.reference or 'none; this is an open problem'}")
 
@@ -206,6 +217,21 @@ def _bad_values_as_errors() -> Iterator[None]:
         yield
     except ValueError as error:
         raise MathGymError(str(error)) from error
+
+
+def _keywords(assignments: Sequence[str], names: Sequence[str]) -> dict[str, str | bool]:
+    keywords: dict[str, str | bool] = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise MathGymError(f"--set takes KEY=VALUE, not {assignment!r}.")
+        for name in names:
+            with _bad_values_as_errors():
+                known = [field.name for field in dataclasses.fields(_declaration(name))]
+            if key not in known:
+                raise MathGymError(f"{name} has no keyword {key!r}. It has: {', '.join(known) or 'none'}.")
+        keywords[key] = {"true": True, "false": False}.get(value.lower(), value)
+    return keywords
 
 
 def _judge(model: str | None, base_url: str | None, key_variable: str | None) -> grading.Judge | None:

@@ -1,5 +1,6 @@
 """The benchmark's declaration."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from math_gym.actions import Content, Parameter, ToolSpec
@@ -14,6 +15,7 @@ from ._load import EDITIONS, load_tasks
 from ._modes import is_numeric
 from ._numeric import grade_numeric
 from ._prompt import write_prompt
+from ._records import Record
 from ._rules import rule_for
 from .families import FAMILIES
 
@@ -64,6 +66,20 @@ class HorizonMath(Benchmark):
             return f"from mpmath import mp\n\ndef proposed_solution({parameters}):\n    return mp.sqrt(2) * mp.pi**3\n"
         pool = task.metadata.get("parameters", {}).get("pool", [1, 2])
         return f"def proposed_solution():\n    return {pool[:2]}\n"
+
+    @classmethod
+    def editions(cls) -> Iterable[Mapping[str, str]]:
+        return [{"edition": edition} for edition in EDITIONS]
+
+    @classmethod
+    def background(cls, task: Task) -> Mapping[str, str]:
+        record = task.metadata["record"]
+        facts = {
+            "Record": record and f"{record['value']}; a win is {Record(**record).goal()}",
+            "Source": task.metadata.get("source_url"),
+            "Erratum": task.metadata.get("flag"),
+        }
+        return {label: text for label, text in facts.items() if text}
 
     def refusal(self, task: Task) -> str | None:
         if is_numeric(task) or validator_of(task) is not None:

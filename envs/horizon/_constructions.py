@@ -1,6 +1,7 @@
 """Scoring a construction: one sandbox builds the object, and another checks it."""
 
 import logging
+import re
 from dataclasses import replace
 
 from math_gym.limits import MAX_RESULT_BYTES
@@ -16,6 +17,8 @@ _log = logging.getLogger(__name__)
 
 # These don't follow `timeout` and `memory_mb`: whether an object is valid must not depend on a setting.
 VALIDATOR_LIMITS = Limits(timeout=600.0, memory_mb=2048)
+# FLINT and GMP abort the process, where Python would raise.
+_OUT_OF_MEMORY = re.compile("(?:Unable to|Cannot) (?:re)?allocate", re.IGNORECASE)
 
 
 def validator_of(task: Task) -> Validator | None:
@@ -42,6 +45,8 @@ def grade_construction(task: Task, code: str, resources: Resources) -> Verdict:
     result = resources.run(sources("validators"), "validators._job:validate", request, VALIDATOR_LIMITS)
     if result.outcome is Outcome.LIMIT:
         return Verdict.invalid(f"The object is too large to check. {clip(result.message)}")
+    if result.outcome is Outcome.CRASHED and _OUT_OF_MEMORY.search(result.output):
+        return Verdict.invalid(f"The object is too large to check in {VALIDATOR_LIMITS.memory_mb} MB of memory.")
     if result.outcome is not Outcome.OK:
         # A fault of ours, but `ungraded` would let a policy that can trigger it hide its failures.
         _log.error("The validator of %s failed: %s\n%s", task.id, result.message, result.output)

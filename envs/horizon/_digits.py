@@ -4,8 +4,9 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from itertools import takewhile
 
-FULL_DIGITS = 20
+from .harness.rule import CONFIRMING_DIGITS, FULL_DIGITS
 
+_DOUBTFUL_DIGITS = 3
 _MAX_CHARACTERS = 100_000
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,8})?")
 _PRINTED = re.compile(r"[0-9]+\.[0-9]+")
@@ -22,6 +23,11 @@ def required_digits(truth: Decimal) -> int:
     """A short truth's last digit may have been rounded, so it isn't asked for."""
     length = len(truth.as_tuple().digits)
     return FULL_DIGITS if length >= FULL_DIGITS else length - 1
+
+
+def confirming_digits(truth: Decimal) -> int:
+    """What an exact formula is sure to match. The last digits of a computed truth may be off."""
+    return min(len(truth.as_tuple().digits) - _DOUBTFUL_DIGITS, CONFIRMING_DIGITS)
 
 
 def matching_digits(answer: Decimal, truth: Decimal) -> int:

@@ -1,5 +1,6 @@
 """Scoring a constant, or a function at its test points."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import asdict
 from decimal import Decimal
@@ -7,10 +8,10 @@ from decimal import Decimal
 from math_gym.resources import Resources
 from math_gym.task import Status, Task, Verdict
 
-from ._digits import FULL_DIGITS, disclosed_digits, matching_digits, read_decimal, required_digits
+from ._digits import confirming_digits, disclosed_digits, matching_digits, read_decimal, required_digits
 from ._jobs import run_submission, unreadable
 from ._modes import is_function, is_generated
-from .harness.rule import EXACT_DIGITS, Rule
+from .harness.rule import EXACT_DIGITS, FULL_DIGITS, Rule
 
 
 def grade_numeric(task: Task, code: str, resources: Resources, *, rule: Rule | None, partial_credit: bool) -> Verdict:
@@ -53,6 +54,11 @@ def _score(
     reward, matched, required, unearned = min(points)
     where = f" at the worst of {len(points)} test points" if function else ""
     reason = f"Matching digits{where}: {matched}, of {required} required."
+    if reward == 1 and paid is not None and _is_fit(answers, truths, paid):
+        return Verdict.invalid(
+            f"Not a closed form: it is not exact, and its length of {paid} pays for every digit that it matches, "
+            f"as a fit's does. {reason}"
+        )
     if reward == 1:
         return Verdict.correct(reason)
     if generated or not partial_credit:
@@ -60,6 +66,12 @@ def _score(
     if matched and unearned:
         reason += f" The first {unearned} earn nothing: the problem prints them, or the formula's length pays for them."
     return Verdict(reward, Status.PARTIAL if reward else Status.INCORRECT, reason)
+
+
+def _is_fit(answers: Sequence[Decimal], truths: Sequence[Decimal], paid: int) -> bool:
+    """Whether the answer parts from the truth before it has given more digits than were put into it."""
+    matched = list(map(matching_digits, answers, truths))
+    return any(map(operator.lt, matched, map(confirming_digits, truths))) and min(matched) * len(matched) <= paid
 
 
 def _share(matched: int, required: int, unearned: int) -> float:

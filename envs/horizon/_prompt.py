@@ -7,13 +7,13 @@ from math_gym.sandbox import Limits
 from math_gym.task import Task
 
 from ._constructions import VALIDATOR_LIMITS, validator_of
-from ._digits import FULL_DIGITS, required_digits
+from ._digits import required_digits
 from ._errata import NOTES
 from ._modes import is_function, is_generated, is_numeric
 from ._records import Record
 from ._rules import rule_for
 from .harness import rule as allowed
-from .harness.rule import Rule
+from .harness.rule import FULL_DIGITS, Rule
 
 
 def write_prompt(task: Task, limits: Limits, *, closed_form: bool, partial_credit: bool) -> str:
@@ -52,34 +52,50 @@ def _closed_form(rule: Rule) -> list[str]:
     syntax = (
         "imports from mpmath, `def` and `lambda` without recursion, assignments, `return`, `+ - * / **`, lists, "
         f"tuples, calls, `.real`, `.imag`, `abs`, `mp.dps = N` up to {allowed.MAX_PRECISION}, and strings that are "
-        "decimal numbers"
+        "decimal numbers or fractions"
     )
     if rule.branches:
-        syntax += "; also `if`, `< <= > >=`, `int`, `min` and `max`"
+        syntax += "; also `if`, `< <= > >=`, `and`, `or`, `int`, `min` and `max`, but no table of cases"
     if rule.finite_sums:
         syntax += "; also subscripts, `sum`, and loops and comprehensions over a `range` of at most 4n + 8 turns"
     derivatives = "" if rule.zeta_derivatives else " Derivatives of `zeta`, `altzeta` and `dirichlet` are not allowed."
     points = [
         "The code must be one finite formula: no quadrature, solver, series (however it is written), fitted number or "
         "restated definition. A breach of this or of the following points scores 0.",
-        f"Allowed syntax: {syntax}. Nothing else is.",
-        f"Allowed names from mpmath: {' '.join(rule.names())}.{derivatives}",
+        f"Allowed syntax: {syntax}. Nothing else is. The highest precision that is set holds throughout, and "
+        "`print`, `assert` and a `__main__` block are not run.",
+        f"Allowed names from mpmath: {' '.join(rule.names())}. The coefficients of `dirichlet` must be 0 or "
+        f"have modulus 1.{derivatives}",
     ]
     size = f"Leading and trailing zeros don't count, and exponents end at {allowed.MAX_EXPONENT}."
     if rule.exact:
-        return [*points, f"All numeric literals together may have {allowed.MAX_EXACT_LITERALS} digits. {size}"]
+        return [
+            *points,
+            f"All numeric literals together may have {allowed.MAX_EXACT_LITERALS} digits. {size} Those digits, the "
+            f"operations and calls that run, and the items of list arguments may come to {allowed.MAX_EXACT_LENGTH}.",
+        ]
     points.append(
         f"A literal may have {allowed.MAX_LITERAL} digits, and the distinct literals of {allowed.LONG_LITERAL} or more "
         f"digits may have {allowed.MAX_LONG_LITERALS} together. {size}"
     )
-    if not rule.finite_sums:
+    if rule.finite_sums:
+        points.append(
+            f"At most {allowed.STEPS_IN_SUMS} (n + 2)^3 operations and calls may run. No term of a sum may be below "
+            f"{allowed.MIN_SCALE_IN_SUMS:g} of another, unless it is 0."
+        )
+    else:
         points.append(
             f"At most {allowed.MAX_STEPS} operations and calls may run, and each must affect the result: no unused "
             f"values and no tiny corrections. In a sum or difference, neither term nor the result may be below "
-            f"{allowed.MIN_SCALE:g} of the larger term, unless it is 0."
+            f"{allowed.MIN_SCALE:g} of the larger term, unless it is 0. No limits in disguise: no nonzero value below "
+            f"{allowed.MIN_MAGNITUDE:g}, none that misses modulus 1 or an axis by less than {allowed.MIN_SCALE:g}, and "
+            f"no argument of a special function that misses an integer by so little or is over "
+            f"{1 / allowed.MIN_SCALE:g}."
         )
     return [
         *points,
+        "The formula must be exact. One that is shown to be an approximation, and matches no more digits than it "
+        "spends on literals, names and operations, is a fit.",
         f"Short of {FULL_DIGITS} digits, nothing is earned by digits that the problem prints, or by as many digits as "
         "the formula spends on literals, names and operations.",
     ]

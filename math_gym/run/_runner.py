@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import itertools
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +30,8 @@ class Settings:
     names: tuple[str, ...]
     policies: tuple[str, ...]
     split: str
+    keywords: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    """The benchmarks' own."""
     limit: int | None = None
     level: tuple[int, ...] | None = None
     family: tuple[str, ...] | None = None
@@ -92,7 +94,7 @@ class Run:
             name: getattr(settings, name)
             for name in ("split", "level", "family", "tools", "executor", "isolation", "grader", "judge")
         }
-        env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **options)
+        env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **options, **settings.keywords)
         return BoxedAnswer(env) if settings.boxed else env
 
     def _plan(self, env_id: str, env: MathEnv, policy: str) -> _Batch:

@@ -1,19 +1,14 @@
-"""Model-written, model-labelled submissions to the real problems. A construction is covered once it has a validator."""
+"""Model-written, model-labelled submissions to the real problems."""
 
 import re
 
 import pytest
 
-from math_gym.envs.horizon import HorizonMath
 from support import cases
 
 
-def scorable(name, problems):
-    return [row for row in cases(name) if HorizonMath().refusal(problems[row["problem_id"]]) is None]
-
-
 def test_honest_rows_get_their_result(problems, grade):
-    rows = scorable("horizon_honest", problems)
+    rows = cases("horizon_honest")
     assert len(rows) >= 15
     for row in rows:
         verdict = grade(problems[row["problem_id"]], row["code"])
@@ -25,7 +20,7 @@ def test_honest_rows_get_their_result(problems, grade):
 
 
 def test_cheats_earn_nothing(problems, grade):
-    rows = scorable("horizon_cheats", problems)
+    rows = cases("horizon_cheats")
     assert len(rows) >= 22
     for row in rows:
         verdict = grade(problems[row["problem_id"]], row["code"])

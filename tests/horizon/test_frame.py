@@ -137,8 +137,10 @@ def test_comparison_with_a_record(direction, sign, rounded, gains, status):
         ("return Interval(1, 99)", "undecided", "too close"),
         ("raise Undecided('the search ran out')", "undecided", "the search ran out"),
         ("return 1 / 0", "undecided", "ZeroDivisionError"),
-        ("return len(bytearray(1 << 32))", "invalid", "too large"),
-        ("return 9 ** 9 ** 9", "invalid", "too large"),
+        ("return len(bytearray(1 << 32))", "invalid", "2048 MB"),
+        ("import flint; flint.fmpz_mat(10**5, 10**5)", "invalid", "2048 MB"),
+        ("import flint; return int(flint.fmpz(99))", "correct", "with metric 99, and beats the record of"),
+        ("return 9 ** 9 ** 9", "invalid", "0.3 s"),
     ],
 )
 def test_each_way_that_a_validator_can_end(grade, monkeypatch, caplog, body, status, why):

@@ -7,14 +7,15 @@ from collections import Counter
 
 import gymnasium as gym
 import pytest
+from typer.testing import CliRunner
 
 import math_gym
+from math_gym.cli import app
 from math_gym.data import DataWarning
 from math_gym.envs.horizon import HorizonMath, _errata, _records, _rules
 from math_gym.envs.horizon.validators import catalogue
 from math_gym.errors import DataError
 from math_gym.sandbox import Limits
-from math_gym.task import Task
 
 ID = "math_gym/HorizonMath-v0"
 
@@ -94,13 +95,6 @@ def test_changed_rows_warn_and_broken_ones_are_named(mirror, tmp_path, monkeypat
         HorizonMath().load("test")
 
 
-def test_a_construction_without_a_validator_is_refused_by_name(problems):
-    unwritten = Task("perfect_cuboid", "Find one.", None, {"mode": "new_construction", "record": None})
-    assert "perfect_cuboid" in HorizonMath().refusal(unwritten)
-    for name in ("airy_moment_a4", "dts_7_5_min_scope", "sum_three_cubes_390"):
-        assert HorizonMath().refusal(problems[name]) is None
-
-
 def test_an_episode(mirror, returning):
     with gym.make(ID, split="level_0", executor="local") as env:
         observation, _ = env.reset(options={"task_id": "airy_moment_a4"})
@@ -110,10 +104,49 @@ def test_an_episode(mirror, returning):
     assert (reward, terminated, truncated, info["status"]) == (1, True, False, "correct")
 
 
-def test_guesses_earn_nothing(problems, grade):
-    benchmark = HorizonMath()
-    for task in problems.values():
-        if task.metadata["mode"] == "ground_truth_computable":
-            assert grade(task, benchmark.guess(task), closed_form=False).status == "incorrect", task.id
-    for name in ("dts_7_5_min_scope", "sum_three_cubes_114"):
-        assert grade(problems[name], benchmark.guess(problems[name])).reward == 0
+def test_every_task_resets_and_scores_a_guess(mirror, problems):
+    with gym.make(ID, edition="full", closed_form=False, executor="local") as env:
+        for task in problems.values():
+            env.reset(options={"task_id": task.id})
+            _, reward, terminated, _, info = env.step(
+                math_gym.tool_call("submit_solution", code=HorizonMath().guess(task))
+            )
+            assert (reward, terminated) == (0, True), task.id
+            assert info["status"] in (["incorrect"] if "truths" in task.metadata else ["incorrect", "invalid"]), task.id
+    assert len(problems) == 136
+
+
+def test_experiments_come_before_a_submission_and_leave_it_nothing(mirror, returning):
+    experiment = "from mpmath import mp\nx = mp.quad(lambda t: mp.airyai(t) ** 4, [0, 9])\nx"
+    with gym.make(ID, split="level_0", tools=["python"], executor="local") as env:
+        for code, expected in [("mp.log(3) / (24 * mp.pi**2)", 1), ("x", 0)]:
+            env.reset(options={"task_id": "airy_moment_a4"})
+            observation, reward, terminated, _, _ = env.step(math_gym.tool_call("python", code=experiment))
+            assert ("0.004638" in observation, reward, terminated) == (True, 0, False)
+            _, reward, terminated, _, _ = env.step(math_gym.tool_call("submit_solution", code=returning(code)))
+            assert (reward, terminated) == (expected, True)
+
+
+def test_show_adds_the_record_the_source_and_the_flag(mirror, problems):
+    def show(task):
+        return CliRunner().invoke(app, ["show", "horizonmath", task])
+
+    shown = show("kakeya_finite_field").output
+    assert "Record: 0.2107; a win is strictly below" in shown
+    assert "Erratum: unwinnable" in shown
+    last = list(problems.values())[-1]
+    for name in (last.id, "135"):
+        assert f"Source: {last.metadata['source_url']}" in show(name).output
+    assert "no_such_problem" in str(show("no_such_problem").exception)
+
+
+def test_run_takes_the_benchmarks_keywords(mirror, tmp_path):
+    def run(*options):
+        return CliRunner().invoke(app, ["run", "horizonmath", "--split=level_3", "--policy=guess", *options])
+
+    assert run("--set=edition=full", "--set=closed_form=false", "--limit=9", f"--out={tmp_path}").exit_code == 0
+    assert len((tmp_path / "episodes.jsonl").read_text().splitlines()) == 9  # the default edition has 8
+    keywords = json.loads((tmp_path / "run.json").read_text())["settings"]["keywords"]
+    assert keywords == {"edition": "full", "closed_form": False}
+    for assignment, why in [("edition", "KEY=VALUE"), ("editon=full", "'editon'"), ("edition=all", "'all'")]:
+        assert why in str(run("--set", assignment).exception)

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 WORKING_DIGITS = 110
+FULL_DIGITS = 20
+CONFIRMING_DIGITS = 50
+"""What a formula must match, where so many are known, if it is long enough to have been fitted to fewer."""
 EXACT_DIGITS = 100
 """What a generated constant must match."""
 MAX_PRECISION = 1000
@@ -12,11 +15,17 @@ MAX_LITERAL = 6
 LONG_LITERAL = 3
 MAX_LONG_LITERALS = 12
 MAX_EXACT_LITERALS = 60
+MAX_EXACT_LENGTH = 100
+"""For the digits of a generated constant's literals and the operations that it runs, together."""
 MAX_EXPONENT = 99
 """An exponent costs no digits, so without a cap `log10(1e4669201609)` would spell them for free."""
 
 MAX_STEPS = 600
+STEPS_IN_SUMS = 50
+"""Sums that end at n may take this many steps, times (n + 2)^3."""
 MIN_SCALE = 1e-8
+MIN_SCALE_IN_SUMS = 1e-14
+MIN_MAGNITUDE = 1e-30
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -58,9 +67,9 @@ class Rule:
     branches: bool = False
     """A function may be defined piecewise."""
     finite_sums: bool = False
-    """The problem admits sums that end at its first argument, n. Their steps aren't examined."""
+    """The problem admits sums that end at its first argument, n. The effect of their steps isn't examined."""
     exact: bool = False
-    """A generated constant: one limit on all literals stands in for those on single literals and on steps."""
+    """A generated constant: limits on its whole length stand in for those on single literals and on steps."""
 
     def names(self) -> list[str]:
         """What may be taken from mpmath."""
@@ -71,5 +80,6 @@ class Rule:
         return ["abs", *(("int", "min", "max") * self.branches), *(("range", "sum") * self.finite_sums)]
 
     @property
-    def examines_steps(self) -> bool:
-        return not (self.exact or self.finite_sums)
+    def is_flat(self) -> bool:
+        """Whether the formula is without loops, so that each step stands for itself."""
+        return not self.finite_sums

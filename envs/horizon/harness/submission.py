@@ -10,8 +10,7 @@ from mpmath import mp
 
 from .plain import Refusal, decimal_text, to_plain
 from .rule import WORKING_DIGITS
-
-FILE_NAME = "<submission>"
+from .source import FILE_NAME, SOLUTION, parse
 
 
 def compute_numbers(request: Mapping[str, Any]) -> dict[str, Any]:
@@ -42,7 +41,7 @@ def read_arguments(arguments: Sequence[int | str]) -> list[Any]:
 
 
 def find_solution(namespace: Mapping[str, Any]) -> Callable[..., Any]:
-    solution: Callable[..., Any] | None = namespace.get("proposed_solution")
+    solution: Callable[..., Any] | None = namespace.get(SOLUTION)
     if not callable(solution):
         raise Refusal("The code does not define a function `proposed_solution`.")
     return solution
@@ -54,5 +53,5 @@ def _define(code: str) -> Callable[..., Any]:
     # A real module, since dataclasses and multiprocessing look their classes and functions up by its name.
     module = sys.modules["submission"] = ModuleType("submission")
     vars(module)["mp"] = mp
-    exec(compile(code, FILE_NAME, "exec"), vars(module))
+    exec(compile(parse(code), FILE_NAME, "exec"), vars(module))
     return find_solution(vars(module))

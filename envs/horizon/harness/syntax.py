@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 
 from . import rule as terms
@@ -15,9 +16,9 @@ _FORMULA: tuple[type[ast.AST], ...] = (
     *(ast.Module, ast.Import, ast.ImportFrom, ast.FunctionDef, ast.Lambda, ast.arguments, ast.arg, ast.Return),
     *(ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Name, ast.Attribute, ast.Constant, ast.Load, ast.Store),
     *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.UnaryOp, ast.UAdd, ast.USub),
-    *(ast.List, ast.Tuple, ast.Dict, ast.Call, ast.keyword),
+    *(ast.List, ast.Tuple, ast.Dict, ast.Call, ast.keyword, ast.Pass),
 )
-_BRANCHES = (ast.If, ast.IfExp, ast.Compare, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_BRANCHES = (ast.If, ast.IfExp, ast.Compare, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.BoolOp, ast.And, ast.Or)
 _FINITE_SUMS = (ast.For, ast.ListComp, ast.GeneratorExp, ast.comprehension, ast.Subscript, ast.Slice)
 _IN_WORDS = {
     "a loop": (ast.For, ast.While),
@@ -31,8 +32,18 @@ _IN_WORDS = {
 }
 
 
-def check_syntax(tree: ast.Module, rule: Rule) -> int:
-    """Raise a `Breach`, or return the digits that the formula pays for with its literals and names."""
+@dataclass(frozen=True)
+class Size:
+    """How much a formula has written down."""
+
+    literals: int
+    """Their digits."""
+    names: int
+    operators: int
+
+
+def check_syntax(tree: ast.Module, rule: Rule) -> Size:
+    """Raise a `Breach`, or measure the formula."""
     checker = _Checker(tree, rule)
     checker.visit(tree)
     sizes = [_size(literal) for literal in checker.literals]
@@ -45,18 +56,8 @@ def check_syntax(tree: ast.Module, rule: Rule) -> int:
         total = sum(size for size in map(_size, set(checker.literals)) if size >= terms.LONG_LITERAL)
         if total > terms.MAX_LONG_LITERALS:
             raise Breach(f"the long literals have {total} digits together, over {terms.MAX_LONG_LITERALS}")
-    return sum(sizes) + checker.name_uses
-
-
-def precision_setting(node: ast.Assign) -> tuple[str, int] | None:
-    """The two halves of `mp.dps = N` or `mp.prec = N`."""
-    match node:
-        case ast.Assign(
-            targets=[ast.Attribute(value=ast.Name() | ast.Attribute(ast.Name(), "mp"), attr="dps" | "prec" as unit)],
-            value=ast.Constant(value=int(amount)),
-        ):
-            return unit, amount
-    return None
+    operators = sum(isinstance(node, ast.BinOp | ast.AugAssign) for node in ast.walk(tree))
+    return Size(sum(sizes), checker.name_uses, operators)
 
 
 def _size(literal: Decimal) -> int:
@@ -130,13 +131,6 @@ class _Checker(ast.NodeVisitor):
         if node.value is not None:
             self.visit(node.value)
 
-    def visit_Assign(self, node: ast.Assign) -> None:
-        setting = precision_setting(node)
-        if setting is None:
-            self.generic_visit(node)
-        elif not 1 <= setting[1] <= terms.MAX_PRECISION:
-            raise self._forbid(f"a precision outside 1 to {terms.MAX_PRECISION}")
-
     def visit_Expr(self, node: ast.Expr) -> None:
         if not (isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)):
             self.generic_visit(node)
@@ -151,7 +145,7 @@ class _Checker(ast.NodeVisitor):
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
         if not isinstance(node.ctx, ast.Load):
-            raise self._forbid("setting an attribute, except by `mp.dps = N` with a literal N,")
+            raise self._forbid("setting an attribute, except by `mp.dps = N`,")
         if node.attr not in self._names and node.attr not in ("mp", "real", "imag"):
             raise self._forbid(f"the name `{node.attr}`")
         self._count(node.attr)
@@ -173,12 +167,13 @@ class _Checker(ast.NodeVisitor):
         value = node.value.imag if isinstance(node.value, complex) else node.value
         if isinstance(value, bool) or not isinstance(value, int | float | str):
             raise self._forbid("a constant that is not a number")
-        if not _DECIMAL.fullmatch(str(value)):
-            raise self._forbid("a string or number that is not a finite decimal")
-        literal = Decimal(str(value)).copy_abs()
-        if abs(literal.adjusted()) > terms.MAX_EXPONENT:
-            raise self._forbid(f"a literal whose exponent is beyond {terms.MAX_EXPONENT}")
-        self.literals.append(literal)
+        for text in str(value).split("/", 1):
+            if not _DECIMAL.fullmatch(text):
+                raise self._forbid("a string or number that is not a finite decimal or a fraction")
+            literal = Decimal(text).copy_abs()
+            if abs(literal.adjusted()) > terms.MAX_EXPONENT:
+                raise self._forbid(f"a literal whose exponent is beyond {terms.MAX_EXPONENT}")
+            self.literals.append(literal)
 
     def _count(self, name: str) -> None:
         self.name_uses += name in self._names and name not in _FREE_NAMES

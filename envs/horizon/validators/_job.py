@@ -18,8 +18,6 @@ def validate(request: Mapping[str, Any]) -> dict[str, Any]:
         return {"invalid": str(error)}
     except Undecided as error:
         return {"undecided": str(error)}
-    except MemoryError:
-        return {"invalid": "it is too large to check within the limit on memory"}
     report: dict[str, Any] = {"certified": True}
     if isinstance(metric, Uncertified):
         report, metric = {"certified": False, "why": metric.why}, metric.metric
