@@ -138,3 +138,10 @@ def test_signs_of_near_ties(scale, radicand):
 def test_what_is_no_algebraic_number(text, why):
     with pytest.raises(Invalid, match=why):
         numbers(text)
+
+
+def test_arithmetic_has_a_budget(monkeypatch):
+    monkeypatch.setattr("math_gym.envs.horizon.validators._number_field.MAX_WORK", 10**6)
+    numbers("sqrt(2)")
+    with pytest.raises(Invalid, match="word operations"):
+        numbers(*["sqrt(2)"] * 1000)

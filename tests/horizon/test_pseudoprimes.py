@@ -143,6 +143,13 @@ def test_false_certificates(p, certificate, why):
         proven_prime({"p": p, "certificate": certificate})
 
 
+def test_a_costly_certificate_is_refused_before_its_powers():
+    primes = list(sympy.primerange(3, 100))
+    p = 2**19_000 * int(sympy.prod(primes)) + 1
+    with pytest.raises(Invalid, match="limit of work"):
+        proven_prime({"p": p, "certificate": node(p, 3, (2, 19_000, TWO), *[(q, 1, pratt(q)) for q in primes])})
+
+
 def test_an_analogue_earns_1(problems, grade, returning):
     task = problems["bpsw_pseudoprime"]
     analogue = dataclasses.replace(task, metadata={**task.metadata, "parameters": {"tests": ["base 2"]}})

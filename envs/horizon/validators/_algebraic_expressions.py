@@ -13,7 +13,7 @@ from ._number_field import MAX_BITS, Element, FieldChanged, NumberField
 from ._syntax import Call, Negation, Power, Product, Sum, Tree, parse
 
 _MAX_TOKENS = 500_000
-_MAX_EXPONENT_OF_VARIABLE = 1000
+_MAX_EXPONENT_OF_VARIABLE = 400  # what the product of two polynomials of degree 200 needs
 _MAX_PRODUCT_WORDS = 2 * 10**7
 _STEP = 2000  # the work that Python itself adds to an operation,
 _TERM = 250  # and to each term that is measured

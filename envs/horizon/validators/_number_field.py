@@ -52,9 +52,10 @@ class NumberField:
         return int(1 + (bits + denominator.bit_length()) // 64)
 
     def inverse(self, element: Element) -> Element:
-        words = self.words(element.coeffs()) + self.words(self.modulus.coeffs())
-        self.spend(element.degree() * self.modulus.degree() * (self.modulus.degree() + words) * words * 20)
-        return element.xgcd(self.modulus)[1]
+        """By linear algebra: `xgcd` takes minutes in a field of nested radicals."""
+        if element.degree() == 0:
+            return fmpq_poly([1 / element[0]])
+        return self._solve(self._multiples(element), [_padded(fmpq_poly([1]), self.modulus.degree())])[0]
 
     def cosine(self, turns: Fraction) -> Element:
         """cos(2 pi turns)."""
@@ -179,7 +180,7 @@ class NumberField:
 
     def _solve(self, basis: list[list[Any]], targets: list[list[Any]]) -> list[Element]:
         size, words = len(basis), max(self.words(vector) for vector in basis + targets)
-        self.spend(20_000 + 500 * size**2 + size**4 * words // 2 + size**3 * words**2)
+        self.spend(20_000 + 500 * size**2 + (size**4 * words + size**3 * words**2) // 8)
         solution = fmpq_mat(basis).transpose().solve(fmpq_mat(targets).transpose())
         return [fmpq_poly(row) for row in solution.transpose().tolist()]
 
@@ -195,9 +196,16 @@ class NumberField:
             powers.append(self._product(powers[-1], element, modulus))
         return powers
 
+    def _multiples(self, element: Element) -> list[list[Any]]:
+        """The matrix of multiplication by an element."""
+        rows = []
+        for _ in range(self.modulus.degree()):
+            rows.append(_padded(element, self.modulus.degree()))
+            element = element.left_shift(1) % self.modulus
+        return rows
+
     def _minimal_polynomial(self, element: Element) -> Element:
-        degree = self.modulus.degree()
-        rows = [_padded(element.left_shift(shift) % self.modulus, degree) for shift in range(degree)]
+        degree, rows = self.modulus.degree(), self._multiples(element)
         words = max(self.words(row) for row in rows)
         self.spend(degree**4 * words + degree**3 * words**2)
         characteristic = fmpq_mat(rows).charpoly()
