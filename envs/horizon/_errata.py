@@ -16,6 +16,11 @@ NOTES = {
         "A pair (X, Y) is admissible only if the inequality holds in both orientations, with X and Y swapped as well. "
         "For lambda in (0, 0.001], Y is taken to be e^alpha (1 - X)."
     ),
+    "parametric_spherical_codes": (
+        "The metric is the number of test cases with a dimension D of 16, 64, 256 or 1024, more than D^2 + 2D unit "
+        "vectors, and no cosine above 1/sqrt(D), with no tolerance. The claimed min_distance and the description are "
+        "not judged."
+    ),
     "ramsey_coloring_k5": "The record colouring has 42 vertices, so 43 vertices suffice.",
     "general_diff_basis_algo": (
         "Give at least 3 test cases, with distinct n of at least 1000. A basis for n lies within 0..n-1, and has each "

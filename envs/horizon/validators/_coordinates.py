@@ -8,16 +8,17 @@ from typing import Any
 from ._frame import Interval, Invalid
 
 DENOMINATOR_DIGITS = 2000
-_DENOMINATOR_LIMIT = 10**DENOMINATOR_DIGITS
 
 
-def clear_denominators(values: Sequence[Fraction], what: str) -> tuple[list[int], int]:
+def clear_denominators(
+    values: Sequence[Fraction], what: str, digits: int = DENOMINATOR_DIGITS
+) -> tuple[list[int], int]:
     """The numerators over the least common denominator, and that denominator."""
-    common = 1
+    common, limit = 1, 10**digits
     for value in values:
         common = math.lcm(common, value.denominator)
-        if common >= _DENOMINATOR_LIMIT:
-            raise Invalid(f"the common denominator of {what} is over the limit of {DENOMINATOR_DIGITS} digits")
+        if common >= limit:
+            raise Invalid(f"the common denominator of {what} is over the limit of {digits} digits")
     return [value.numerator * (common // value.denominator) for value in values], common
 
 

@@ -10,6 +10,7 @@ from . import _read as read
 from ._coordinates import clear_denominators
 from ._frame import Invalid
 
+POINT_DIGITS = 500
 _NORM_TOLERANCE = 10**8
 _UNIT = 2**30
 
@@ -31,7 +32,7 @@ def read_directions(value: object, what: str, count: read.Size, dimension: int) 
     """Distinct directions, from vectors whose squared length is within 1e-8 of 1."""
 
     def direction(row: object, name: str) -> Direction:
-        vector, scale = clear_denominators(read.items(row, name, dimension, read.real), name)
+        vector, scale = clear_denominators(read.items(row, name, dimension, read.real), name, POINT_DIGITS)
         norm = sum(map(mul, vector, vector))
         if abs(norm - scale**2) * _NORM_TOLERANCE > scale**2:
             raise Invalid(f"{name} is not a unit vector: its squared length is not within 1e-8 of 1")

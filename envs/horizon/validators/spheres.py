@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement
 
 from . import _read as read
 from ._coordinates import enclosure
-from ._directions import close_pair, read_directions
+from ._directions import POINT_DIGITS, close_pair, read_directions
 from ._frame import Interval, Invalid, Uncertified, validator
 
 _SLACK = Fraction(1, 10**12)
@@ -22,8 +22,9 @@ _MAX_COORDINATES = 320_000
 # Splitting a double point by an angle a moves the means by about a^2, which the slack would hide.
 _DESIGN_SEPARATION = Fraction(1, 10**4)
 
-_KISSING_LIMITS = f"{_MAX_KISSING} points"
-_DESIGN_LIMITS = f"{_MAX_DESIGN} points, no two within 1e-4 radians"
+_POINT_LIMIT = f"the coordinates of a point have a common denominator of at most {POINT_DIGITS} digits"
+_KISSING_LIMITS = f"{_MAX_KISSING} points; {_POINT_LIMIT}"
+_DESIGN_LIMITS = f"{_MAX_DESIGN} points, no two within 1e-4 radians; {_POINT_LIMIT}"
 
 
 @validator("kissing_number_dim5", dimension=5, limits=_KISSING_LIMITS)
@@ -64,7 +65,7 @@ def spherical_design(answer: object, *, dimension: int, strength: int) -> Uncert
     return Uncertified("the means of the monomials were shown to agree within 1e-12, not exactly", len(points))
 
 
-@validator("tammes_n15", count=15)
+@validator("tammes_n15", count=15, limits=_POINT_LIMIT)
 def tammes_configuration(answer: object, *, count: int) -> Interval:
     """The least angle between two points, in degrees."""
     from flint import arb, ctx, fmpq
@@ -82,7 +83,7 @@ def tammes_configuration(answer: object, *, count: int) -> Interval:
 @validator(
     "parametric_spherical_codes",
     records=[(4**k, 16**k + 2 * 4**k) for k in range(2, 6)],
-    limits=f"{_MAX_CASES} cases, {_MAX_CODE} points in a case, and {_MAX_COORDINATES} coordinates in all",
+    limits=f"{_MAX_CASES} cases, {_MAX_CODE} points in a case, {_MAX_COORDINATES} coordinates in all; {_POINT_LIMIT}",
 )
 def spherical_code_family(answer: object, *, records: Sequence[Sequence[int]]) -> int:
     """The number of cases with no cosine above 1/sqrt(dimension) that beat one of `records`: (dimension, size)."""
