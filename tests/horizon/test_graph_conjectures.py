@@ -105,7 +105,7 @@ def test_a_directed_cycle_ties():
         ({"n": 10**30, "arcs": []}, "at most 5000"),
         ({"n": 4, "arcs": TRIANGLE}, "vertex 3 has 0"),
         ({"n": 3, "arcs": [*TRIANGLE, [0, 3]]}, "not among"),
-        ([*TRIANGLE, [0, 3]], "vertex 3 has 0"),
+        ([*TRIANGLE, [0, -1]], "vertex -1 has 0"),
         ({"arcs": [[0, 1], [1, 0]]}, "opposite"),
         (["011", "101", "110"], "opposite"),
         ([[1]], "loop"),
