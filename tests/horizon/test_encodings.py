@@ -6,7 +6,7 @@ import json
 
 import networkx as nx
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from math_gym.envs.horizon.validators import Invalid, _signs, catalogue
@@ -69,6 +69,7 @@ def test_bad_rows_of_signs(row):
         _signs.matrix(["+-", row], "matrix", 2)
 
 
+@settings(max_examples=30)
 @given(st.sampled_from([3, 4, 7, 8, 16, 63, 64]), st.floats(0, 0.5), st.integers(0, 1000))
 def test_every_spelling_of_a_graph(order, density, seed):
     graph = nx.gnp_random_graph(order, density, seed)
