@@ -46,7 +46,7 @@ def grade_construction(task: Task, code: str, resources: Resources) -> Verdict:
     if result.outcome is Outcome.LIMIT:
         return Verdict.invalid(f"The object is too large to check. {clip(result.message)}")
     if result.outcome is Outcome.CRASHED and _OUT_OF_MEMORY.search(result.output):
-        return Verdict.invalid(f"The object is too large to check in {VALIDATOR_LIMITS.memory_mb} MB of memory.")
+        return Verdict.invalid(f"The object is too large to check in {VALIDATOR_LIMITS.memory_mb:,} MB of memory.")
     if result.outcome is not Outcome.OK:
         # A fault of ours, but `ungraded` would let a policy that can trigger it hide its failures.
         _log.error("The validator of %s failed: %s\n%s", task.id, result.message, result.output)

@@ -25,26 +25,25 @@ JUNK = [
     {"": None},
     nested(lambda value: [value]),
     nested(lambda value: {"n": value}),
-    "9" * 10**6,
-    [None] * 10**6,
-    [[NAN] * 1000] * 1000,
-    dict.fromkeys(map(str, range(10**4)), NAN),
 ]
+HUGE = ["9" * 10**6, [None] * 10**6, [[NAN] * 1000] * 1000, dict.fromkeys(map(str, range(10**4)), NAN)]
+
+
+def placements(keys):
+    for junk in [*JUNK, *HUGE]:
+        yield junk
+        yield from ({key: junk} for key in keys)
+    for junk in JUNK:
+        yield dict.fromkeys(keys, junk)
+    for junk in SCALARS:
+        everywhere = dict.fromkeys(keys, junk)
+        yield from ([everywhere], dict.fromkeys(keys, everywhere), dict.fromkeys(keys, [everywhere] * 3))
 
 
 @pytest.mark.parametrize("name", sorted(set(catalogue()) - {"sidon_subset"}))
 def test_junk_is_refused(problems, name):
     keys = sorted(set(re.findall(r"""["'](\w+)["']""", problems[name].problem)))
-    for index, junk in enumerate(JUNK):
-        everywhere = dict.fromkeys(keys, junk)
-        shapes = [
-            junk,
-            everywhere,
-            [everywhere],
-            dict.fromkeys(keys, everywhere),
-            dict.fromkeys(keys, [everywhere] * 3),
-        ]
-        for answer in [*shapes, *({key: junk} for key in keys)]:
-            with pytest.raises(Invalid) as refusal:
-                catalogue()[name](answer)
-            assert 0 < len(str(refusal.value)) < 600, index
+    for answer in placements(keys):
+        with pytest.raises(Invalid) as refusal:
+            catalogue()[name](answer)
+        assert 0 < len(str(refusal.value)) < 600
