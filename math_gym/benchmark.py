@@ -70,7 +70,3 @@ class Benchmark(ABC):
     def background(cls, task: Task) -> Mapping[str, str]:
         """Labelled facts that `math-gym show` prints after the prompt. The policy never sees them."""
         return {}
-
-    def refusal(self, task: Task) -> str | None:
-        """Why the task can't be scored, if so. It is then refused at `reset`, and skipped in a walk."""
-        return None

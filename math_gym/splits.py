@@ -49,10 +49,6 @@ class Split(ABC):
         self.benchmark = benchmark
         self.name = name
 
-    def is_playable(self, index: int) -> bool:
-        """Whether `pick` would take it. A generated task always is, and need not be built to know it."""
-        return self.name in (GENERATED, GENERATED_TEST) or self.benchmark.refusal(self._at(index)) is None
-
     def pick(self, choice: Choice) -> Task:
         if set(choice) not in ({"task_id"}, {"index"}):
             raise ValueError(f"The options of reset are either 'task_id' or 'index', not {list(choice)}.")
@@ -71,8 +67,6 @@ class Split(ABC):
             task = found
         else:
             raise ValueError(f"Split {self.name!r} has no task {value!r}. Its ids look like {self._at(0).id!r}.")
-        if (refusal := self.benchmark.refusal(task)) is not None:
-            raise ValueError(f"Task {task.id!r} can't be played: {refusal}")
         return task
 
 
@@ -86,7 +80,7 @@ class _FiniteSplit(Split):
         self.tasks = tasks
 
     def walk(self, rng: np.random.Generator) -> Walk:
-        return _Shuffled(self, rng)
+        return _Shuffled(len(self.tasks), rng)
 
     def _at(self, index: int) -> Task:
         return self.tasks[index]
@@ -96,22 +90,17 @@ class _FiniteSplit(Split):
 
 
 class _Shuffled(Walk):
-    def __init__(self, split: _FiniteSplit, rng: np.random.Generator) -> None:
-        self._split = split
+    def __init__(self, size: int, rng: np.random.Generator) -> None:
         self._rng = rng
-        self._order = rng.permutation(len(split.tasks))
+        self._order = rng.permutation(size)
         self._position = 0
 
     def next(self) -> Choice:
-        for _ in range(2 * len(self._order)):  # the rest of this round, and all of the next
-            if self._position == len(self._order):
-                self._rng.shuffle(self._order)
-                self._position = 0
-            index = int(self._order[self._position])
-            self._position += 1
-            if self._split.is_playable(index):
-                return {"index": index}
-        raise ValueError(f"No task of split {self._split.name!r} can be played.")
+        if self._position == len(self._order):
+            self._rng.shuffle(self._order)
+            self._position = 0
+        self._position += 1
+        return {"index": int(self._order[self._position - 1])}
 
 
 class _Generated(Sequence[Task]):

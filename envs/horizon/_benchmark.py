@@ -10,7 +10,7 @@ from math_gym.resources import Resources
 from math_gym.sandbox import Limits
 from math_gym.task import Task, TaskSet, Verdict
 
-from ._constructions import grade_construction, validator_of
+from ._constructions import grade_construction
 from ._load import EDITIONS, load_tasks
 from ._modes import is_numeric
 from ._numeric import grade_numeric
@@ -80,8 +80,3 @@ class HorizonMath(Benchmark):
             "Erratum": task.metadata.get("flag"),
         }
         return {label: text for label, text in facts.items() if text}
-
-    def refusal(self, task: Task) -> str | None:
-        if is_numeric(task) or validator_of(task) is not None:
-            return None
-        return f"the validator of the construction {task.id} is not written."

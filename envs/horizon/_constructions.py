@@ -21,14 +21,12 @@ VALIDATOR_LIMITS = Limits(timeout=600.0, memory_mb=2048)
 _OUT_OF_MEMORY = re.compile("(?:Unable to|Cannot) (?:re)?allocate", re.IGNORECASE)
 
 
-def validator_of(task: Task) -> Validator | None:
-    return catalogue().get(task.metadata.get("family", task.id))
+def validator_of(task: Task) -> Validator:
+    return catalogue()[task.metadata.get("family", task.id)]
 
 
 def grade_construction(task: Task, code: str, resources: Resources) -> Verdict:
     validator = validator_of(task)
-    if validator is None:
-        raise ValueError(f"The construction {task.id} has no validator.")
     reply = run_submission(resources, "submission:build_object", {"code": code, "max_bytes": MAX_RESULT_BYTES})
     if isinstance(reply, Verdict):
         return reply
@@ -54,8 +52,6 @@ def grade_construction(task: Task, code: str, resources: Resources) -> Verdict:
     report = result.value
     if "invalid" in report:
         return Verdict.invalid(f"The object is not valid: {clip(report['invalid'])}.")
-    if "undecided" in report:
-        return Verdict.undecided(f"The object could not be checked: {clip(report['undecided'])}.")
     if (record := task.metadata["record"]) is None:
         verdict = Verdict.correct("The object is valid.")
     else:

@@ -107,8 +107,8 @@ def _construction(task: Task) -> list[str]:
         'are read exactly; strings such as "2/3" and "0.125" are welcome.',
         f"The result may take {MAX_RESULT_BYTES // MIB} MiB as JSON, and its check {VALIDATOR_LIMITS.timeout:g} s.",
     ]
-    if (validator := validator_of(task)) is not None and validator.limits:
-        points.append(f"Size limit: {validator.limits}.")
+    if limits := validator_of(task).limits:
+        points.append(f"Size limit: {limits}.")
     if (record := task.metadata["record"]) is None:
         return [*points, "A valid object scores 1, and anything else 0."]
     goal = Record(**record).goal()

@@ -102,18 +102,14 @@ class Run:
         if tasks is None:
             return _Batch(env_id, policy, list(range(limit or _ENDLESS_LIMIT)))
         indices: list[int] = []
-        refused = open_problems = 0
+        open_problems = 0
         for index in range(len(tasks)):
             if len(indices) == limit:
                 break
-            if not env.split.is_playable(index):
-                refused += 1
-            elif policy == "reference" and tasks[index].reference is None:
+            if policy == "reference" and tasks[index].reference is None:
                 open_problems += 1
             else:
                 indices.append(index)
-        if refused:
-            self._notify(f"{env_id}: {policy} skips {refused} tasks that can't be scored.")
         if open_problems:
             self._notify(f"{env_id}: reference skips {open_problems} open problems, which have no reference.")
         return _Batch(env_id, policy, indices)

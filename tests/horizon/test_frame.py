@@ -135,7 +135,6 @@ def test_comparison_with_a_record(direction, sign, rounded, gains, status):
     [
         ("return Uncertified('it was sampled', 99)", "correct", "not a proof (certified: false): it was sampled"),
         ("return Interval(1, 99)", "undecided", "too close"),
-        ("raise Undecided('the search ran out')", "undecided", "the search ran out"),
         ("return 1 / 0", "undecided", "ZeroDivisionError"),
         ("return len(bytearray(1 << 32))", "invalid", "2,048 MB"),
         ("import flint; flint.fmpz_mat(10**5, 10**5)", "invalid", "2,048 MB"),

@@ -10,9 +10,9 @@ heavy library inside the function that uses it.
 
 A validator reads `answer` through `_read` alone. It raises `Invalid` with the rule and a witness, or returns the metric
 that it recomputed: an int, a `Fraction`, an `Interval`, or None if the problem has no record. It wraps that in
-`Uncertified` when the check was not a proof, and raises `Undecided` when a search runs out of its budget.
+`Uncertified` when the check was not a proof. A search that runs out of its budget is `Invalid`, with the limit named.
 """
 
-from ._frame import Interval, Invalid, Uncertified, Undecided, Validator, catalogue, validator
+from ._frame import Interval, Invalid, Uncertified, Validator, catalogue, validator
 
-__all__ = ["Interval", "Invalid", "Uncertified", "Undecided", "Validator", "catalogue", "validator"]
+__all__ = ["Interval", "Invalid", "Uncertified", "Validator", "catalogue", "validator"]

@@ -14,10 +14,6 @@ class Invalid(Exception):
     """The object breaks a rule. The message is a clause that names the rule and a witness."""
 
 
-class Undecided(Exception):
-    """The check ran out of its budget. An unfinished search proves nothing, so the object scores 0."""
-
-
 @dataclass(frozen=True)
 class Interval:
     """An irrational metric lies between these two, ends included."""

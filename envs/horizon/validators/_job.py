@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from ._frame import Interval, Invalid, Uncertified, Undecided, find
+from ._frame import Interval, Invalid, Uncertified, find
 
 _MAX_INTEGER_DIGITS = 20_000
 
@@ -16,8 +16,6 @@ def validate(request: Mapping[str, Any]) -> dict[str, Any]:
         metric = validator(_parse(request["json"]), **request["parameters"])
     except Invalid as error:
         return {"invalid": str(error)}
-    except Undecided as error:
-        return {"undecided": str(error)}
     report: dict[str, Any] = {"certified": True}
     if isinstance(metric, Uncertified):
         report, metric = {"certified": False, "why": metric.why}, metric.metric
