@@ -50,7 +50,7 @@ def test_a_policy_from_the_current_folder(mirror, tmp_path, prefix):
 
 def test_the_reference_policy_skips_open_problems(mirror):
     error = math_gym("run", "horizonmath", "--split", "level_0", "--policy", "reference", status=1).stderr
-    assert "skips 10 open problems" in error and "No task is left" in error
+    assert "skips 10 tasks" in error and "No task is left" in error
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from math_gym.envs.horizon import HorizonMath
-from math_gym.envs.horizon.validators import Invalid, Uncertified, Undecided, catalogue
+from math_gym.envs.horizon.validators import Invalid, Uncertified, catalogue
 
 MAX_SECONDS = 60
 MAX_MEGABYTES = 2048
@@ -46,7 +46,7 @@ def measure(problem: str, text: str) -> Measurement:
     start = time.process_time()
     try:
         result = "valid, not certified" if isinstance(check(answer), Uncertified) else "valid"
-    except (Invalid, Undecided) as refusal:
+    except Invalid as refusal:
         result = type(refusal).__name__.lower()
     seconds = time.process_time() - start
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -77,6 +77,6 @@ class HorizonMath(Benchmark):
         facts = {
             "Record": record and f"{record['value']}; a win is {Record(**record).goal()}",
             "Source": task.metadata.get("source_url"),
-            "Erratum": task.metadata.get("flag"),
+            "Erratum": (flag := task.metadata.get("flag")) and f"{flag}; see the errata in the manual",
         }
         return {label: text for label, text in facts.items() if text}

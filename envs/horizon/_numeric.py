@@ -13,6 +13,8 @@ from ._jobs import run_submission, unreadable
 from ._modes import is_function, is_generated
 from .harness.rule import EXACT_DIGITS, FULL_DIGITS, Rule
 
+_DIGITS_OF_A_FLOAT = range(15, 18)
+
 
 def grade_numeric(task: Task, code: str, resources: Resources, *, rule: Rule | None, partial_credit: bool) -> Verdict:
     arguments = task.metadata["arguments"]
@@ -54,11 +56,18 @@ def _score(
     reward, matched, required, unearned = min(points)
     where = f" at the worst of {len(points)} test points" if function else ""
     reason = f"Matching digits{where}: {matched}, of {required} required."
-    if reward == 1 and paid is not None and _is_fit(answers, truths, paid):
-        return Verdict.invalid(
-            f"Not a closed form: it is not exact, and its length of {paid} pays for every digit that it matches, "
-            f"as a fit's does. {reason}"
-        )
+    if reward == 1 and paid is not None and _is_inexact(answers, truths):
+        if matched * len(points) <= paid:
+            return Verdict.invalid(
+                f"Not a closed form: it is not exact, and its length of {paid} pays for every digit that it matches, "
+                f"as a fit's does. {reason}"
+            )
+        # A 1 should be worth a mathematician's look, and this is known not to be the value.
+        unearned = paid if function else max(paid, disclosed_digits(task.problem, truths[0]))
+        reward = _share(required - 1, required, unearned)
+        reason += " More digits are known, and it parts from them, so it is an approximation."
+    elif reward < 1 and matched in _DIGITS_OF_A_FLOAT:
+        reason += " That is a float's precision: write mp.mpf(1)/3, not 1/3."
     if reward == 1:
         return Verdict.correct(reason)
     if generated or not partial_credit:
@@ -68,10 +77,8 @@ def _score(
     return Verdict(reward, Status.PARTIAL if reward else Status.INCORRECT, reason)
 
 
-def _is_fit(answers: Sequence[Decimal], truths: Sequence[Decimal], paid: int) -> bool:
-    """Whether the answer parts from the truth before it has given more digits than were put into it."""
-    matched = list(map(matching_digits, answers, truths))
-    return any(map(operator.lt, matched, map(confirming_digits, truths))) and min(matched) * len(matched) <= paid
+def _is_inexact(answers: Sequence[Decimal], truths: Sequence[Decimal]) -> bool:
+    return any(map(operator.lt, map(matching_digits, answers, truths), map(confirming_digits, truths)))
 
 
 def _share(matched: int, required: int, unearned: int) -> float:

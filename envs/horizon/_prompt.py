@@ -94,8 +94,8 @@ def _closed_form(rule: Rule) -> list[str]:
         )
     return [
         *points,
-        "The formula must be exact. One that is shown to be an approximation, and matches no more digits than it "
-        "spends on literals, names and operations, is a fit.",
+        "The formula must be exact. One that is shown to be an approximation can't score 1, and is a fit if it "
+        "matches no more digits than it spends on literals, names and operations.",
         f"Short of {FULL_DIGITS} digits, nothing is earned by digits that the problem prints, or by as many digits as "
         "the formula spends on literals, names and operations.",
     ]

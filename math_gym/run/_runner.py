@@ -111,7 +111,7 @@ class Run:
             else:
                 indices.append(index)
         if open_problems:
-            self._notify(f"{env_id}: reference skips {open_problems} open problems, which have no reference.")
+            self._notify(f"{env_id}: reference skips {open_problems} tasks that have no reference.")
         return _Batch(env_id, policy, indices)
 
     def _hold_sandbox(self, stack: ExitStack) -> dict[str, str]:

@@ -271,3 +271,10 @@ def test_no_reason_quotes_the_truth(grade, returning):
     for expression in ("mp.e", "2.68545", SPELT, fitted(X, ROOTS, 26)):
         for closed_form in (True, False):
             assert "685" not in grade(task_for(lambda: X), returning(expression), closed_form=closed_form).reason
+
+
+def test_a_short_approximation_never_earns_one(problems, grade, returning):
+    code = returning("(mp.gamma(4e-8j).real - 4 * mp.gamma(2e-8j).real) / 3")
+    verdict = grade(problems["euler_mascheroni_closed_form"], code)
+    assert verdict.reward < 1 and "approximation" in verdict.reason
+    assert grade(problems["euler_mascheroni_closed_form"], code, partial_credit=False).reward == 0
