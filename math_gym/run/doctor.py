@@ -22,8 +22,15 @@ class Finding:
 
 
 def examine(*, with_ray: bool) -> Iterator[Finding]:
-    for tier, problem in sandbox.probe_tiers().items():
-        yield Finding(f"tier {tier}", problem is None, problem or "")
+    problems = sandbox.probe_tiers()
+    in_force = next((tier for tier, problem in problems.items() if problem is None), None)
+    for tier, problem in problems.items():
+        if problem is not None:
+            yield Finding(f"tier {tier}", False, f"{problem}. {sandbox.HOW_TO_GET[tier]}")
+        elif tier == in_force:
+            yield Finding(f"tier {tier}", True, f"in force. Not covered: {sandbox.NOT_COVERED[tier]}.")
+        else:
+            yield Finding(f"tier {tier}", True, "works too, and is the weaker")
     for executor in ("local", "ray") if with_ray else ("local",):
         yield _attempt(f"executor {executor}", partial(_run_job, executor))
     yield _attempt("grader math-verify", _grade)

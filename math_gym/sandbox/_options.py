@@ -5,8 +5,24 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-TIERS = ("namespaces",)
+TIERS = ("namespaces", "landlock")
 """The tiers that isolate, strongest first."""
+
+HOW_TO_GET = {
+    "namespaces": (
+        "Namespaces need Linux 5.14 or newer that lets users create them: on Ubuntu 24.04, "
+        "`sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker, `--security-opt seccomp=unconfined "
+        "--security-opt apparmor=unconfined --security-opt systempaths=unconfined`."
+    ),
+    "landlock": "Landlock needs Linux 5.13 or newer that lists it in /sys/kernel/security/lsm, and a recent Docker.",
+}
+NOT_COVERED = {
+    "namespaces": "a kernel exploit",
+    "landlock": (
+        "a kernel exploit; code can see which files and processes exist, though not what they hold; "
+        "the disk limit is checked four times a second, not enforced; and bash has no /app"
+    ),
+}
 
 _EXECUTORS = ("auto", "local", "ray")
 _ISOLATIONS = ("auto", *TIERS, "none")

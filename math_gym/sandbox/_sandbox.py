@@ -13,6 +13,7 @@ from math_gym.sandbox._guest.processes import wait_readable
 from math_gym.sandbox._guest.protocol import (
     REPORT_LOAD,
     START_WORKER,
+    WAKE,
     Excerpt,
     Inbox,
     Message,
@@ -27,6 +28,7 @@ from math_gym.sandbox._types import Outcome, Result
 _SET_UP_SECONDS = 120.0
 _TEAR_DOWN_SECONDS = 10.0
 _TICK_SECONDS = 0.1
+_AWAKE_SECONDS = 0.5
 _STOP = encode({"operation": "stop"})
 _ENVELOPE_BYTES = 64
 
@@ -43,6 +45,10 @@ class Sandbox:
         self._events = Inbox(control)
         self._settings = settings
         self._worker: tuple[socket.socket, io.FileIO] | None = None
+        self._has_seed = False
+        self._awake_until = time.monotonic() + _AWAKE_SECONDS
+        self.seed: str | None = None
+        """Told to each worker with its first request."""
         control.settimeout(_SET_UP_SECONDS)
 
     def build(self) -> None:
@@ -59,7 +65,7 @@ class Sandbox:
         self._drop_worker()
         channel, far_channel = _descriptors.socket_pair()
         output, far_output = _descriptors.pipe()
-        self._worker = channel, output
+        self._worker, self._has_seed = (channel, output), False
         try:
             with far_channel, far_output:
                 socket.send_fds(self._control, [START_WORKER], [far_channel.fileno(), far_output.fileno()])
@@ -71,6 +77,10 @@ class Sandbox:
         except BaseException:
             self._drop_worker()
             raise
+
+    def is_untouched(self) -> bool:
+        """Whether its supervisor and its worker still wait as they were made."""
+        return not (self._events.has_message or wait_readable([self._control.fileno()], 0))
 
     def check_worker(self) -> Result | None:
         """How the worker ended, if it has since the last call."""
@@ -86,8 +96,11 @@ class Sandbox:
         After `seconds` the worker is asked to stop, and after `grace` more it is given up. `listen` collects output.
         """
         assert self._worker is not None
+        if not self._has_seed:
+            request, self._has_seed = encode({"seed": self.seed}) + request, True
         usable = False
         try:
+            self._wake()
             result, usable = self._exchange(_Exchange(*self._worker, request, listen), clock, seconds, grace)
             return result
         finally:
@@ -106,6 +119,12 @@ class Sandbox:
                 pass
         self._control.close()
         self._drop_worker()
+
+    def _wake(self) -> None:
+        """An idle supervisor checks the limits less often."""
+        if time.monotonic() > self._awake_until:
+            self._control.sendall(WAKE)
+            self._awake_until = time.monotonic() + _AWAKE_SECONDS
 
     def _exchange(self, exchange: "_Exchange", clock: Clock, seconds: float, grace: float) -> tuple[Result, bool]:
         asked_to_stop = False
@@ -129,6 +148,7 @@ class Sandbox:
                     return Result(Outcome.LIMIT, output=exchange.output(), message=self._settings.over("time")), False
                 exchange.queue(_STOP)
                 asked_to_stop = True
+            self._wake()
             if clock.crowded and time.monotonic() >= next_load_report:
                 self._control.sendall(REPORT_LOAD)
                 next_load_report = time.monotonic() + _TICK_SECONDS

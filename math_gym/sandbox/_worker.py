@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import tempfile
 import threading
 import uuid
 from collections.abc import Sequence
@@ -10,21 +11,20 @@ from dataclasses import dataclass, field, replace
 from math_gym.errors import InfrastructureError, SandboxError, WorkspaceLost
 from math_gym.sandbox._clock import Crowd
 from math_gym.sandbox._guest.protocol import Settings
-from math_gym.sandbox._options import TIERS
+from math_gym.sandbox._options import HOW_TO_GET, TIERS
 from math_gym.sandbox._sandbox import Sandbox, SetUpFailed
 from math_gym.sandbox._server import ForkServer
+from math_gym.sandbox._spares import Spares
 from math_gym.sandbox._types import Limits, Outcome, Result
 from math_gym.sandbox._visibility import hidden_paths, readable_paths
 
 _ATTEMPTS = 3
 _FILE_SECONDS = 30.0
 _GRACE_SECONDS = 3.0  # for an agent to stop the code and say so
-_RESTARTED = "The workspace was restarted: its files are kept, but its variables and background jobs are gone."
+_RESTARTED = "The workspace was restarted: its variables and background jobs are gone."
 _REPLACED = "The code ended its own workspace, and a new, empty one took its place."
 _REMEDY = (
-    "Namespaces need Linux 5.14 or newer that lets users create them: on Ubuntu 24.04, "
-    "`sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in Docker, `--security-opt seccomp=unconfined "
-    "--security-opt apparmor=unconfined --security-opt systempaths=unconfined`. To run code with no isolation, "
+    f"{HOW_TO_GET['namespaces']} {HOW_TO_GET['landlock']} To run code with no isolation, "
     'where it can reach your files, the answers and the network, pass isolation="none" (--isolation none).'
 )
 
@@ -62,6 +62,7 @@ class Worker:
         self._lock = threading.Lock()
         self._sandboxes: set[Sandbox] = set()
         self._workspaces: dict[str, _Workspace] = {}
+        self._spares = Spares(lambda settings: self._open(settings, self.isolation()), self._discard)
         self._calls = 0
         self._stopped = False
 
@@ -73,7 +74,7 @@ class Worker:
     def probe(self, tier: str) -> str | None:
         """Why the tier doesn't work here, if it doesn't. Only the whole set-up tells: sysctls mislead."""
         try:
-            self._discard(self._open(self._settings("job", Limits(), None), tier))
+            self._discard(self._open(self._settings("job", Limits()), tier))
         except InfrastructureError as error:
             if not isinstance(error.__cause__, SetUpFailed):
                 raise
@@ -81,11 +82,11 @@ class Worker:
         return None
 
     def run(self, request: bytes, limits: Limits, seed: int | None) -> Result:
-        tier = self.isolation()
+        self.isolation()
         self._count_call()
         with self._slots:
             for _ in range(_ATTEMPTS):
-                sandbox = self._open(self._settings("job", limits, seed), tier)
+                sandbox = self._take(self._settings("job", limits), _hashed(seed))
                 try:
                     with self._crowd.clock() as clock:
                         return sandbox.call(request, clock, seconds=limits.timeout)
@@ -98,8 +99,8 @@ class Worker:
         raise InfrastructureError(f"A job's sandbox was lost {_ATTEMPTS} times: {cause}") from cause
 
     def open_workspace(self, limits: Limits, seed: int | None) -> str:
-        settings, key = self._settings("workspace", limits, seed), uuid.uuid4().hex
-        self._workspaces[key] = _Workspace(settings, self._open(settings, self.isolation()))
+        settings, key = self._settings("workspace", limits), uuid.uuid4().hex
+        self._workspaces[key] = _Workspace(settings, self._take(settings, _hashed(seed)))
         return key
 
     def call(self, key: str, operation: str, request: bytes) -> Result:
@@ -118,7 +119,7 @@ class Worker:
                 if key not in self._workspaces or not (isinstance(error, SetUpFailed) or self._code_is_to_blame()):
                     self._workspaces.pop(key, None)
                     raise WorkspaceLost(f"The workspace is gone: {error}.") from error
-                workspace.sandbox = self._open(workspace.settings, self.isolation())
+                workspace.sandbox = self._take(workspace.settings, workspace.sandbox.seed)
                 return Result(Outcome.CRASHED, message=_REPLACED)
 
     def close_workspace(self, key: str) -> None:
@@ -136,6 +137,7 @@ class Worker:
             sandbox.hang_up()
         for key in list(self._workspaces):
             self.close_workspace(key)
+        self._spares.stop()
         self._server.stop()
 
     def _run_code(self, workspace: _Workspace, request: bytes) -> Result:
@@ -184,16 +186,21 @@ class Worker:
             reasons.append(f"{tier}: {reason}")
         raise SandboxError(f"No sandbox works on this machine ({'; '.join(reasons)}), so no code was run. {_REMEDY}")
 
-    def _settings(self, role: str, limits: Limits, seed: int | None) -> Settings:
+    def _settings(self, role: str, limits: Limits) -> Settings:
         return Settings(
             role=role,
             timeout=limits.timeout,
             memory_mb=limits.memory_mb,
-            # Hashed, in case the same seed chose the task.
-            seed=None if seed is None else hashlib.sha256(f"sandbox/{seed}".encode()).hexdigest(),
             readable=self._readable,
             hidden=self._hidden + hidden_paths(),
+            scratch=tempfile.gettempdir(),
+            highest_landlock_abi=int(os.environ.get("MATH_GYM_TEST_LANDLOCK_ABI", 99)),
         )
+
+    def _take(self, settings: Settings, seed: str | None) -> Sandbox:
+        sandbox = self._spares.take(settings) or self._open(settings, self.isolation())
+        sandbox.seed = seed
+        return sandbox
 
     def _open(self, settings: Settings, tier: str) -> Sandbox:
         for _ in range(_ATTEMPTS):
@@ -219,3 +226,8 @@ class Worker:
     def _discard(self, sandbox: Sandbox) -> None:
         sandbox.close()
         self._sandboxes.discard(sandbox)
+
+
+def _hashed(seed: int | None) -> str | None:
+    """In case the same seed chose the task."""
+    return None if seed is None else hashlib.sha256(f"sandbox/{seed}".encode()).hexdigest()

@@ -4,14 +4,30 @@ import pytest
 
 from math_gym.sandbox import Job, Limits, open_executor
 from support import ray_sandbox
-from support.isolation import require_namespaces
+from support.isolation import require_tier
+
+
+def pytest_generate_tests(metafunc):
+    if "tier" in metafunc.fixturenames:
+        # Landlock as an older kernel has it: with no rule for truncation, and no scope for signals.
+        older = ["landlock-older"] if "guards" in metafunc.module.__name__ and not ray_sandbox.inside() else []
+        metafunc.parametrize("tier", ["namespaces", "landlock", *older], indirect=True, scope="module")
 
 
 @pytest.fixture(scope="module")
-def executor():
+def tier(request):
+    name, _, is_old = request.param.partition("-")
+    require_tier(name)
+    with pytest.MonkeyPatch.context() as patch:
+        if is_old:
+            patch.setenv("MATH_GYM_TEST_LANDLOCK_ABI", "2")
+        yield name
+
+
+@pytest.fixture(scope="module")
+def executor(tier):
     """Local, but Ray when `test_ray.py` runs a module again inside its network namespace."""
-    require_namespaces()
-    share = open_executor("ray" if ray_sandbox.inside() else "local", "auto")
+    share = open_executor("ray" if ray_sandbox.inside() else "local", tier)
     yield share
     share.close()
 

@@ -80,18 +80,20 @@ def test_random_numbers_follow_the_seed(run):
     assert len({*first, *other, *unseeded, *unseeded_again}) == 12
 
 
-def test_files_and_the_folder_last_but_shell_variables_do_not(workspace):
-    assert workspace.bash("pwd; mkdir sub; cd sub; echo 7 > n; v=1").output == "/app\n"
-    assert workspace.bash('pwd; cat n; echo "[$v]$#"; echo e > /dev/stderr').output == "/app/sub\n7\n[]0\ne\n"
-    assert workspace.read("sub/n", 10).value == "7\n"
-    assert workspace.bash("rm -r /app/sub; exit 3").message == "The command exited with status 3."
-    assert workspace.bash('pwd; for w in $(echo a b); do echo "$w"; done').output == "/app\na\nb\n"
+def test_files_and_the_folder_last_but_shell_variables_do_not(workspace, tier):
+    home = workspace.bash("pwd; mkdir sub; cd sub; echo 7 > n; v=1").output.strip()
+    assert (home == "/app") is (tier == "namespaces")
+    assert workspace.bash('pwd; cat n; echo "[$v]$#"; echo e > /dev/stderr').output == f"{home}/sub\n7\n[]0\ne\n"
+    assert workspace.read("sub/n", 10).value == workspace.read("/app/sub/n", 10).value == "7\n"
+    assert workspace.bash("rm -r ~/sub; exit 3").message == "The command exited with status 3."
+    assert workspace.bash('pwd; for w in $(echo a b); do echo "$w"; done').output == f"{home}\na\nb\n"
 
 
 def test_workspaces_share_nothing(open_workspace):
     first, second = open_workspace(), open_workspace()
-    assert first.bash("touch /app/a /tmp/a /dev/shm/a").outcome is Outcome.OK
-    assert second.bash("find /app /tmp /dev/shm -maxdepth 1 -name a").output == ""
+    home = first.bash("echo mine | tee a $TMPDIR/a /dev/shm/a > /dev/null 2>&1; pwd").output.strip()
+    assert first.bash("cat a $TMPDIR/a").output == "mine\nmine\n"
+    assert "mine" not in second.bash(f"cat a $TMPDIR/a /dev/shm/a {home}/a").output
     first.close()
     with pytest.raises(WorkspaceLost):
         first.bash("true")
@@ -119,7 +121,6 @@ def test_a_timeout_ends_the_command_and_spares_background_jobs(open_workspace):
         ("python -c 'import atexit; atexit.register(print, 5)'", "5\n"),
         ("echo 'x = 9' > numpy.py; python -c 'import numpy; print(numpy.x)'", "9\n"),
         ("""python -O -c 'import sys, mpmath; print("scipy" in sys.modules)'""", "False\n"),
-        ("python -c 'from multiprocessing import Pool; print(Pool(2).map(abs, [-1, -2]))'", "[1, 2]\n"),
         (
             """python -c 'import os, time; print(os.getpid()); time.sleep(99)' > pid &
             until [ -s pid ]; do sleep 0.02; done; kill $!
@@ -207,3 +208,8 @@ def test_code_that_jams_its_agent_is_timed_out(open_workspace):
     result = workspace.python("#" * (1 << 20))  # more than the stopped process's socket holds
     assert result.outcome is Outcome.LIMIT and "restarted" in result.message
     assert workspace.bash("echo alive").output == "alive\n"
+
+
+def test_a_multiprocessing_pool_works_where_there_is_shared_memory(workspace, tier):
+    result = workspace.bash("python -c 'from multiprocessing import Pool; print(Pool(2).map(abs, [-1, -2]))'")
+    assert ("[1, 2]" if tier == "namespaces" else "PermissionError") in result.output

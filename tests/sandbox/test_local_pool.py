@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -24,7 +25,15 @@ from math_gym.sandbox._clock import Crowd
 from math_gym.sandbox._guest.protocol import encode
 from math_gym.sandbox._worker import Worker
 from support import ROOT
-from support.isolation import descendants, eventually, is_alive, require_namespaces, without_isolation
+from support.isolation import (
+    descendants,
+    eventually,
+    is_alive,
+    require_namespaces,
+    require_tier,
+    without_isolation,
+    without_namespaces,
+)
 
 DOUBLE = Job(modules={"m.py": "def f(x): return 2 * x"}, entry="m:f", argument=21)
 # For programs that need no library, and so needn't wait for the preload.
@@ -88,7 +97,7 @@ def test_shares_use_one_lazy_pool_that_outlives_threads_and_ends_with_the_last()
     assert descendants() == before
     with ThreadPoolExecutor(2) as threads:
         assert [result.value for result in threads.map(lambda share: share.run(DOUBLE), (first, second))] == [42, 42]
-    assert eventually(lambda: len(descendants() - before) == 1)
+    assert eventually(lambda: len(descendants() - before) == 3)  # the server, and a spare's supervisor and worker
     server = descendants() - before
     first.close()
     workspace = second.open_workspace(Limits())
@@ -142,11 +151,17 @@ def test_busy_calls_are_charged_their_share_and_sleepers_in_full(monkeypatch):
 def test_a_killed_server_is_replaced_and_a_killed_sandbox_is_lost(quick_worker):
     before = descendants()
     key = quick_worker.open_workspace(Limits(), None)
-    ours = [psutil.Process(pid) for pid in descendants() - before]
-    (server,) = (process for process in ours if process.ppid() == os.getpid())
-    (supervisor,) = (process for process in ours if process.name() == "supervisor")
+    bash(quick_worker, key, "sleep 58 &")
+
+    def sleepers():
+        return [each for each in map(psutil.Process, descendants() - before) if each.cmdline() == ["sleep", "58"]]
+
+    assert eventually(sleepers)
+    supervisor = next(process for process in sleepers()[0].parents() if process.name() == "supervisor")
+    server = supervisor.parent()
     server.kill()
-    assert bash(quick_worker, quick_worker.open_workspace(Limits(), None), "echo new").output == "new\n"
+    for _ in range(2):  # the spare, and one from a new server
+        assert bash(quick_worker, quick_worker.open_workspace(Limits(), None), "echo new").output == "new\n"
     assert bash(quick_worker, key, "echo old").output == "old\n"
     supervisor.kill()
     with pytest.raises(WorkspaceLost):
@@ -257,3 +272,31 @@ def test_the_guards_hold_for_an_ordinary_user():
             text=True,
         )
     assert done.returncode == 0 and "skipped" not in done.stdout, done.stdout + done.stderr
+
+
+def test_without_namespaces_landlock_is_in_force_and_the_doctor_says_so():
+    require_tier("landlock")
+    command = without_namespaces([sys.executable, "-m", "math_gym"])
+    report = subprocess.run([*command, "doctor", "--no-ray"], capture_output=True, text=True, check=True).stdout
+    assert re.search(r"NO +tier namespaces .*sysctl", report)
+    assert re.search(r"ok +tier landlock +in force. Not covered", report)
+    done = subprocess.run([*command, "run", "ineqmath", "horizonmath", "--limit", "2"], capture_output=True, text=True)
+    assert "4 of 4" in done.stdout and "without isolation" not in done.stderr
+
+
+@pytest.mark.parametrize("tier_name", ["namespaces", "landlock"])
+def test_nothing_outlives_a_killed_host(tier_name, tmp_path):
+    require_tier(tier_name)
+    script = f"""
+from math_gym.sandbox import Limits, open_executor
+workspace = open_executor("local", {tier_name!r}).open_workspace(Limits())
+print(workspace.bash("python -c 'import os; os.mkdir(chr(97), 0)'; setsid sleep 57 & echo ready").output, flush=True)
+input()
+"""
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": os.environ | {"TMPDIR": str(tmp_path)}}
+    with subprocess.Popen([sys.executable, "-c", script], **options) as host:
+        assert host.stdout.readline() == b"ready\n"
+        tree = [process.pid for process in psutil.Process(host.pid).children(recursive=True)]
+        host.kill()
+    assert len(tree) >= 4 and eventually(lambda: not any(map(is_alive, tree)))
+    assert eventually(lambda: not list(tmp_path.iterdir()))

@@ -10,19 +10,28 @@ import psutil
 import pytest
 
 from math_gym.sandbox import probe_tiers
-from math_gym.sandbox._guest import seccomp
+from math_gym.sandbox._guest import linux, seccomp
 
 
 def without_isolation(command):
-    """A command line that runs `command` where no tier works: the kernel refuses namespaces, as in Docker."""
+    """A command line that runs `command` where no tier works."""
     if sys.platform != "linux":
         return list(command)
-    return [sys.executable, "-P", __file__, *map(str, command)]
+    return [sys.executable, "-P", __file__, "every tier", *map(str, command)]
+
+
+def without_namespaces(command):
+    """A command line that runs `command` where the kernel refuses namespaces, as in Docker."""
+    return [sys.executable, "-P", __file__, "namespaces", *map(str, command)]
+
+
+def require_tier(tier):
+    if reason := _tiers()[tier]:
+        pytest.skip(f"no {tier} here: {reason}")
 
 
 def require_namespaces():
-    if reason := _tiers()["namespaces"]:
-        pytest.skip(f"no namespaces here: {reason}")
+    require_tier("namespaces")
 
 
 def descendants():
@@ -49,5 +58,8 @@ def eventually(condition, seconds=30):
 _tiers = functools.cache(probe_tiers)
 
 if __name__ == "__main__":
-    seccomp.install([seccomp.Rule("unshare", errno.EPERM)])
-    os.execvp(sys.argv[1], sys.argv[1:])
+    refused = [seccomp.Rule("unshare"), seccomp.Rule("clone", mask=linux.CLONE_NEWUSER, unless_one_of=(0,))]
+    if sys.argv[1] == "every tier":
+        refused.append(seccomp.Rule("landlock_create_ruleset", errno.ENOSYS))
+    seccomp.install(tuple(refused))
+    os.execvp(sys.argv[2], sys.argv[2:])

@@ -6,6 +6,7 @@ the supervisor start another.
 
 import contextlib
 import errno
+import functools
 import os
 import signal
 import socket
@@ -16,7 +17,7 @@ from collections.abc import Callable
 from . import cells, linux, processes, warm_python
 from .files import Files
 from .protocol import Inbox, Message, Settings, describe_exit, reply, send
-from .tier import Folders
+from .tier import Folders, Tier
 
 _INTERRUPT_SECONDS = 1.0
 _ARGUMENT_BYTES = 100_000  # Linux refuses a single argument of 128 KiB
@@ -24,18 +25,24 @@ _HIGH_FD = 200  # clear of the small numbers that scripts redirect
 _VARIABLES_GONE = "Python was restarted, and its variables are gone."
 
 
-def serve(channel: socket.socket, settings: Settings, folders: Folders) -> int:
+def serve(
+    channel: socket.socket, inbox: Inbox, settings: Settings, seed: str | None, folders: Folders, tier: Tier
+) -> int:
     linux.name_process("agent")  # so that `pkill python` spares it
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with contextlib.suppress(EOFError, ConnectionError):
-        _Agent(channel, settings, folders).run()
+        _Agent(channel, inbox, settings, seed, folders, tier).run()
     return 0
 
 
 class _Agent:
-    def __init__(self, channel: socket.socket, settings: Settings, folders: Folders) -> None:
+    def __init__(
+        self, channel: socket.socket, inbox: Inbox, settings: Settings, seed: str | None, folders: Folders, tier: Tier
+    ) -> None:
         self._channel = channel
-        self._inbox = Inbox(channel)
+        self._inbox = inbox
+        self._seed = seed
+        self._tier = tier
         self._settings = settings
         self._home = self._shell_folder = folders.work
         self._files = Files(folders.work, settings)
@@ -85,6 +92,7 @@ class _Agent:
                     cwd=folder,
                     pass_fds=(_HIGH_FD, report),
                     start_new_session=True,
+                    preexec_fn=self._tier.restrict_code if self._tier.restricts_code else None,  # or it can't vfork
                 )
             finally:
                 os.close(report)
@@ -129,7 +137,8 @@ class _Agent:
             os.setsid()
             processes.close_other_fds(far_end.fileno())
             del os.environ[warm_python.FD_VARIABLE]
-            cells.serve(far_end, self._settings)
+            self._tier.restrict_code()
+            cells.serve(far_end, self._settings, self._seed)
 
         with far_end:
             return processes.fork(cell), link
@@ -185,10 +194,15 @@ class _Agent:
     def _fork_warm_python(self) -> None:
         _, fds, _, _ = socket.recv_fds(self._shims, 1, 5)
         self._warm_runs += 1
-        seed = self._settings.seed and f"{self._settings.seed}/{self._warm_runs}"
+        seed = self._seed and f"{self._seed}/{self._warm_runs}"
+
+        def run(request: int, streams: list[int]) -> int:
+            self._tier.restrict_code()
+            return warm_python.run(request, streams, seed)
+
         with contextlib.suppress(OSError, ValueError):  # the shim then starts the real interpreter
             request, status, *streams = fds
-            self._waiting_shims[processes.fork(lambda: warm_python.run(request, streams, seed))] = status
+            self._waiting_shims[processes.fork(functools.partial(run, request, streams))] = status
             fds.remove(status)
         for fd in fds:
             os.close(fd)

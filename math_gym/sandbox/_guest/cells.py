@@ -13,8 +13,8 @@ from . import interpreter
 from .protocol import Inbox, Settings, reply, send
 
 
-def serve(agent: socket.socket, settings: Settings) -> None:
-    namespace = vars(interpreter.begin(settings.seed, [""]))
+def serve(agent: socket.socket, settings: Settings, seed: str | None) -> None:
+    namespace = vars(interpreter.begin(seed, [""]))
     sys.path.insert(0, "")
     inbox, pid = Inbox(agent), os.getpid()
     for number in itertools.count(1):

@@ -83,6 +83,9 @@ def failure(error: BaseException, settings: Settings) -> Message:
         return reply("limit", f"{settings.over('memory')} {summary}")
     if number in (errno.ENOSPC, errno.EFBIG):
         return reply("limit", f"{settings.over('disk')} {summary}")
+    is_a_refused_start = number == errno.EAGAIN or (isinstance(error, RuntimeError) and "start new thread" in summary)
+    if is_a_refused_start:
+        return reply("limit", f"{settings.over('processes')} {summary}")
     return reply("error", f"The code raised {summary}")
 
 

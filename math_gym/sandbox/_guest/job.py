@@ -13,11 +13,11 @@ from . import interpreter
 from .protocol import Inbox, Settings, encode, reply
 
 
-def run(channel: socket.socket, settings: Settings) -> int:
+def run(channel: socket.socket, inbox: Inbox, settings: Settings, seed: str | None) -> int:
     pid = os.getpid()
-    interpreter.begin(settings.seed, ["job"])
+    interpreter.begin(seed, ["job"])
     try:
-        request = Inbox(channel).receive()
+        request = inbox.receive()
         sys.meta_path.insert(0, _ShippedModules(request["modules"]))
         module, _, function = request["entry"].partition(":")
         answer = _encode_value(getattr(importlib.import_module(module), function)(request["argument"]))

@@ -1,11 +1,16 @@
 """The system calls that `os` lacks."""
 
+import contextlib
 import ctypes
 import functools
+import mmap
 import os
+import signal
 import struct
 import sys
 from typing import NamedTuple
+
+from . import syscalls
 
 CLONE_NEWNS = 0x00020000
 CLONE_NEWCGROUP = 0x02000000
@@ -25,60 +30,27 @@ MS_PRIVATE = 0x40000
 
 PR_SET_PDEATHSIG = 1
 PR_SET_DUMPABLE = 4
+PR_SET_KEEPCAPS = 8
 PR_SET_NAME = 15
 PR_SET_SECCOMP = 22
 PR_CAPBSET_DROP = 24
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
+PR_CAP_AMBIENT = 47
 
 
 class Architecture(NamedTuple):
     audit_id: int
-    syscalls: dict[str, int]
+    syscalls: dict[str, int | None]
 
 
-# name: (x86-64, aarch64)
-_SYSCALLS = {
-    "add_key": (248, 217),
-    "bpf": (321, 280),
-    "chroot": (161, 51),
-    "clone": (56, 220),
-    "clone3": (435, 435),
-    "fsopen": (430, 430),
-    "fspick": (433, 433),
-    "io_uring_setup": (425, 425),
-    "keyctl": (250, 219),
-    "memfd_create": (319, 279),
-    "memfd_secret": (447, 447),
-    "mount": (165, 40),
-    "mount_setattr": (442, 442),
-    "move_mount": (429, 429),
-    "mq_open": (240, 180),
-    "msgget": (68, 186),
-    "open_tree": (428, 428),
-    "perf_event_open": (298, 241),
-    "pidfd_getfd": (438, 438),
-    "pivot_root": (155, 41),
-    "prlimit64": (302, 261),
-    "process_vm_readv": (310, 270),
-    "process_vm_writev": (311, 271),
-    "ptrace": (101, 117),
-    "request_key": (249, 218),
-    "semget": (64, 190),
-    "setns": (308, 268),
-    "shmget": (29, 194),
-    "socket": (41, 198),
-    "syslog": (103, 116),
-    "umount2": (166, 39),
-    "unshare": (272, 97),
-    "userfaultfd": (323, 282),
-}
 ARCHITECTURES = {
-    "x86_64": Architecture(0xC000003E, {name: numbers[0] for name, numbers in _SYSCALLS.items()}),
-    "aarch64": Architecture(0xC00000B7, {name: numbers[1] for name, numbers in _SYSCALLS.items()}),
+    "x86_64": Architecture(0xC000003E, {name: numbers[0] for name, numbers in syscalls.NUMBERS.items()}),
+    "aarch64": Architecture(0xC00000B7, {name: numbers[1] for name, numbers in syscalls.NUMBERS.items()}),
 }
 
 
+@functools.cache
 def architecture() -> Architecture:
     machine = os.uname().machine
     if sys.platform != "linux" or machine not in ARCHITECTURES or sys.maxsize < 1 << 32:
@@ -91,14 +63,80 @@ def _libc() -> ctypes.CDLL:
     return ctypes.CDLL(None, use_errno=True)
 
 
-def _call(label: str, function: str, *arguments: int | str | bytes | None) -> None:
+def _call(label: str, function: str, *arguments: int | str | bytes | None) -> int:
     converted = [
         ctypes.c_long(value) if isinstance(value, int) else os.fsencode(value) if isinstance(value, str) else value
         for value in arguments
     ]
-    if getattr(_libc(), function)(*converted) == -1:
+    result: int = getattr(_libc(), function)(*converted)
+    if result == -1:
         number = ctypes.get_errno()
         raise OSError(number, f"{label}: {os.strerror(number)}")
+    return result
+
+
+def syscall(name: str, *arguments: int | str | bytes | None) -> int:
+    return _call(name, "syscall", architecture().syscalls[name], *arguments)
+
+
+def landlock_abi() -> int:
+    return syscall("landlock_create_ruleset", None, 0, 1)
+
+
+def clone(flags: int) -> int:
+    """`os.fork` into new namespaces. With `unshare` it would take a second fork to become their pid 1.
+
+    It skips libc's fork handlers, which is safe only in a process with one thread.
+    """
+    python = _python_and_libc()
+    python.PyOS_BeforeFork()
+    arguments = (architecture().syscalls["clone"], flags | signal.SIGCHLD, 0, 0, 0, 0)
+    pid: int = python.syscall(*(ctypes.c_long(value or 0) for value in arguments))
+    number = ctypes.get_errno()
+    python.PyOS_AfterFork_Parent() if pid else python.PyOS_AfterFork_Child()
+    if pid == -1:
+        raise OSError(number, f"creating namespaces: {os.strerror(number)}")
+    return pid
+
+
+@functools.cache
+def _python_and_libc() -> ctypes.PyDLL:
+    return ctypes.PyDLL(None, use_errno=True)  # which keeps the GIL
+
+
+def use_huge_pages() -> None:
+    """Put this process's heap on 2 MB pages where the kernel will, which leaves a fork few page tables to copy."""
+    huge, collapse = 2 << 20, 25
+    with open("/proc/self/maps", encoding="utf-8", errors="replace") as rows:
+        mappings = [row.split() for row in rows]
+    for span, permissions, _, _, _, *name in mappings:
+        start, end = (int(address, 16) for address in span.split("-"))
+        for page in (
+            range(-(-start // huge) * huge, end - huge + 1, huge)
+            if permissions == "rw-p" and name in ([], ["[heap]"])
+            else ()
+        ):
+            resident = ctypes.create_string_buffer(huge // mmap.PAGESIZE)
+            _call("mincore", "mincore", page, huge, resident)  # type: ignore[arg-type]
+            if resident.raw.count(1) > len(resident) // 4:
+                with contextlib.suppress(OSError):
+                    _call("madvise", "madvise", page, huge, collapse)
+
+
+def can_become(user: int) -> bool:
+    """Whether this process is root, and may take that user and group id."""
+    cap_setgid_and_setuid = 0b11000000
+
+    def is_mapped(table: str) -> bool:
+        with open(f"/proc/self/{table}", "rb") as rows:
+            ranges = [[int(field) for field in row.split()] for row in rows]
+        return any(first <= user < first + count for first, _, count in ranges)
+
+    if os.geteuid() != 0 or not (is_mapped("uid_map") and is_mapped("gid_map")):
+        return False
+    with open("/proc/self/status", "rb") as status:
+        effective = next(int(line.split()[1], 16) for line in status if line.startswith(b"CapEff:"))
+    return effective & cap_setgid_and_setuid == cap_setgid_and_setuid
 
 
 def prctl(option: int, first: int | bytes, second: int | bytes = 0) -> None:
@@ -129,7 +167,7 @@ def detach(target: str) -> None:
 def switch_root(folder: str) -> None:
     """Make `folder` the root, and detach the old one."""
     os.chdir(folder)
-    _call("pivot_root", "syscall", architecture().syscalls["pivot_root"], ".", ".")
+    syscall("pivot_root", ".", ".")
     detach(".")
     os.chdir("/")
 
@@ -140,9 +178,13 @@ def empty_bounding_set() -> None:
             prctl(PR_CAPBSET_DROP, capability)
 
 
-def clear_capabilities() -> None:
-    version_3 = 0x20080522
-    _call("capset", "capset", struct.pack("Ii", version_3, 0), bytes(24))
+def keep_only_capability(kept: int | None) -> None:
+    """The one that is kept passes to the programs that this process runs."""
+    version_3, ambient_raise = 0x20080522, 2
+    bits = 0 if kept is None else 1 << kept
+    _call("capset", "capset", struct.pack("Ii", version_3, 0), struct.pack("6I", bits, bits, bits, 0, 0, 0))
+    if kept is not None:
+        prctl(PR_CAP_AMBIENT, ambient_raise, kept)
 
 
 def name_process(name: str) -> None:

@@ -1,6 +1,7 @@
 """The tier `namespaces`: new user, mount, pid, network, IPC and UTS namespaces, whose pid 1 supervises."""
 
 import contextlib
+import functools
 import os
 import resource
 import signal
@@ -14,44 +15,54 @@ from .tier import Folders, Tier
 
 _SPARE_HOST_ID = 65533  # just below `nobody`, and within the range that rootless containers map
 _MAPPED = b"mapped"
+_NAMESPACES = (
+    linux.CLONE_NEWUSER
+    | linux.CLONE_NEWNS
+    | linux.CLONE_NEWPID
+    | linux.CLONE_NEWNET
+    | linux.CLONE_NEWIPC
+    | linux.CLONE_NEWUTS
+)
+# A network namespace doesn't bound every family: vsock reaches the hypervisor.
+_RULES = (
+    *seccomp.COMMON_RULES,
+    seccomp.Rule("socket", unless_one_of=(socket.AF_UNIX, socket.AF_INET, socket.AF_INET6)),
+)
+
+
+@functools.cache
+def _changes_user() -> bool:
+    return linux.can_become(_SPARE_HOST_ID)
 
 
 class Namespaces(Tier):
+    @staticmethod
+    def prepare() -> None:
+        seccomp.assemble(_RULES)
+        _changes_user()
+
     def fork(self, body: Callable[[], None]) -> None:
         """Only a process outside the new user namespace may map two ids into it, so the server does."""
-        linux.architecture()
-        self._changes_user = os.geteuid() == 0 and _has_spare_id("uid_map") and _has_spare_id("gid_map")
+        self.prepare()
         server_end, self._server = socket.socketpair()
 
         def child() -> None:
             server_end.close()
             body()
 
-        with server_end:
-            with self._server:
-                pid = processes.fork(child)
-            if server_end.recv(1):
-                try:
-                    self._map_ids(pid)
-                except OSError as error:
-                    server_end.sendall(f"mapping user ids: {error.strerror}".encode())
-                else:
-                    server_end.sendall(_MAPPED)
+        with server_end, self._server:
+            pid = processes.fork(child, functools.partial(linux.clone, _NAMESPACES))
+            try:
+                self._map_ids(pid)
+            except OSError as error:
+                server_end.sendall(f"mapping user ids: {error.strerror}".encode())
+            else:
+                server_end.sendall(_MAPPED)
 
     def enter(self, settings: Settings, programs: Mapping[str, str]) -> Folders:
         with self._server:
-            linux.unshare(linux.CLONE_NEWUSER)
-            self._server.sendall(b"u")
             if (answer := self._server.recv(1024)) != _MAPPED:
                 raise OSError(answer.decode())
-        linux.unshare(
-            linux.CLONE_NEWNS | linux.CLONE_NEWPID | linux.CLONE_NEWNET | linux.CLONE_NEWIPC | linux.CLONE_NEWUTS
-        )
-        if first := os.fork():
-            # This process keeps the control socket open until the kernel has emptied the pid namespace.
-            os.waitpid(first, 0)
-            os._exit(0)
-        linux.prctl(linux.PR_SET_PDEATHSIG, signal.SIGKILL)
         os.setsid()
         socket.sethostname("sandbox")
         # The sandbox's own /proc is read-only, so workers set their `oom_score_adj` through the host's.
@@ -64,17 +75,16 @@ class Namespaces(Tier):
         return filesystem.FOLDERS
 
     def confine(self, settings: Settings) -> None:
-        with open(os.open("self/oom_score_adj", os.O_WRONLY, dir_fd=self._host_proc), "w") as score:
-            score.write("1000")
+        processes.offer_to_the_oom_killer(self._host_proc)
         os.close(self._host_proc)
-        if self._changes_user:
+        if _changes_user():
             os.setgroups([])
             os.setresgid(USER_ID, USER_ID, USER_ID)
             os.setresuid(USER_ID, USER_ID, USER_ID)
-        linux.clear_capabilities()
+        linux.keep_only_capability(None)
         linux.prctl(linux.PR_SET_DUMPABLE, 1)  # a change of user clears it, and the supervisor reads our memory's size
         resource.setrlimit(resource.RLIMIT_NPROC, (MAX_PROCESSES, MAX_PROCESSES))
-        seccomp.install(seccomp.COMMON_RULES)
+        seccomp.install(_RULES)
         for path in settings.readable:
             if os.path.exists(path) and not os.access(path, os.R_OK):
                 raise OSError(f"the sandbox's unprivileged user can't read {path} (mend that with chmod -R a+rX)")
@@ -83,8 +93,7 @@ class Namespaces(Tier):
         return [pid for pid in processes.visible() if pid != 1]
 
     def kill_all(self) -> None:
-        if os.getpid() != 1:  # set-up failed before there was a namespace, and -1 would mean the user's processes
-            return
+        assert os.getpid() == 1, "anywhere else, -1 would mean all of the user's processes"
         processes.kill(-1)
         with contextlib.suppress(ChildProcessError):
             while True:
@@ -95,7 +104,7 @@ class Namespaces(Tier):
 
     def _map_ids(self, pid: int) -> None:
         """The process limit doesn't bind the host's root, so root's workers become another user."""
-        if self._changes_user:
+        if _changes_user():
             files = {
                 "uid_map": f"0 0 1\n{USER_ID} {_SPARE_HOST_ID} 1\n",
                 "gid_map": f"0 {os.getegid()} 1\n{USER_ID} {_SPARE_HOST_ID} 1\n",
@@ -109,9 +118,3 @@ class Namespaces(Tier):
         for name, text in files.items():
             with open(f"/proc/{pid}/{name}", "wb", buffering=0) as file:
                 file.write(text.encode())
-
-
-def _has_spare_id(table: str) -> bool:
-    with open(f"/proc/self/{table}", "rb") as rows:
-        ranges = [[int(field) for field in row.split()] for row in rows]
-    return any(first <= _SPARE_HOST_ID < first + count for first, _, count in ranges)

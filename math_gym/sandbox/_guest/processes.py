@@ -9,9 +9,9 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 
 
-def fork(body: Callable[[], int | None]) -> int:
+def fork(body: Callable[[], int | None], how: Callable[[], int] = os.fork) -> int:
     """Run `body` in a child, which exits with what it returns and never comes back to the caller's frames."""
-    pid = os.fork()
+    pid = how()
     if pid:
         return pid
     status = 1
@@ -67,6 +67,27 @@ def kill(pid: int, number: int = signal.SIGKILL) -> None:
         os.kill(pid, number)
 
 
+def can_signal(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except PermissionError:
+        return False
+    return True
+
+
+def lower_limit(kind: int, value: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    allowed = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(kind, (allowed, allowed))
+
+
+def offer_to_the_oom_killer(proc: int | None = None) -> None:
+    """So that it takes this process before any of the host's. `proc` is the host's `/proc`, if another is in view."""
+    fd = os.open("/proc/self/oom_score_adj" if proc is None else "self/oom_score_adj", os.O_WRONLY, dir_fd=proc)
+    os.write(fd, b"1000")
+    os.close(fd)
+
+
 def kill_session(leader: int) -> None:
     kill(-leader)
     for pid in visible():
@@ -98,6 +119,25 @@ def kill_descendants() -> None:
 
 def wants_cpu(pid: int) -> bool:
     return any(_read(f"{thread}/stat").rpartition(b") ")[2][:1] in (b"R", b"D") for thread in _threads(pid))
+
+
+def thread_count(pid: int) -> int:
+    return len(_threads(pid))
+
+
+def tasks_on_this_machine() -> int:
+    return int(_read("/proc/loadavg").split()[3].partition(b"/")[2])
+
+
+def deleted_file_bytes(pid: int) -> int:
+    """The disk taken by files that the process holds open, and that no folder lists."""
+    sizes = {}
+    for thread in _threads(pid)[-1:]:
+        for fd in _numbered(f"{thread}/fd"):
+            with contextlib.suppress(OSError):
+                if (status := os.stat(f"{thread}/fd/{fd}")).st_nlink == 0:
+                    sizes[status.st_ino] = status.st_blocks * 512
+    return sum(sizes.values())
 
 
 def address_space_bytes() -> int:

@@ -1,8 +1,8 @@
 """What the host and a sandbox say to each other, and the words for what the model is told.
 
 The control socket joins the host to the supervisor, and is trusted. It carries the `Settings`, then one-byte commands;
-events come back. When it closes, the sandbox ends. The channel joins the host to a worker: requests go in, and
-untrusted replies come back. Settings, events, requests and replies are lines of JSON.
+events come back. When it closes, the sandbox ends. The channel joins the host to a worker: a seed and then
+requests go in, and untrusted replies come back. All but the commands are lines of JSON.
 """
 
 import json
@@ -17,6 +17,8 @@ TIER_NAME_BYTES = 16
 START_WORKER = b"s"
 """End every process and fork a new worker. Comes with the worker's channel and output pipe."""
 REPORT_LOAD = b"?"
+WAKE = b"w"
+"""Code is about to run, so watch the limits closely."""
 
 MAX_PROCESSES = 64
 MAX_FILES = 16_384
@@ -31,9 +33,11 @@ class Settings:
     """`"job"` or `"workspace"`."""
     timeout: float
     memory_mb: int
-    seed: str | None
     readable: list[str]
     hidden: list[str]
+    scratch: str
+    """Where a tier that can't mount a disk makes its folder."""
+    highest_landlock_abi: int
 
     @property
     def disk_bytes(self) -> int:
@@ -45,11 +49,13 @@ class Settings:
         return max((self.memory_mb << 20) - self.disk_bytes, 32 << 20)
 
     def over(self, limit: str) -> str:
+        disk = f"The code went over the disk limit of {self.disk_bytes >> 20} MB or {MAX_FILES:,} files."
         return {
             "time": f"The code timed out: it was stopped at the time limit of {self.timeout:g} s.",
             "memory": f"The code went over the memory limit of {self.memory_mb:,} MB.",
             "processes": f"The code went over the limit of {MAX_PROCESSES} processes and threads.",
-            "disk": f"The code went over the disk limit of {self.disk_bytes >> 20} MB or {MAX_FILES:,} files.",
+            "disk": disk,
+            "disk emptied": f"{disk} All its files were removed.",
         }[limit]
 
 

@@ -2,26 +2,26 @@
 
 import ctypes
 import errno
-import socket
+import functools
 import struct
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from . import linux
+from . import linux, syscalls
 
-_LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
+_LOAD, _IF_EQUAL, _IF_AT_LEAST, _AND, _RETURN = 0x20, 0x15, 0x35, 0x54, 0x06
 _ALLOW, _ERRNO, _KILL = 0x7FFF0000, 0x00050000, 0x80000000
 _NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16  # offsets in `struct seccomp_data`
-_X32 = 0x40000000
 _MODE_FILTER = 2
 
 
 class Rule(NamedTuple):
-    """Refuse a system call: always, or by the low half of its first argument."""
+    """Refuse a system call: always, or by the low half of one argument. With the error 0 it seems to succeed."""
 
     syscall: str
     error: int = errno.EPERM
-    if_any_bit: int = 0
+    argument: int = 0
+    mask: int = 0xFFFFFFFF
+    if_one_of: tuple[int, ...] = ()
     unless_one_of: tuple[int, ...] = ()
 
 
@@ -42,11 +42,9 @@ _NAMESPACE_FLAGS = (
 
 COMMON_RULES = (
     *(Rule(name) for name in (*_NAMESPACES, *_MOUNTS, *_OTHER_PROCESSES, *_KERNEL, *_UNCOUNTED_MEMORY)),
-    Rule("clone", if_any_bit=_NAMESPACE_FLAGS),
+    Rule("clone", mask=_NAMESPACE_FLAGS, unless_one_of=(0,)),
     Rule("clone3", errno.ENOSYS),  # its flags are out of a filter's reach; libc falls back on `clone`
     Rule("prlimit64", unless_one_of=(0,)),  # the supervisor may have the same user id
-    # A network namespace doesn't bound every family: vsock reaches the hypervisor.
-    Rule("socket", unless_one_of=(socket.AF_UNIX, socket.AF_INET, socket.AF_INET6)),
 )
 
 
@@ -56,31 +54,36 @@ def _instruction(code: int, value: int, skip_if_true: int = 0, skip_if_false: in
 
 def _verdict(rule: Rule) -> list[bytes]:
     refuse, allow = _instruction(_RETURN, _ERRNO | rule.error), _instruction(_RETURN, _ALLOW)
-    load = _instruction(_LOAD, _FIRST_ARGUMENT)
-    if rule.if_any_bit:
-        return [load, _instruction(_IF_ANY_BIT, rule.if_any_bit, 0, 1), refuse, allow]
-    if rule.unless_one_of:
-        count = len(rule.unless_one_of)
-        tests = [_instruction(_IF_EQUAL, value, count - index) for index, value in enumerate(rule.unless_one_of)]
-        return [load, *tests, refuse, allow]
-    return [refuse]
+    values = rule.if_one_of or rule.unless_one_of
+    if not values:
+        return [refuse]
+    load = _instruction(_LOAD, _FIRST_ARGUMENT + 8 * rule.argument), _instruction(_AND, rule.mask)
+    tests = [_instruction(_IF_EQUAL, value, len(values) - index) for index, value in enumerate(values)]
+    return [*load, *tests, *((allow, refuse) if rule.if_one_of else (refuse, allow))]
 
 
-def install(rules: Iterable[Rule]) -> None:
-    """Filter this process and its descendants for good. Each system call takes one rule at most."""
+@functools.cache
+def assemble(rules: tuple[Rule, ...]) -> bytes:
+    """Each system call takes one rule at most."""
     architecture = linux.architecture()
     program = [
         _instruction(_LOAD, _ARCHITECTURE),
         _instruction(_IF_EQUAL, architecture.audit_id, 1),
         _instruction(_RETURN, _KILL),
         _instruction(_LOAD, _NUMBER),
-        _instruction(_IF_AT_LEAST, _X32, 0, 1),
+        _instruction(_IF_AT_LEAST, syscalls.FIRST_UNKNOWN, 0, 1),  # the x32 calls among them
         _instruction(_RETURN, _ERRNO | errno.ENOSYS),
     ]
     for rule in rules:
-        verdict = _verdict(rule)
-        program += [_instruction(_IF_EQUAL, architecture.syscalls[rule.syscall], 0, len(verdict)), *verdict]
-    program.append(_instruction(_RETURN, _ALLOW))
-    code = ctypes.create_string_buffer(b"".join(program))
+        if (number := architecture.syscalls[rule.syscall]) is not None:
+            verdict = _verdict(rule)
+            program += [_instruction(_IF_EQUAL, number, 0, len(verdict)), *verdict]
+    return b"".join([*program, _instruction(_RETURN, _ALLOW)])
+
+
+def install(rules: tuple[Rule, ...]) -> None:
+    """Filter this process and its descendants for good."""
+    program = assemble(rules)
+    code = ctypes.create_string_buffer(program)
     linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)
-    linux.prctl(linux.PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(program), ctypes.addressof(code)))
+    linux.prctl(linux.PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(program) // 8, ctypes.addressof(code)))

@@ -9,13 +9,14 @@ import signal
 import socket
 import sys
 
-from . import supervisor, warm_python
+from . import linux, supervisor, warm_python
+from .landlock import Landlock
 from .namespaces import Namespaces
 from .protocol import TIER_NAME_BYTES, send
 from .tier import Tier
 from .unconfined import Unconfined
 
-_TIERS: dict[str, type[Tier]] = {"namespaces": Namespaces, "none": Unconfined}
+_TIERS: dict[str, type[Tier]] = {"namespaces": Namespaces, "landlock": Landlock, "none": Unconfined}
 _PRELOADED = (
     *("decimal", "fractions", "statistics", "mpmath", "sympy", "networkx", "numpy", "numpy.random"),
     *("scipy.integrate", "scipy.linalg", "scipy.optimize", "scipy.sparse", "scipy.special", "scipy.stats"),
@@ -31,8 +32,13 @@ def serve(fd: int, *, preload: bool) -> None:
     programs = warm_python.programs()
     if preload:
         _preload()
+    for tier in _TIERS.values():
+        with contextlib.suppress(OSError):  # it is met again, and reported, if that tier is asked for
+            tier.prepare()
     gc.collect()
     gc.freeze()
+    if sys.platform == "linux":
+        linux.use_huge_pages()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     os.dup2(1, 2)  # the host reads our errors only until we are ready
     with contextlib.suppress(ConnectionError):

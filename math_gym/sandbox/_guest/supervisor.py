@@ -8,10 +8,12 @@ import time
 from collections.abc import Mapping
 
 from . import agent, interpreter, job, linux, processes
-from .protocol import MAX_OPEN_FILES, MAX_PROCESSES, REPORT_LOAD, START_WORKER, Inbox, Message, Settings, send
+from .protocol import MAX_OPEN_FILES, MAX_PROCESSES, REPORT_LOAD, START_WORKER, WAKE, Inbox, Message, Settings, send
 from .tier import Folders, Tier
 
 _POLL_SECONDS = 0.25
+_IDLE_POLL_SECONDS = 3.0
+_POLLS_BEFORE_IDLE = 4
 
 
 def failure(error: Exception) -> Message:
@@ -42,23 +44,35 @@ class _Supervisor:
         self._folders = folders
         self._worker: int | None = None
         self._reaper = processes.Reaper()
+        self._quiet_polls = 0
+        self._next_check = time.monotonic() + _POLL_SECONDS
         # Workers inherit the preloaded libraries, which are not theirs to pay for.
         self._memory_allowance = settings.heap_bytes + processes.resident_bytes(os.getpid())
 
     def run(self) -> None:
-        next_check = time.monotonic() + _POLL_SECONDS
         try:
             while True:
-                ready = processes.wait_readable((self._control.fileno(), self._reaper.fd), _POLL_SECONDS)
+                wait = max(self._next_check - time.monotonic(), 0)
+                ready = processes.wait_readable((self._control.fileno(), self._reaper.fd), wait)
                 self._reap()
                 if self._control.fileno() in ready:
                     self._obey()
-                if time.monotonic() >= next_check:
-                    if limit := self._exceeded_limit():
-                        self._end_worker({"event": "ended", "limit": limit})
-                    next_check = time.monotonic() + _POLL_SECONDS
+                if time.monotonic() >= self._next_check:
+                    self._check()
         finally:
             self._kill_all()
+
+    def _check(self) -> None:
+        pids = self._tier.pids()
+        if limit := self._exceeded_limit(pids) or self._tier.exceeded_limit(self._settings, pids):
+            self._kill_all()
+            self._tier.recover_from(limit)
+            send(self._control, {"event": "ended", "limit": limit})
+        # Hundreds of workspaces wait on a model at once, each with just its agent and its Python.
+        is_quiet = len(pids) <= 2 and not any(map(processes.wants_cpu, pids))
+        self._quiet_polls = self._quiet_polls + 1 if is_quiet else 0
+        is_idle = self._quiet_polls >= _POLLS_BEFORE_IDLE
+        self._next_check = time.monotonic() + (_IDLE_POLL_SECONDS if is_idle else _POLL_SECONDS)
 
     def _obey(self) -> None:
         command, fds, _, _ = socket.recv_fds(self._control, 1, 2)
@@ -70,8 +84,10 @@ class _Supervisor:
             send(self._control, {"event": "started"})
         elif command == REPORT_LOAD:
             send(self._control, {"event": "load", "busy": any(map(processes.wants_cpu, self._tier.pids()))})
-        else:
+        elif command != WAKE:
             raise EOFError
+        self._quiet_polls = 0
+        self._next_check = min(self._next_check, time.monotonic() + _POLL_SECONDS)
 
     def _reap(self) -> None:
         for pid, status in self._reaper.changes(os.WUNTRACED):
@@ -79,8 +95,7 @@ class _Supervisor:
                 code = -os.WSTOPSIG(status) if os.WIFSTOPPED(status) else os.waitstatus_to_exitcode(status)
                 self._end_worker({"event": "ended", "code": code})
 
-    def _exceeded_limit(self) -> str | None:
-        pids = self._tier.pids()
+    def _exceeded_limit(self, pids: list[int]) -> str | None:
         if len(pids) > MAX_PROCESSES:
             return "processes"
         if len(pids) > 1 and all(  # a lone process is held by its own rlimit
@@ -108,29 +123,34 @@ class _Supervisor:
                 os.fchmod(output_fd, 0o666)  # or `> /dev/stderr` fails after a change of user
             os.dup2(output_fd, 1)
             os.dup2(output_fd, 2)
+            in_use = processes.address_space_bytes()
             self._tier.confine(self._settings)
             processes.close_other_fds(channel_fd)
-            _set_rlimits(self._settings)
+            _set_rlimits(self._settings, in_use)
             interpreter.move_in(self._folders)
         except OSError as error:
             send(channel, failure(error))
             return 1
         # No model code has run yet, so the host can believe this much.
         send(channel, {"event": "ready"})
+        inbox = Inbox(channel)
+        try:
+            seed = inbox.receive()["seed"]  # it comes late, so that a sandbox can be made before its episode
+        except (EOFError, ConnectionError):
+            return 0
         if self._settings.role == "job":
-            return job.run(channel, self._settings)
-        return agent.serve(channel, self._settings, self._folders)
+            self._tier.restrict_code()
+            return job.run(channel, inbox, self._settings, seed)
+        return agent.serve(channel, inbox, self._settings, seed, self._folders, self._tier)
 
 
-def _set_rlimits(settings: Settings) -> None:
+def _set_rlimits(settings: Settings, in_use: int) -> None:
     limits = {
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_FSIZE: settings.disk_bytes,
         resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
     }
-    if in_use := processes.address_space_bytes():
+    if in_use:
         limits[resource.RLIMIT_AS] = min(in_use + settings.heap_bytes, 1 << 62)
     for kind, value in limits.items():
-        hard = resource.getrlimit(kind)[1]
-        allowed = value if hard == resource.RLIM_INFINITY else min(value, hard)
-        resource.setrlimit(kind, (allowed, allowed))
+        processes.lower_limit(kind, value)

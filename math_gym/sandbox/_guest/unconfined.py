@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -13,14 +14,14 @@ from .tier import Folders, Tier
 
 
 class Unconfined(Tier):
-    _root: str | None = None
+    root = ""
 
     def enter(self, settings: Settings, programs: Mapping[str, str]) -> Folders:
         os.setsid()
         if sys.platform == "linux":
             linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
-        self._root = os.path.realpath(tempfile.mkdtemp(prefix="sandbox-"))
-        folders = Folders(f"{self._root}/app", f"{self._root}/tmp", f"{self._root}/bin")
+        self.root = os.path.realpath(tempfile.mkdtemp(prefix="sandbox-", dir=settings.scratch))
+        folders = Folders(f"{self.root}/app", f"{self.root}/tmp", f"{self.root}/bin")
         os.mkdir(folders.work)
         os.mkdir(folders.temporary)
         write_programs(folders.programs, programs)
@@ -36,5 +37,15 @@ class Unconfined(Tier):
         processes.kill_descendants()
 
     def leave(self) -> None:
-        if self._root is not None:
-            shutil.rmtree(self._root, ignore_errors=True)
+        if self.root:
+            try:
+                shutil.rmtree(self.root)
+            except (OSError, RecursionError):
+                self.empty(self.root)
+                shutil.rmtree(self.root, ignore_errors=True)
+
+    @staticmethod
+    def empty(folder: str) -> None:
+        """With the system's tools, which can go through locked folders and any depth."""
+        for command in (["chmod", "-R", "u+rwx", folder], ["find", folder, "-mindepth", "1", "-delete"]):
+            subprocess.run(command, check=False, stderr=subprocess.DEVNULL)
