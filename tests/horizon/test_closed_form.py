@@ -80,8 +80,8 @@ def test_a_fit_by_integer_relations(grade, returning, before):
     assert "a fit's" in grade(task_for(lambda: X), code).reason
 
 
-def test_a_short_formula_outlives_a_truth_whose_late_digits_are_wrong(grade, returning):
-    assert grade(task_for(lambda: mp.pi**2 / 7 + mp.mpf("1e-25")), returning("mp.pi**2 / 7")).reward == 1
+def test_a_short_formula_that_parts_from_the_truth_late_is_one_digit_short(grade, returning):
+    assert grade(task_for(lambda: mp.pi**2 / 7 + mp.mpf("1e-25")), returning("mp.pi**2 / 7")).reward == 16 / 17
 
 
 def test_precision_settings_carry_no_digits(grade, returning):
