@@ -46,18 +46,19 @@ class Worker:
         isolation: str,
         *,
         slots: int | None = None,
-        neighbours: int = 1,
         hidden: Sequence[str] = (),
         preload: bool = True,
     ) -> None:
-        """`neighbours` is how many workers share this machine's CPUs. `hidden` adds to what this process hides."""
+        """`hidden` adds to what this process hides."""
         cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._isolation = isolation
         self._hidden = list(hidden)
         self._readable = readable_paths()
         self._server = ForkServer(preload=preload)
-        self._slots = threading.Semaphore(slots or max(64, 2 * cpus))
-        self._crowd = Crowd(max(1.0, cpus / neighbours))
+        self.slots = slots or max(64, 2 * cpus)
+        self._slots = threading.Semaphore(self.slots)
+        self._cpus = cpus
+        self._crowd = Crowd(cpus)
         self._tier: str | None = None
         self._lock = threading.Lock()
         self._sandboxes: set[Sandbox] = set()
@@ -65,6 +66,14 @@ class Worker:
         self._spares = Spares(lambda settings: self._open(settings, self.isolation()), self._discard)
         self._calls = 0
         self._stopped = False
+
+    def hide(self, paths: Sequence[str]) -> None:
+        """From the sandboxes that are opened from now on."""
+        self._hidden = list(dict.fromkeys([*self._hidden, *paths]))
+
+    def share_cpus(self, neighbours: int) -> None:
+        """Say how many workers, with this one, run on this machine."""
+        self._crowd.cpus = max(1.0, self._cpus / neighbours)
 
     def isolation(self) -> str:
         with self._lock:
