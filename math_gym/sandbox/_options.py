@@ -1,5 +1,6 @@
 """The values of `executor=` and `isolation=`."""
 
+import math
 import os
 import sys
 from collections.abc import Mapping
@@ -30,7 +31,7 @@ _ISOLATIONS = ("auto", *TIERS, "none")
 
 @dataclass(frozen=True, kw_only=True)
 class RayPool:
-    """The size and place of a pool of Ray actors. Environments in a process that ask for equal pools share one."""
+    """The size and place of a pool of Ray actors. The processes of a Ray job that ask for equal pools share one."""
 
     actors: int | None = None
     """By default one for each node, and at least two."""
@@ -46,11 +47,14 @@ class RayPool:
         if self.resources is None:
             return
         if not isinstance(self.resources, Mapping) or not all(
-            isinstance(name, str) and isinstance(amount, int | float) and amount > 0
+            isinstance(name, str) and isinstance(amount, int | float) and 0 < amount < math.inf
             for name, amount in self.resources.items()
         ):
             raise ValueError(f"resources must map names to positive amounts, not {self.resources!r}.")
-        object.__setattr__(self, "resources", dict(self.resources))
+        if built_in := sorted(self.resources.keys() & {"CPU", "GPU", "memory", "object_store_memory"}):
+            raise ValueError(f"resources must be custom ones, not {built_in[0]!r}, which a trainer may be waiting for.")
+        amounts = {name: float(amount) for name, amount in sorted(self.resources.items())}
+        object.__setattr__(self, "resources", amounts or None)
 
     def __hash__(self) -> int:
         return hash((self.actors, self.slots, frozenset((self.resources or {}).items())))

@@ -1,230 +1,257 @@
-"""A pool of Ray actors, each with a `Worker`. Jobs go to the least busy one; a workspace stays with its actor."""
+"""One process's view of a pool of Ray actors. Jobs go to whichever has room; a workspace stays with its actor.
 
-import concurrent.futures
+The pool has a number of seats, and each seat is an actor's name. The processes of a Ray job thus find the same actors,
+and the first that needs an empty seat fills it.
+"""
+
 import contextlib
-import importlib
-import math
-import sys
+import hashlib
 import threading
 import time
-from dataclasses import dataclass, field
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import ray
-from ray.exceptions import RayError, RayTaskError
 
-from math_gym.errors import InfrastructureError, SandboxError, WorkspaceLost
+from math_gym.errors import InfrastructureError, MathGymError, SandboxError, WorkspaceLost
 from math_gym.sandbox import _ray_runtime
 from math_gym.sandbox._options import RayPool
+from math_gym.sandbox._ray_lanes import ActorLost, Lane, lane_widths
+from math_gym.sandbox._ray_lease import Lease, eligible_nodes
 from math_gym.sandbox._types import Limits, Result
-from math_gym.sandbox._visibility import PACKAGE, hidden_paths
 
 _START_SECONDS = 120.0
-_STOP_SECONDS = 20.0
-_POLL_SECONDS = 0.5
-_SHUN_SECONDS = 5.0  # about as long as an actor takes to restart
+_STRAGGLER_SECONDS = 20.0
+_REPORT_SECONDS = 20.0
+_REST_SECONDS = 1.0
 _ATTEMPTS = 4
-_SPARE_THREADS = 128  # beyond its slots, so that opening and closing workspaces needn't wait for running code
-
-
-class _ActorLost(InfrastructureError):
-    pass
-
-
-@dataclass(eq=False)
-class _Actor:
-    handle: Any
-    session: str | None
-    calls: int = 0
-    workspaces: set[str] = field(default_factory=set)
-    shunned_until: float = 0.0
-    last_chosen: float = 0.0
-
-    def reluctance(self) -> tuple[bool, int, float]:
-        return self.shunned_until > time.monotonic(), self.calls + len(self.workspaces), self.last_chosen
-
-
-def _actor_class() -> type:
-    """Made in a function, so that Ray sends it whole to workers that can't yet import this package."""
-
-    class SandboxActor:
-        def __init__(self, import_folder: str, isolation: str, options: dict[str, Any]) -> None:
-            sys.path.insert(0, import_folder)
-            try:
-                self._worker = importlib.import_module("math_gym.sandbox._worker").Worker(isolation, **options)
-            finally:
-                sys.path.remove(import_folder)
-
-        def perform(self, method: str, *arguments: Any) -> Any:
-            return getattr(self._worker, method)(*arguments)
-
-    return SandboxActor
+_PAUSES_SECONDS = (0.1, 0.5, 1.0, 2.0, 0.0)
 
 
 class ActorPool:
     def __init__(self, options: RayPool, isolation: str) -> None:
         self._options = options
         self._isolation = isolation
-        self._start_lock = threading.Lock()
-        self._books = threading.Lock()
-        self._actors: list[_Actor] = []
-        self._homes: dict[str, _Actor] = {}
-        self._tier = ""
+        self._lock = threading.Lock()
+        self._seats: _Seats | None = None
+        self._homes: dict[str, tuple[_Seats, Lease]] = {}
         self._stopped = False
 
     def isolation(self) -> str:
-        self._start()
-        return self._tier
+        return self._start().tier
 
     def run(self, request: bytes, limits: Limits, seed: int | None) -> Result:
-        result: Result = self._ask_any("run", request, limits, seed)[1]
+        result: Result = self._ask_any("code", "run", request, limits, seed)[2]
         return result
 
     def open_workspace(self, limits: Limits, seed: int | None) -> str:
-        actor, key = self._ask_any("open_workspace", limits, seed)
-        self._homes[key] = actor
-        actor.workspaces.add(key)
+        seats, lease, key = self._ask_any("open", "open_workspace", limits, seed)
+        self._homes[key] = seats, lease
+        lease.workspaces.add(key)
         return str(key)
 
     def call(self, key: str, operation: str, request: bytes) -> Result:
         """Never retried: a command that was replayed would find an empty workspace."""
-        if (actor := self._homes.get(key)) is None:
+        if (home := self._homes.get(key)) is None:
             raise WorkspaceLost("The workspace is gone: it was closed.")
-        self._book(actor, 1)
+        seats, lease = home
+        lane = "code" if operation in ("bash", "python") else "files"
         try:
-            result: Result = self._ask(actor, "call", key, operation, request)
-        except _ActorLost as error:
+            result: Result = seats.ask(lease, lane, "call", key, operation, request)[1]
+        except ActorLost as error:
             raise WorkspaceLost(f"The workspace is gone: {error}") from error
-        finally:
-            self._book(actor, -1)
         return result
 
     def close_workspace(self, key: str) -> None:
-        if (actor := self._homes.pop(key, None)) is not None:
-            actor.workspaces.discard(key)
+        if (home := self._homes.pop(key, None)) is not None:
+            seats, lease = home
+            lease.workspaces.discard(key)
             with contextlib.suppress(InfrastructureError):
-                self._ask(actor, "close_workspace", key, seconds=_STOP_SECONDS)
+                seats.ask(lease, "close", "close_workspace", key)
 
     def calls_served(self) -> dict[str, int]:
         served: dict[str, int] = {}
-        for actor in self._actors:
+        for lease in list(self._seats.ready) if self._seats else ():
             with contextlib.suppress(InfrastructureError):
-                served |= self._ask(actor, "calls_served", seconds=_STOP_SECONDS)
+                served |= lease.ask("calls_served", seconds=_REPORT_SECONDS)
         return served
 
     def stop(self) -> None:
         self._stopped = True
-        with self._start_lock:
+        if (seats := self._seats) is not None:
+            seats.closed = True  # ends a start that is under way, which holds the lock
+        with self._lock:
             self._dismiss()
 
-    def _start(self) -> list[_Actor]:
-        with self._start_lock:
+    def _start(self) -> "_Seats":
+        with self._lock:
             if self._stopped:
                 raise InfrastructureError("The pool was closed.")
             with _ray_runtime.lock:
-                if self._actors and self._actors[0].session == _ray_runtime.session():
-                    return self._actors
+                if self._seats is not None and self._seats.session == _ray_runtime.session():
+                    return self._seats
+            self._dismiss()
             try:
                 _ray_runtime.acquire(self)
-                self._hire()
-                self._tier = self._await_actors()
+                self._seats = _Seats(self._options, self._isolation)
+                self._seats.start()
             except BaseException:
                 self._dismiss()
                 raise
-            return self._actors
-
-    def _hire(self) -> None:
-        with _ray_runtime.lock:
-            wanted = self._options.resources or {}
-            nodes = sum(node["Alive"] and wanted.keys() <= node["Resources"].keys() for node in ray.nodes())
-            count = self._options.actors or max(2, nodes)
-            worker_options = {
-                "slots": self._options.slots,
-                "neighbours": math.ceil(count / max(nodes, 1)),
-                "hidden": hidden_paths(),
-            }
-            # No CPU and no placement group: a trainer's own actors may hold every one, and wait for ours.
-            actor_class: Any = ray.remote(_actor_class()).options(
-                num_cpus=0,
-                resources=dict(wanted),
-                scheduling_strategy="SPREAD",
-                max_concurrency=(self._options.slots or 0) + _SPARE_THREADS,
-                max_restarts=-1,
-                max_task_retries=0,
-            )
-            self._actors = [
-                _Actor(actor_class.remote(str(PACKAGE.parent), self._isolation, worker_options), _ray_runtime.session())
-                for _ in range(count)
-            ]
-
-    def _await_actors(self) -> str:
-        try:
-            pending = [(actor, self._submit(actor, "isolation")) for actor in self._actors]
-            tiers = {self._collect(actor, future, _START_SECONDS) for actor, future in pending}
-        except _ActorLost as error:
-            raise SandboxError(
-                f"The Ray actors of {self._options} did not start: {error} Check that the cluster has their "
-                'resources and that math_gym is installed on its nodes, or pass executor="local".'
-            ) from error
-        return ", ".join(sorted(tiers))
+            return self._seats
 
     def _dismiss(self) -> None:
-        actors, self._actors = self._actors, []
-        answering = [actor for actor in actors if self._tier and actor.shunned_until < time.monotonic()]
+        seats, self._seats = self._seats, None
         try:
-            with contextlib.suppress(InfrastructureError):
-                concurrent.futures.wait([self._submit(actor, "stop") for actor in answering], _STOP_SECONDS)
-            with _ray_runtime.lock:
-                for actor in actors:
-                    if actor.session == _ray_runtime.session():
-                        ray.kill(actor.handle)
+            if seats is not None:
+                seats.close()
         finally:
             _ray_runtime.release(self)
 
-    def _ask_any(self, method: str, *arguments: Any) -> tuple[_Actor, Any]:
-        for attempt in range(_ATTEMPTS):
-            actors = self._start()
-            with self._books:
-                now = time.monotonic()
-                actor = min(actors, key=_Actor.reluctance)
-                actor.calls += 1
-                actor.last_chosen = now
+    def _ask_any(self, lane: str, method: str, *arguments: Any) -> tuple["_Seats", Lease, Any]:
+        for _ in range(_ATTEMPTS):
+            seats = self._start()
             try:
-                if attempt:
-                    time.sleep(max(0.0, actor.shunned_until - now))
-                return actor, self._ask(actor, method, *arguments)
-            except _ActorLost as error:
+                return seats, *seats.ask(None, lane, method, *arguments)
+            except ActorLost as error:
                 cause = error
-            finally:
-                self._book(actor, -1)
-        raise InfrastructureError(f"No Ray actor answered in {_ATTEMPTS} tries: {cause}") from cause
+        raise InfrastructureError(f"A call failed {_ATTEMPTS} times, the last because {cause}") from cause
 
-    def _book(self, actor: _Actor, calls: int) -> None:
-        with self._books:
-            actor.calls += calls
 
-    def _ask(self, actor: _Actor, method: str, *arguments: Any, seconds: float = math.inf) -> Any:
-        return self._collect(actor, self._submit(actor, method, *arguments), seconds)
+class _Seats:
+    """The leases of one connection to Ray."""
 
-    def _submit(self, actor: _Actor, method: str, *arguments: Any) -> concurrent.futures.Future[Any]:
+    def __init__(self, options: RayPool, isolation: str) -> None:
+        self.ready: list[Lease] = []
+        self.tier = ""
+        self.closed = False
+        self._options = options
+        self._isolation = isolation
+        self._changed = threading.Condition()  # never held while calling Ray, whose callbacks take it
+        self._lanes = {name: Lane(self._load) for name in lane_widths(0)}
+        self._leases: dict[int, Lease] = {}
+        self._filling: set[int] = set()
+        self._failed_at: dict[int, float] = {}
+        self._failure: MathGymError = ActorLost("no node took them.")
+        self._deserted_at = time.monotonic()
         with _ray_runtime.lock:
-            if actor.session != _ray_runtime.session():
-                raise _ActorLost("Ray was shut down.")
-            future: concurrent.futures.Future[Any] = actor.handle.perform.remote(method, *arguments).future()
-            return future
+            self.session = _ray_runtime.session()
+            if self.session is None:
+                raise InfrastructureError("Ray was shut down.")
+            self._count = options.actors or max(2, len(eligible_nodes(options)))
+            kind = hashlib.sha256(f"{options} {isolation}".encode()).hexdigest()[:12]
+            self._name = f"sandbox-{ray.get_runtime_context().get_job_id()}-{kind}"
 
-    def _collect(self, actor: _Actor, future: concurrent.futures.Future[Any], seconds: float) -> Any:
-        deadline = time.monotonic() + seconds
-        while not concurrent.futures.wait([future], _POLL_SECONDS).done:
-            if self._stopped or not ray.is_initialized():
-                raise _ActorLost("the pool was closed, or Ray was shut down.")
-            if time.monotonic() > deadline:
-                actor.shunned_until = time.monotonic() + _SHUN_SECONDS
-                raise _ActorLost(f"an actor gave no answer in {seconds:g} s.")
+    def start(self) -> None:
+        self._fill()
+        with self._changed:
+            while self._filling and not self.ready and not self.closed:
+                self._changed.wait(_REST_SECONDS)
+            self._changed.wait_for(lambda: not self._filling or self.closed, _STRAGGLER_SECONDS)
+            ready = list(self.ready)
+        if self.closed:
+            raise InfrastructureError("The pool was closed.")
+        if isinstance(self._failure, SandboxError):
+            raise self._failure
+        if not ready:
+            raise SandboxError(
+                f"The Ray actors of {self._options} did not start: {self._failure} Check that the cluster has their "
+                'resources and that math_gym is installed on its nodes, or pass executor="local".'
+            ) from self._failure
+        if len(ready) < self._count:
+            warnings.warn(f"Only {len(ready)} of the {self._count} actors of {self._options} are up.", stacklevel=1)
+        self.tier = ", ".join(sorted({lease.tier for lease in ready}))
+
+    def ask(self, wanted: Lease | None, lane: str, method: str, *arguments: Any) -> tuple[Lease, Any]:
+        if wanted is None:
+            self._fill()
+        lease = self._lanes[lane].enter(wanted, self._check)
         try:
-            return future.result()
-        except RayTaskError as error:
-            raise error.cause from error
-        except RayError as error:
-            actor.shunned_until = time.monotonic() + _SHUN_SECONDS
-            raise _ActorLost(f"a Ray actor was lost ({error}).") from error
+            neighbours = max(1, sum(other.node == lease.node for other in list(self.ready)))
+            return lease, lease.ask("work", lane, neighbours, method, *arguments)
+        finally:
+            self._lanes[lane].exit(lease)
+
+    def close(self) -> None:
+        with self._changed:
+            self.closed = True
+            leases = list(self._leases.values())
+        try:
+            with ThreadPoolExecutor(max(1, len(leases))) as threads:
+                list(threads.map(Lease.give_up, leases))
+        except RuntimeError:  # no thread starts once the interpreter is stopping
+            for lease in leases:
+                lease.give_up()
+
+    def _load(self, lease: Lease) -> int:
+        return len(lease.workspaces) - self._lanes["code"].room(lease) - self._lanes["open"].room(lease) + lease.slots
+
+    def _check(self) -> None:
+        """For a call that is waiting for room."""
+        with _ray_runtime.lock:
+            if self.closed or self.session != _ray_runtime.session():
+                raise ActorLost("the pool was closed, or Ray was shut down.")
+        self._fill()
+        if not self.ready and time.monotonic() - self._deserted_at > _START_SECONDS:
+            raise InfrastructureError(f"The pool has had no Ray actor for {_START_SECONDS:g} s: {self._failure}")
+
+    def _fill(self) -> None:
+        """Only ever on demand: an idle process must not talk to a Ray that its owner may be shutting down."""
+        with self._changed:
+            if len(self.ready) == self._count or self.closed:
+                return
+            now = time.monotonic()
+            if not self.ready and not self._filling and now - self._deserted_at > _START_SECONDS:
+                self._deserted_at = now
+            for seat in set(range(self._count)) - self._filling:
+                if self._leases.get(seat) not in self.ready and now >= self._failed_at.get(seat, 0) + _REST_SECONDS:
+                    self._filling.add(seat)
+                    threading.Thread(target=self._fill_seat, args=[seat], daemon=True).start()
+
+    def _fill_seat(self, seat: int) -> None:
+        deadline = time.monotonic() + _START_SECONDS
+        try:
+            for pause in _PAUSES_SECONDS:
+                try:
+                    return self._take_lease(seat, deadline - time.monotonic())
+                except MathGymError as error:
+                    failure = error
+                self._leases[seat].give_up()
+                if self.closed or not isinstance(failure, InfrastructureError) or time.monotonic() + 1 > deadline:
+                    break
+                time.sleep(pause)
+            self._failure, self._failed_at[seat] = failure, time.monotonic()
+        finally:
+            with self._changed:
+                self._filling.discard(seat)
+                self._changed.notify_all()
+
+    def _take_lease(self, seat: int, seconds: float) -> None:
+        lease = Lease(self.session, self._forget)
+        with self._changed:
+            self._leases[seat] = lease
+            if self.closed:
+                raise ActorLost("the pool was closed.")
+        with lease.connected():
+            nodes = eligible_nodes(self._options)
+        if not nodes:
+            raise ActorLost("the cluster has no node.")
+        # At the start, each seat has its own turn of the nodes. Later, an actor goes where there are fewest.
+        turn = nodes[seat % len(nodes) :] + nodes[: seat % len(nodes)]
+        taken = [other.node for other in list(self.ready)] if self.tier else []
+        lease.take(self._options, self._isolation, f"{self._name}-{seat}", min(turn, key=taken.count), round(seconds))
+        with self._changed:
+            if lease.loss:
+                raise ActorLost(lease.loss)
+            self.ready.append(lease)
+            for name, width in lane_widths(lease.slots).items():
+                self._lanes[name].add(lease, width)
+
+    def _forget(self, lease: Lease) -> None:
+        with self._changed:
+            if lease in self.ready:
+                self.ready.remove(lease)
+                self._deserted_at = time.monotonic()
+                for lane in self._lanes.values():
+                    lane.remove(lease)

@@ -103,6 +103,8 @@ def _start_head(scratch: Path) -> str:
         # With another home, the user's site folder would be lost.
         "PYTHONPATH": os.pathsep.join(search_path),
         "RAY_USAGE_STATS_ENABLED": "0",
+        # It would kill an actor for what a sandbox holds. The kernel kills the sandbox.
+        "RAY_memory_monitor_refresh_ms": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
     }

@@ -9,10 +9,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from math_gym.errors import SandboxError, WorkspaceLost
-from math_gym.sandbox import Job, Limits, RayPool, calls_by_worker, open_executor, resolve_executor
+from math_gym.errors import WorkspaceLost
+from math_gym.sandbox import Job, Limits, RayPool, calls_by_worker, open_executor
+from support import ROOT
 from support.isolation import descendants, eventually, is_alive, require_namespaces
-from support.ray_sandbox import run_tests_with_real_ray, with_real_ray
+from support.ray_sandbox import run_tests_with_real_ray, run_with_real_ray, with_real_ray
 
 DOUBLE = Job(modules={"m.py": "def f(x): return 2 * x"}, entry="m:f", argument=21)
 
@@ -29,6 +30,15 @@ def actor_pids():
 def test_ray_conforms_and_keeps_the_guards():
     here = Path(__file__).parent
     run_tests_with_real_ray(here / "test_conformance.py", here / "test_guards.py")
+
+
+def test_on_a_cluster_of_two_nodes():
+    run_tests_with_real_ray(Path(__file__).parent / "on_a_cluster.py")
+
+
+def test_episodes_end_once_and_rightly_while_actors_and_a_node_are_killed():
+    done = run_with_real_ray([sys.executable, ROOT / "benchmarks/sandbox/faults.py", "--episodes=60", "--kills=2"])
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @with_real_ray
@@ -78,33 +88,6 @@ def test_our_own_ray_starts_from_a_thread_survives_an_actor_and_leaves_nothing()
     assert again.run(DOUBLE).value == 42
     again.close()
     assert not descendants()
-
-
-@with_real_ray
-def test_a_running_ray_is_joined_and_left_running(monkeypatch):
-    import ray
-
-    ray.init(address="local", num_cpus=1, resources={"sandbox": 1}, include_dashboard=False)
-    try:
-        assert resolve_executor("auto") == "ray"
-        assert ray.get(ray.remote(lambda: resolve_executor("auto")).remote()) == "local"
-        if not (fork := os.fork()):
-            os._exit(resolve_executor("auto") != "local")
-        assert os.waitpid(fork, 0)[1] == 0
-
-        executor = open_executor(RayPool(actors=1, resources={"sandbox": 1}), "auto")
-        assert executor.run(DOUBLE).value == 42
-        assert eventually(lambda: "sandbox" not in ray.available_resources())
-        (actor,) = actor_pids()
-        executor.close()
-        assert eventually(lambda: not is_alive(actor))
-
-        monkeypatch.setattr("math_gym.sandbox._ray_pool._START_SECONDS", 1)
-        with pytest.raises(SandboxError, match="resources"):
-            open_executor(RayPool(resources={"absent": 1}), "auto").run(DOUBLE)
-        assert ray.get(ray.put(1)) == 1
-    finally:
-        ray.shutdown()
 
 
 @with_real_ray

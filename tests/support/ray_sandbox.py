@@ -7,6 +7,7 @@ The test is run by a second pytest, in a network namespace of its own and with a
 parameters work as usual. `run_with_real_ray` does the same for any command. Both skip where that is impossible.
 """
 
+import contextlib
 import fcntl
 import functools
 import inspect
@@ -36,24 +37,47 @@ def run_with_real_ray(command, *, env=None, cwd=None):
     """Returns the `CompletedProcess`, with its output as text."""
     if reason := _why_impossible():
         pytest.skip(f"Ray is only started in a loopback-only network namespace: {reason}")
-    with tempfile.TemporaryDirectory(prefix="ray", dir="/tmp", ignore_cleanup_errors=True) as home:  # a short path
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")  # or Ray asks cloud metadata addresses
-        variables = {
-            name: value
-            for name, value in (os.environ if env is None else env).items()
-            if not name.startswith(("PYTEST_", "RAY_"))
-        }
-        variables |= {
-            _INSIDE: "1",
-            "HOME": home,
-            "RAY_TMPDIR": home,
-            "RAY_USAGE_STATS_ENABLED": "0",
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-            "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
-        }
+    with _variables(os.environ if env is None else env) as variables:
         return subprocess.run(
             _in_namespace(command), env=variables, cwd=cwd, capture_output=True, text=True, timeout=_SECONDS
         )
+
+
+def continue_on_loopback():
+    """For a script: returns only in a second run of it, which may start Ray."""
+    if inside():
+        return
+    if reason := _why_impossible():
+        sys.exit(f"Ray is only started in a loopback-only network namespace: {reason}")
+    with _variables(os.environ) as variables:
+        sys.exit(subprocess.call(_in_namespace([sys.executable, *sys.argv]), env=variables))
+
+
+@contextlib.contextmanager
+def cluster_of(*nodes):
+    """A cluster on this machine, with this process as a driver. Each node is keywords for `Cluster.add_node`."""
+    assert inside()
+    import ray
+    from ray.cluster_utils import Cluster
+
+    cluster = Cluster()
+    try:
+        cluster.add_node(include_dashboard=False, **nodes[0])
+        for node in nodes[1:]:
+            cluster.add_node(**node)
+        ray.init(address=cluster.address, log_to_driver=False, logging_level="ERROR")
+        yield cluster
+    finally:
+        ray.shutdown()
+        cluster.shutdown()
+
+
+def sandbox_actors():
+    """The live actors of every pool, as a map from pid to node id."""
+    import ray
+
+    actors = ray._private.state.actors(actor_state_name="ALIVE").values()
+    return {actor["Pid"]: actor["Address"]["NodeID"] for actor in actors if actor["Name"].startswith("sandbox-")}
 
 
 def run_tests_with_real_ray(*arguments):
@@ -79,6 +103,21 @@ def with_real_ray(test):
     parameters.setdefault("request", inspect.Parameter("request", inspect.Parameter.KEYWORD_ONLY))
     outside.__signature__ = inspect.Signature(list(parameters.values()))
     return outside
+
+
+@contextlib.contextmanager
+def _variables(base):
+    with tempfile.TemporaryDirectory(prefix="ray", dir="/tmp", ignore_cleanup_errors=True) as home:  # a short path
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")  # or Ray asks cloud metadata addresses
+        yield {name: value for name, value in base.items() if not name.startswith(("PYTEST_", "RAY_"))} | {
+            _INSIDE: "1",
+            "HOME": home,
+            "RAY_TMPDIR": home,
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_USAGE_STATS_REPORT_URL": "",  # a head from `cluster_utils` would report that it reports nothing
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+            "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+        }
 
 
 def _in_namespace(command):
