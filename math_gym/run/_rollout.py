@@ -2,8 +2,9 @@
 
 import asyncio
 import inspect
+import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from os import register_at_fork
 from typing import Any, TypeVar
@@ -17,6 +18,10 @@ from math_gym.task import Status
 
 Result = TypeVar("Result")
 
+_playing: weakref.WeakSet[gym.Env[Any, Any]] = weakref.WeakSet()
+_abandoned: weakref.WeakKeyDictionary[gym.Env[Any, Any], Future[Any]] = weakref.WeakKeyDictionary()
+"""The `reset` or `step` that a cancelled rollout left running, since a thread can't be stopped."""
+
 
 @cache
 def _threads() -> ThreadPoolExecutor:
@@ -25,10 +30,20 @@ def _threads() -> ThreadPoolExecutor:
 
 
 register_at_fork(after_in_child=_threads.cache_clear)
+register_at_fork(after_in_child=_abandoned.clear)
 
 
 async def _on_thread(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
     return await asyncio.get_running_loop().run_in_executor(_threads(), partial(function, *args, **kwargs))
+
+
+async def _in_env(env: gym.Env[str, str], method: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+    call = _threads().submit(method, *args, **kwargs)
+    try:
+        return await asyncio.wrap_future(call)
+    except asyncio.CancelledError:
+        _abandoned[env.unwrapped] = call
+        raise
 
 
 async def rollout(
@@ -37,14 +52,31 @@ async def rollout(
     """Reset `env` with `seed` and `options`, and play one episode. Give each concurrent rollout its own env.
 
     `policy(messages, tool_schemas)` returns the next action. It may be `async`; if not, it runs on a thread.
+    Cancelling returns at once. A step that was under way goes on until it ends or `env` is closed, and the next rollout
+    on `env` waits for it.
     """
+    core = env.unwrapped
+    if core in _playing:
+        raise MathGymError("This env is in another rollout. Give each concurrent rollout its own.")
+    _playing.add(core)
+    try:
+        if (call := _abandoned.get(core)) is not None:
+            if not call.done():
+                await _on_thread(call.exception)
+            del _abandoned[core]
+        return await _play(env, policy, seed, options)
+    finally:
+        _playing.discard(core)
+
+
+async def _play(env: gym.Env[str, str], policy: Policy, seed: int | None, options: dict[str, Any] | None) -> Episode:
     tool_schemas = env.get_wrapper_attr("tool_schemas")
-    observation, info = await _on_thread(env.reset, seed=seed, options=options)
+    observation, info = await _in_env(env, env.reset, seed=seed, options=options)
     messages: list[Message] = [{"role": "user", "content": observation}]
     total, ended = 0.0, False
     while not ended:
         action = await _next_action(policy, [dict(message) for message in messages], tool_schemas)
-        observation, reward, terminated, truncated, info = await _on_thread(env.step, action)
+        observation, reward, terminated, truncated, info = await _in_env(env, env.step, action)
         messages += [{"role": "assistant", "content": action}, {"role": "user", "content": observation}]
         total += float(reward)
         ended = terminated or truncated
