@@ -16,12 +16,13 @@ import time
 from math_gym.sandbox import Job, Limits, Outcome, open_executor, probe_tiers
 
 IMPORTS = "import numpy, scipy.linalg, scipy.optimize, sympy, networkx"
-SYMPY_WORK = """
-import sympy as sp
-x, y = sp.symbols("x y")
-print(sp.solve(x**2 - 5 * x + 6, x), sp.factor(x**3 - y**3))
-print(sp.simplify((x**2 - 1) / (x - 1) + sp.sin(y) ** 2 + sp.cos(y) ** 2), sp.integrate(x * sp.sin(x), x))
-"""
+SYMPY = "import sympy as sp; x, y = sp.symbols('x y')"
+SYMPY_WORK = {
+    "solve": "print(sp.solve(x**2 - 5 * x + 6, x))",
+    "factor": "print(sp.factor(x**3 - y**3))",
+    "simplify": "print(sp.simplify((x**2 - 1) / (x - 1) + sp.sin(y) ** 2 + sp.cos(y) ** 2))",
+    "integrate": "print(sp.integrate(x * sp.sin(x), x))",
+}
 CLOSED_FORM = """
 from mpmath import mp
 mp.dps = 110
@@ -29,10 +30,12 @@ print(mp.gamma(mp.mpf(1) / 4) ** 4 / (4 * mp.pi**3) + mp.zeta(3) * mp.log(2))
 """
 ROWS = [
     ("`python` tool: import the five libraries", "python", IMPORTS),
-    ("`python` tool: sympy's solve, factor, simplify and integrate", "python", SYMPY_WORK),
+    *((f"`python` tool: sympy's `{name}`", "python", f"{SYMPY}; {code}") for name, code in SYMPY_WORK.items()),
+    ("`python` tool: those four in one call", "python", "; ".join([SYMPY, *SYMPY_WORK.values()])),
     ("`python` tool: an mpmath closed form at 110 digits", "python", CLOSED_FORM),
     ("a job: the same closed form", "job", CLOSED_FORM),
     ('bash: `python -c "import sympy"`', "bash", "import sympy"),
+    ("bash: the same, in a pipeline", "pipeline", "import sympy"),
     ("`python` tool: `pass`", "python", "pass"),
     ("a job: `pass`", "job", "pass"),
 ]
@@ -60,7 +63,8 @@ def sandboxed(executor, kind, code):
         latency = time.perf_counter() - started
     else:
         workspace = executor.open_workspace(Limits(), seed=1)
-        result = workspace.python(code) if kind == "python" else workspace.bash(f"python -c {shlex.quote(code)}")
+        command = f"python -c {shlex.quote(code)}" + (" | cat" if kind == "pipeline" else "")
+        result = workspace.python(code) if kind == "python" else workspace.bash(command)
         latency = time.perf_counter() - started
         workspace.close()
     assert result.outcome is Outcome.OK, result

@@ -213,3 +213,17 @@ def test_code_that_jams_its_agent_is_timed_out(open_workspace):
 def test_a_multiprocessing_pool_works_where_there_is_shared_memory(workspace, tier):
     result = workspace.bash("python -c 'from multiprocessing import Pool; print(Pool(2).map(abs, [-1, -2]))'")
     assert ("[1, 2]" if tier == "namespaces" else "PermissionError") in result.output
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "python script.py",
+        "python3 missing.py",
+        "python -c 'import os, sys; print(sys.argv, sys.path[0], os.environ[\"PWD\"] == os.getcwd()); sys.exit(3)'",
+        "python -c \"print('a;b', __name__); 1 / 0\"",
+    ],
+)
+def test_a_plain_call_of_python_acts_as_it_does_through_the_shell(workspace, command):
+    workspace.bash("mkdir sub; cd sub; echo 'import sys; print(__file__, sys.argv, sys.stdin.read())' > script.py")
+    assert workspace.bash(command) == workspace.bash(f"true; {command}")

@@ -181,6 +181,7 @@ def test_no_tool_can_signal_outside_and_each_can_be_timed_out(open_workspace):
         assert workspace.python(probe).outcome is Outcome.ERROR
         assert workspace.bash(f"kill -0 {other.pid}").outcome is Outcome.ERROR
         assert workspace.bash(f"python -c '{probe}'").outcome is Outcome.ERROR
+        assert workspace.bash(f"true; python -c '{probe}'").outcome is Outcome.ERROR
         other.communicate(b"\n")
     assert "status 124" in workspace.bash("timeout 0.1 sleep 30").message
     assert "variables are kept" in workspace.python("import time; time.sleep(30)").message

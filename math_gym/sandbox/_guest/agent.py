@@ -76,11 +76,13 @@ class _Agent:
     def _bash(self, command: str) -> Message:
         if "\0" in command:
             return reply("error", "A command can't hold a NUL character. Nothing was run.")
+        folder = next((path for path in (self._shell_folder, self._home) if os.access(f"{path}/.", os.X_OK)), "/")
+        if (run := warm_python.without_a_shell(command, folder, self._next_seed())) is not None:
+            return self._finish_command(self._fork_code(run))
         text = command.encode(errors="replace")
         pieces = [text[start : start + _ARGUMENT_BYTES] for start in range(0, len(text), _ARGUMENT_BYTES)]
         report = _HIGH_FD + 1
         script = f"""trap '{{ pwd >&{report}; }} 2>/dev/null' EXIT; IFS=; eval "set --; IFS=\\$' \\\\t\\\\n'; $*" """
-        folder = next((path for path in (self._shell_folder, self._home) if os.access(f"{path}/.", os.X_OK)), "/")
         reader, writer = os.pipe()
         with open(reader, "rb", buffering=0) as last_folder:
             os.set_blocking(reader, False)
@@ -97,16 +99,31 @@ class _Agent:
             finally:
                 os.close(report)
             shell.returncode = 0  # our own reaper collects it
-            if not self._wait(lambda: shell.pid in self._exit_codes):
-                processes.kill_session(shell.pid)
-                self._inbox.receive()
-                self._wait(lambda: shell.pid in self._exit_codes, seconds=_INTERRUPT_SECONDS)
-                self._exit_codes.pop(shell.pid, None)
-                return reply("limit", self._settings.over("time"))
+            answer = self._finish_command(shell.pid)
             if (reported := last_folder.read(4096)) and b"\0" not in reported:
                 self._shell_folder = os.fsdecode(reported.removesuffix(b"\n"))
-        code = self._exit_codes.pop(shell.pid)
+        return answer
+
+    def _finish_command(self, pid: int) -> Message:
+        if not self._wait(lambda: pid in self._exit_codes):
+            processes.kill_session(pid)
+            self._inbox.receive()
+            self._wait(lambda: pid in self._exit_codes, seconds=_INTERRUPT_SECONDS)
+            self._exit_codes.pop(pid, None)
+            return reply("limit", self._settings.over("time"))
+        code = self._exit_codes.pop(pid)
         return reply("error", f"The command {describe_exit(code)}.") if code else reply("ok")
+
+    def _fork_code(self, body: Callable[[], int | None]) -> int:
+        def restricted() -> int | None:
+            self._tier.restrict_code()
+            return body()
+
+        return processes.fork(restricted)
+
+    def _next_seed(self) -> str | None:
+        self._warm_runs += 1
+        return self._seed and f"{self._seed}/{self._warm_runs}"
 
     def _python(self, code: str) -> Message:
         if self._cell is not None and self._cell[0] in self._exit_codes:
@@ -137,11 +154,10 @@ class _Agent:
             os.setsid()
             processes.close_other_fds(far_end.fileno())
             del os.environ[warm_python.FD_VARIABLE]
-            self._tier.restrict_code()
             cells.serve(far_end, self._settings, self._seed)
 
         with far_end:
-            return processes.fork(cell), link
+            return self._fork_code(cell), link
 
     def _cell_reply(self, link: socket.socket) -> Message | None:
         link.settimeout(_INTERRUPT_SECONDS)
@@ -193,16 +209,10 @@ class _Agent:
 
     def _fork_warm_python(self) -> None:
         _, fds, _, _ = socket.recv_fds(self._shims, 1, 5)
-        self._warm_runs += 1
-        seed = self._seed and f"{self._seed}/{self._warm_runs}"
-
-        def run(request: int, streams: list[int]) -> int:
-            self._tier.restrict_code()
-            return warm_python.run(request, streams, seed)
-
         with contextlib.suppress(OSError, ValueError):  # the shim then starts the real interpreter
             request, status, *streams = fds
-            self._waiting_shims[processes.fork(functools.partial(run, request, streams))] = status
+            run = functools.partial(warm_python.run, request, streams, self._next_seed())
+            self._waiting_shims[self._fork_code(run)] = status
             fds.remove(status)
         for fd in fds:
             os.close(fd)

@@ -77,7 +77,8 @@ def _preload() -> None:
     sympy.integrate(x * sympy.exp(x), x)
     sympy.solve(x**2 - 2, x)
     sympy.factor(x**4 - 1)
-    sympy.core.cache.clear_cache()
+    sympy.limit(sympy.tan(x) / x, x, 0)
+    sympy.integrate(x**2 * sympy.cos(2 * x), (x, 0, 1))
     # OpenBLAS maps a large buffer on first use, and aborts if a memory limit refuses it.
     matrix = modules["numpy"].eye(200)
     modules["scipy.linalg"].lu(matrix @ matrix)

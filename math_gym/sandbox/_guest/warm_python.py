@@ -4,16 +4,18 @@ import atexit
 import gc
 import marshal
 import os
+import re
 import shlex
 import socket
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from . import interpreter, processes
 
 FD_VARIABLE = "WARM_PYTHON_FD"
 
+_PLAIN_CALL = re.compile(r"""python3? (?:-c (?:'[^']{0,20000}'|"[^"$`\\]{0,20000}")|[\w./-]{1,200}\.py)\s{0,9}""")
 _HARMLESS_FLAGS = ("-u", "-B")
 _HARMLESS_VARIABLES = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
 
@@ -38,11 +40,9 @@ def run(request_fd: int, streams: list[int], seed: str | None) -> int:
         os.chdir(folder)
         while arguments and arguments[0] in _HARMLESS_FLAGS:
             del arguments[0]
-        import_folder = _import_folder(arguments)
+        import_folder = _import_folder(arguments, folder)
         if import_folder is None or _start_up_variables(environment) != _start_up_variables(os.environ):
             return 0
-        if any(name.removesuffix(".py") in sys.modules for name in os.listdir(import_folder or ".")):
-            return 0  # it would shadow a module that is loaded already
         shim.sendall(b"w")
     os.umask(mask)
     os.environ.clear()
@@ -51,14 +51,40 @@ def run(request_fd: int, streams: list[int], seed: str | None) -> int:
     return _run_main(arguments, seed)
 
 
-def _import_folder(arguments: list[str]) -> str | None:
+def without_a_shell(command: str, folder: str, seed: str | None) -> Callable[[], int] | None:
+    """What runs one plain call of Python in a fork, sparing the start of bash and the shim. None for all else."""
+    if not _PLAIN_CALL.fullmatch(command) or not command.isascii():
+        return None
+    arguments = shlex.split(command)[1:]
+    if (import_folder := _import_folder(arguments, folder)) is None:
+        return None
+
+    def run_plainly() -> int:
+        os.setsid()
+        processes.close_other_fds()
+        os.chdir(folder)
+        os.environ["PWD"] = folder
+        sys.path.insert(0, import_folder)
+        return _run_main(arguments, seed)
+
+    return run_plainly
+
+
+def _import_folder(arguments: list[str], folder: str) -> str | None:
     """What Python would put first on `sys.path`, or None for a command line that needs the real interpreter."""
     if not arguments or arguments[0] == "-" or (arguments[0] == "-c" and len(arguments) > 1):
-        return ""
-    script = arguments[0]
-    if script.startswith(("-", "/dev/", "/proc/")) or script.endswith((".pyc", ".pyz", ".zip")):
+        first = ""
+    elif arguments[0].startswith(("-", "/dev/", "/proc/")) or arguments[0].endswith((".pyc", ".pyz", ".zip")):
         return None
-    return os.path.dirname(os.path.realpath(script)) if os.path.isfile(script) else None
+    elif os.path.isfile(script := os.path.join(folder, arguments[0])):
+        first = os.path.dirname(os.path.realpath(script))
+    else:
+        return None
+    try:
+        shadows_a_module = any(name.removesuffix(".py") in sys.modules for name in os.listdir(first or folder))
+    except OSError:
+        return None
+    return None if shadows_a_module else first
 
 
 def _start_up_variables(environment: Mapping[str, str]) -> dict[str, str]:
