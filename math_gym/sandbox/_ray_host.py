@@ -63,6 +63,7 @@ class Host:
     async def leave(self, lease: str) -> bool:
         """Close the lease's workspaces. Returns whether it was the last, so that the actor is done."""
         if (left := self._leases.pop(lease, None)) is None:
+            self._endings[lease].set()  # in case this call has overtaken `join`
             return False
         last = self._retiring = not self._leases
         try:
@@ -107,7 +108,8 @@ class Host:
     async def _watch(self, lease: str, held: Any) -> None:
         with contextlib.suppress(RayError):
             await held
-        await self.leave(lease)
+        if lease in self._leases:
+            await self.leave(lease)
 
     def _exit_in(self, seconds: float) -> threading.Timer:
         timer = threading.Timer(seconds, ray.kill, [self._handle])

@@ -212,6 +212,8 @@ class _Seats:
     def _fill_seat(self, seat: int) -> None:
         deadline = time.monotonic() + _START_SECONDS
         try:
+            if seat in self._leases:
+                self._leases[seat].give_up()  # its actor may only have been out of reach
             for pause in _PAUSES_SECONDS:
                 try:
                     return self._take_lease(seat, deadline - time.monotonic())
