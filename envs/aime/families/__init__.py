@@ -1,10 +1,5 @@
 """The families of generated tasks in the AIME's style."""
 
-from typing import Any
+from ..._families import families_in
 
-from math_gym.generated import Family
-
-from ._cevian_areas import CevianAreas
-from ._root_sums import RootSums
-
-FAMILIES: tuple[Family[Any], ...] = (RootSums(), CevianAreas())
+FAMILIES = families_in(__name__)

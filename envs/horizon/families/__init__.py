@@ -1,10 +1,5 @@
 """The families of generated tasks in this style."""
 
-from typing import Any
+from ..._families import families_in
 
-from math_gym.generated import Family
-
-from ._log_integrals import LogIntegrals
-from ._sidon_subset import SidonSubset
-
-FAMILIES: tuple[Family[Any], ...] = (LogIntegrals(), SidonSubset())
+FAMILIES = families_in(__name__)

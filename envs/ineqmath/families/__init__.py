@@ -1,10 +1,5 @@
 """The families of generated tasks in IneqMath's style."""
 
-from typing import Any
+from ..._families import families_in
 
-from math_gym.generated import Family
-
-from ._am_gm import AmGm
-from ._cauchy_schwarz import CauchySchwarz
-
-FAMILIES: tuple[Family[Any], ...] = (AmGm(), CauchySchwarz())
+FAMILIES = families_in(__name__)
