@@ -63,7 +63,7 @@ def open_workspaces(tier, count):
         first.step(math_gym.tool_call("bash", command="true"))
         print(f"\n`{tier}`: the host, the server and one workspace take {memory_mb():.0f} MB.\n")
         print(
-            f"| `{tier}`: {count} episodes | MB each, in processes | MB each, with the kernel's | idle CPU, % of a core |"
+            f"| {count} episodes | MB each, in processes | MB each, with the kernel's | idle CPU, % of a core |"
         )
         print("| --- " * 4 + "|")
         own, available = memory_mb(), available_mb()

@@ -76,7 +76,7 @@ class _Agent:
     def _bash(self, command: str) -> Message:
         if "\0" in command:
             return reply("error", "A command can't hold a NUL character. Nothing was run.")
-        folder = next((path for path in (self._shell_folder, self._home) if os.access(f"{path}/.", os.X_OK)), "/")
+        folder = next((path for path in (self._shell_folder, self._home) if os.path.isdir(f"{path}/.")), "/")
         if (run := warm_python.without_a_shell(command, folder, self._next_seed())) is not None:
             return self._finish_command(self._fork_code(run))
         text = command.encode(errors="replace")
