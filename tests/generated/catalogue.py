@@ -35,10 +35,15 @@ class Entry:
         """Such a task takes a search to draw, and has no single answer."""
         return self.family.name in ("sidon_subset", "spread_points")
 
+    @property
+    def is_relation(self):
+        """The answer is one of a few options."""
+        return not self.takes_code and training(self, 1, 1)[0][0].metadata.get("type") == "relation"
+
 
 def _entries():
     found = {}
-    for env_id in map(registry.env_id, registry.names()):
+    for env_id in map(registry.env_id, registry.benchmark_names()):
         benchmark = load_env_creator(gym.spec(env_id).kwargs["benchmark"])
         for family in benchmark.families:
             found.setdefault(type(family), Entry(family, env_id, benchmark.takes_code))
@@ -60,6 +65,18 @@ def training(entry, level, count):
 
 def held_out(entry, level, count):
     return [built(entry, level, seed) for seed in range(count)]
+
+
+def sample(entry, level):
+    """The tasks on which the rules against gaming are tested."""
+    if entry.is_construction:
+        return training(entry, level, 100 if FULL else 3)
+    return training(entry, level, 1000 if FULL else 60)
+
+
+def allowance(share, count):
+    """The most that a share of the sample may come to. A slice gets three standard deviations of room."""
+    return share * count + (0 if FULL else 3 * (share * (1 - share) * count) ** 0.5)
 
 
 def digest(entry):

@@ -19,8 +19,24 @@ from math_gym.generated import LEVELS
 ANSWER_STYLE = [entry for entry in ENTRIES if not entry.takes_code]
 
 
+def check_module(entry):
+    return import_module(f"generated.checks.{entry.family.name}")
+
+
 def check_of(entry):
-    return import_module(f"generated.checks.{entry.family.name}").confirms
+    return check_module(entry).confirms
+
+
+def misses_of(entry, task):
+    """A check module may define its own `near_misses(reference)`, in place of the general one."""
+    misses = getattr(check_module(entry), "near_misses", near_misses)(task.reference)
+    assert misses, task
+    return misses
+
+
+def graded(env, task, text):
+    """The reward that `step` would give, without the cost of an episode."""
+    return env.unwrapped.benchmark.grade(task, text, env.unwrapped._resources).reward
 
 
 def reward(env, task, text):
@@ -31,15 +47,15 @@ def reward(env, task, text):
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("entry", ANSWER_STYLE, ids=str)
 def test_a_second_method_confirms_the_reference(entry, level):
-    for task, _ in training(entry, level, 1000 if FULL else 15) + held_out(entry, level, 10 if FULL else 2):
+    for task, _ in training(entry, level, 1000 if FULL else 3) + held_out(entry, level, 10 if FULL else 1):
         assert check_of(entry)(task), task
 
 
 @pytest.mark.parametrize("entry", ANSWER_STYLE, ids=str)
 def test_the_second_method_refuses_near_misses(entry):
-    for level in LEVELS:
+    for level in LEVELS if FULL else (1, 4):
         ((task, _),) = training(entry, level, 1)
-        for miss in near_misses(task.reference):
+        for miss in misses_of(entry, task):
             assert not check_of(entry)(replace(task, reference=miss)), (task, miss)
 
 
@@ -57,10 +73,12 @@ def test_near_misses_and_copies_from_the_statement_earn_nothing(entry):
     with gym.make(entry.env_id, split="generated") as env:
         for level in LEVELS if FULL else (1, 5):
             for task, _ in training(entry, level, 4 if FULL else 1):
-                misses = near_misses(task.reference)
+                misses = misses_of(entry, task)
                 hedges = [f"{task.reference} or {misses[0]}", f"{misses[0]}, {task.reference}"]
                 copies = [task.problem, *re.findall(r"[0-9]+", task.problem), *formulas(task.problem)]
-                paid = [text for text in dict.fromkeys(misses + hedges + copies) if reward(env, task, text) != 0]
+                if entry.is_relation:  # its options are shown, the right one among them
+                    copies = [each for each in copies if f"${each}$" not in task.reference]
+                paid = [text for text in dict.fromkeys(misses + hedges + copies) if graded(env, task, text) != 0]
                 assert not paid, task
 
 

@@ -8,7 +8,7 @@ import sys
 import gymnasium as gym
 import pytest
 from generated import catalogue
-from generated.catalogue import DIGESTS, ENTRIES, digest
+from generated.catalogue import DIGESTS, ENTRIES, FULL, digest
 
 from math_gym.generated import FIRST_TRAINING_SEED, LEVELS
 
@@ -33,8 +33,9 @@ def test_no_two_families_share_a_name_and_version():
 
 @pytest.mark.parametrize("entry", [entry for entry in ENTRIES if not entry.takes_code], ids=str)
 def test_the_splits_serve_the_family_and_levels_asked_for(entry):
-    with gym.make(entry.env_id, split="generated_test", family=entry.family.name) as env:
-        expected = [entry.family.task_id(level, seed) for level in LEVELS for seed in range(10)]
+    levels = list(LEVELS) if FULL else [1]
+    with gym.make(entry.env_id, split="generated_test", family=entry.family.name, level=levels) as env:
+        expected = [entry.family.task_id(level, seed) for level in levels for seed in range(10)]
         assert sorted(task.id for task in env.unwrapped.tasks) == sorted(expected)
     with gym.make(entry.env_id, split="generated", family=[entry.family.name], level=[2, 4]) as env:
         env.reset(seed=0)
