@@ -90,6 +90,10 @@ class TaskSet(Sequence[Task]):
         position = self._positions.get(task_id)
         return None if position is None else self[position]
 
+    def is_stale(self) -> bool:
+        """Whether the files behind it have changed, so that a new environment should load them again."""
+        return False
+
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {task.id: position for position, task in enumerate(self._tasks)}

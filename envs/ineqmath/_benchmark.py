@@ -1,9 +1,21 @@
-"""The declaration: the data set's dev file, and an answer that is submitted as a file."""
+"""The declaration: the data set's dev and training files, and an answer that is submitted as a file."""
 
 from math_gym import grading
 from math_gym.actions import ToolCall, ToolSpec, tool_call
 from math_gym.benchmark import Benchmark
-from math_gym.data import HubFile, Row, check_fingerprint, read_rows, restore_latex, unusable
+from math_gym.data import (
+    HubFile,
+    Row,
+    check_fingerprint,
+    discover,
+    fetch,
+    files_of_split,
+    open_tasks,
+    read_rows,
+    restore_latex,
+    unusable,
+)
+from math_gym.errors import DataError
 from math_gym.limits import MAX_ANSWER_CHARACTERS
 from math_gym.resources import Resources
 from math_gym.sandbox import Limits, Outcome
@@ -25,11 +37,14 @@ _FORMS = {
 
 
 class IneqMath(Benchmark):
+    splits = ("test", "train")
     families = FAMILIES
     submit_tool = ToolSpec("submit_answer", "Submit what answer.txt holds. This ends the episode.", ())
     tools = (BASH, VIEW, CREATE_FILE, STR_REPLACE)
 
     def load(self, split: str) -> TaskSet:
+        if split == "train":
+            return _load_training()
         tasks = [_task(row) for row in read_rows(_DEV, ("data_id", "type", "problem", "answer"))]
         if len({task.id for task in tasks}) < len(tasks):
             raise unusable(_DEV, "a data_id is repeated")
@@ -39,7 +54,8 @@ class IneqMath(Benchmark):
     def prompt(self, task: Task, limits: Limits) -> str:
         return (
             f"{task.problem}\n\nReason step by step. Then write your final answer alone to `answer.txt` in the working "
-            f"directory, and call submit_answer. The answer is {_FORMS[task.metadata['type']]}."
+            f"directory that you start in, and call submit_answer. "
+            f"The answer is {_FORMS[task.metadata['type']]}."
         )
 
     def read_submission(self, call: ToolCall, resources: Resources) -> str | Verdict:
@@ -68,19 +84,31 @@ class IneqMath(Benchmark):
         return f"C = {int(value) + 1}" if value.isdecimal() else f"C = {value} + 1"
 
 
+def _load_training() -> TaskSet:
+    files = discover(_DEV.repo, lambda paths: files_of_split(paths, "train"))
+    tasks = open_tasks([fetch(file) for file in files], finish=_training_task)
+    for _ in tasks:  # so that a bad row is reported now, and not hours into training
+        pass
+    return tasks
+
+
+def _training_task(task: Task) -> Task:
+    if (reference := _reference(task.metadata.get("type", ""), task.reference or "")) is None:
+        raise DataError(f"Cannot load IneqMath's train split: {task.metadata['where']} is not a bound or a relation.")
+    return Task(task.id, task.problem, reference, task.metadata)
+
+
 def _task(row: Row) -> Task:
-    task_id, kind, answer = str(row["data_id"]), str(row["type"]), str(row["answer"])
+    task_id, kind = str(row["data_id"]), str(row["type"])
     problem = restore_latex(str(row["problem"])).replace("\r\n", "\n").strip()
-    # Dollar signs go one by one, since a pair may be unclosed.
-    value = restore_latex(answer).replace("$", "").strip().removeprefix("C").lstrip().removeprefix("=").strip()
-    if problem and kind == "bound" and value:
-        reference = f"C = {value}"
-    elif (
-        problem
-        and kind == "relation"
-        and (options := [each for each in _OPTIONS if answer.strip().startswith(each[:3])])
-    ):
-        reference = options[0]
-    else:
+    if not problem or (reference := _reference(kind, str(row["answer"]))) is None:
         raise unusable(_DEV, f"row {task_id!r} is not a bound or relation problem with an answer")
     return Task(task_id, problem, reference, {"type": kind})
+
+
+def _reference(kind: str, answer: str) -> str | None:
+    if kind == "relation":
+        return next((option for option in _OPTIONS if answer.strip().startswith(option[:3])), None)
+    # Dollar signs go one by one, since a pair may be unclosed.
+    value = restore_latex(answer).replace("$", "").strip().removeprefix("C").lstrip().removeprefix("=").strip()
+    return f"C = {value}" if kind == "bound" and value else None

@@ -4,16 +4,17 @@ from math_gym.benchmark import Benchmark, answer_tool
 from math_gym.sandbox import Limits
 from math_gym.task import Task, TaskSet
 
-from ._load import load_test
+from ._load import load_test, load_training
 from .families import FAMILIES
 
 
 class PrincipiaBench(Benchmark):
+    splits = ("test", "train", "train_numerical")
     families = FAMILIES
     submit_tool = answer_tool("submit")
 
     def load(self, split: str) -> TaskSet:
-        return load_test()
+        return load_test() if split == "test" else load_training(numerical=split == "train_numerical")
 
     def prompt(self, task: Task, limits: Limits) -> str:
         return f"{task.problem}\n\nGive the final answer as one mathematical object, in LaTeX."

@@ -1,14 +1,27 @@
-"""Reads facebook/principia-bench. Its layout is unconfirmed, so files are discovered and columns matched by name."""
+"""Reads the two Principia data sets. Their layouts are unconfirmed, so files and columns are found by name."""
 
 import re
 import warnings
 from collections import Counter
 from dataclasses import replace
 
-from math_gym.data import DataWarning, HubFile, Row, check_fingerprint, discover, read_rows, restore_latex, unusable
+from math_gym.data import (
+    DataWarning,
+    HubFile,
+    Row,
+    check_fingerprint,
+    discover,
+    fetch,
+    open_tasks,
+    path_words,
+    read_rows,
+    restore_latex,
+    unusable,
+)
 from math_gym.task import Task, TaskSet
 
 _REPO = "facebook/principia-bench"
+_TRAINING_REPO = "facebook/principia-collection"
 _PUBLISHED_COUNTS = {"SuperGPQA": 1452, "RealMath": 632, "Physics": 110, "ARB": 47}
 # The likeliest name comes first. `solution` is not among them, since it may hold a whole derivation.
 _COLUMN_NAMES = {
@@ -21,7 +34,7 @@ _COLUMN_NAMES = {
 
 def load_test() -> TaskSet:
     files = discover(_REPO)
-    test_files = [file for file in files if "test" in re.split("[^a-z]+", file.path.lower())]
+    test_files = [file for file in files if "test" in path_words(file.path)]
     read = _with_unique_ids([task for file in test_files or files for task in _read(file)])
     tasks = [task for task in read if task.problem and task.reference]
     if not tasks:
@@ -36,6 +49,15 @@ def load_test() -> TaskSet:
         )
     rows = [(task.id, task.metadata["source"], task.problem, task.reference) for task in tasks]
     return TaskSet(tasks, check_fingerprint("PrincipiaBench", rows, expected=None))
+
+
+def load_training(*, numerical: bool) -> TaskSet:
+    def is_wanted(path: str) -> bool:
+        words = path_words(path)
+        return bool(words & {"numerical", "numeric"}) == numerical and not words & {"test", "validation", "dev"}
+
+    files = discover(_TRAINING_REPO, lambda paths: list(filter(is_wanted, paths)))
+    return open_tasks([fetch(file) for file in files])
 
 
 def _read(file: HubFile) -> list[Task]:

@@ -3,6 +3,7 @@
 from math_gym.data._fetch import discover, fetch
 from math_gym.data._fingerprint import DataWarning, check_fingerprint
 from math_gym.data._latex import restore_latex
+from math_gym.data._open import files_of_split, locate, open_tasks, path_words
 from math_gym.data._rows import Row, read_rows
 from math_gym.data._sources import GitHubFile, HubFile, unusable
 
@@ -14,6 +15,10 @@ __all__ = [
     "check_fingerprint",
     "discover",
     "fetch",
+    "files_of_split",
+    "locate",
+    "open_tasks",
+    "path_words",
     "read_rows",
     "restore_latex",
     "unusable",

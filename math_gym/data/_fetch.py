@@ -1,13 +1,14 @@
 """From a source to a local file: the mirror if there is one, else a download."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from math_gym.data import _github, _hub
 from math_gym.data._deadline import DownloadFailed
 from math_gym.data._sources import HubFile, Source, data_error, mirror_folder, unusable
 
-_FORMATS = (".parquet", ".jsonl", ".json")
+_FORMATS = (".parquet", ".jsonl", ".json", ".csv", ".tsv")
 _NOT_ROWS = {"dataset_info.json", "dataset_infos.json", "dataset_dict.json", "state.json", "croissant.json"}
 
 
@@ -24,10 +25,11 @@ def fetch(source: Source) -> Path:
         raise unusable(source, f"the download failed ({error})") from error
 
 
-def discover(repo: str) -> list[HubFile]:
+def discover(repo: str, choose: Callable[[list[str]], list[str]] = list) -> list[HubFile]:
     """The data files of a hub repository whose layout and revision we don't know, sorted by path.
 
-    Repositories often hold the same rows twice, so only one format counts: Parquet, else JSON Lines, else JSON.
+    `choose` narrows the paths, and raises `ValueError` with the cause if none will do. Repositories often hold the
+    same rows twice, so only one format counts: Parquet, else JSON Lines, JSON, CSV or TSV.
     """
     what = f"the Hugging Face data set {repo}"
     if (mirror := mirror_folder()) is not None:
@@ -40,10 +42,19 @@ def discover(repo: str) -> list[HubFile]:
             raise data_error(what, repo, f"its files could not be listed ({error})") from error
         absence = "it has no Parquet, JSON Lines or JSON file"
     candidates = sorted(path for path in paths if _may_hold_rows(PurePosixPath(path)))
+    if not candidates:
+        raise data_error(what, repo, absence)
+    try:
+        return [HubFile(repo, path, revision) for path in in_one_format(choose(candidates))]
+    except ValueError as error:
+        raise data_error(what, repo, f"{error}; its files include {candidates[:12]}") from error
+
+
+def in_one_format(paths: list[str]) -> list[str]:
     for suffix in _FORMATS:
-        if files := [HubFile(repo, path, revision) for path in candidates if path.lower().endswith(suffix)]:
-            return files
-    raise data_error(what, repo, absence)
+        if found := [path for path in paths if path.lower().endswith(suffix)]:
+            return found
+    raise ValueError("no file is of this split")
 
 
 def _absence(mirror: Path, thing: str) -> str:
@@ -61,4 +72,5 @@ def _files_under(folder: Path) -> list[str]:
 
 
 def _may_hold_rows(path: PurePosixPath) -> bool:
-    return path.name not in _NOT_ROWS and not any(part.startswith((".", "__")) for part in path.parts)
+    hidden = any(part.startswith((".", "__")) for part in path.parts)
+    return path.suffix.lower() in _FORMATS and path.name not in _NOT_ROWS and not hidden

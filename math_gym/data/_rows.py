@@ -24,7 +24,7 @@ def read_rows(source: Source, columns: Sequence[str] = ()) -> list[Row]:
     return rows
 
 
-def _parse(content: bytes, *, is_parquet: bool) -> list[Any]:
+def check_is_data(content: bytes) -> None:
     start = content[:200].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if not content.strip():
         raise ValueError("it is empty")
@@ -32,6 +32,10 @@ def _parse(content: bytes, *, is_parquet: bool) -> list[Any]:
         raise ValueError("it is a git-lfs pointer, not the data: run `git lfs pull` in its repository")
     if start.startswith((b"<!doctype", b"<html")):
         raise ValueError("it is a web page, not the data: save the raw file")
+
+
+def _parse(content: bytes, *, is_parquet: bool) -> list[Any]:
+    check_is_data(content)
     return _parse_parquet(content) if is_parquet else _parse_json(content)
 
 
@@ -53,7 +57,7 @@ def _parse_json(content: bytes) -> list[Any]:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         raise ValueError(f"it is not Unicode text at byte {error.start}: save it as UTF-8") from error
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    decoder = json.JSONDecoder(object_pairs_hook=without_repeats)
     values, position = [], 0
     while (blank := _BLANK.match(text, position)) and blank.end() < len(text):
         try:
@@ -64,7 +68,7 @@ def _parse_json(content: bytes) -> list[Any]:
     return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Row:
+def without_repeats(pairs: list[tuple[str, Any]]) -> Row:
     row: Row = {}
     for key, value in pairs:
         if key in row and row[key] != value:

@@ -1,0 +1,35 @@
+"""A user's own problems, from a file or a hub data set."""
+
+import os
+from dataclasses import dataclass
+
+from math_gym.benchmark import Benchmark
+from math_gym.data import locate, open_tasks
+from math_gym.task import TaskSet
+
+
+@dataclass(frozen=True, kw_only=True)
+class Custom(Benchmark):
+    splits = ("test", "train", "validation")
+
+    data: str | os.PathLike[str] = ""
+    problem_column: str | None = None
+    answer_column: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.data, str | os.PathLike) or not self.data:
+            raise ValueError(
+                "Custom needs data=, the path of a Parquet, JSON Lines, JSON, CSV or TSV file, "
+                f"or a hub data set's name, not {self.data!r:.60}."
+            )
+        for column in (self.problem_column, self.answer_column):
+            if not isinstance(column, str | None):
+                raise TypeError(f"problem_column and answer_column take a column's name, not {column!r}.")
+        data = os.path.expanduser(self.data)
+        # Absolute, so that it means the same file after a change of directory.
+        is_local = isinstance(self.data, os.PathLike) or os.path.exists(data)
+        object.__setattr__(self, "data", os.path.join(os.getcwd(), data) if is_local else data)
+
+    def load(self, split: str) -> TaskSet:
+        files = locate(os.fspath(self.data), split)
+        return open_tasks(files, problem_column=self.problem_column, answer_column=self.answer_column)

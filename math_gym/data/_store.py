@@ -1,0 +1,135 @@
+"""Tasks in Arrow's format. Large files are converted once into the cache, and every process maps that copy."""
+
+import hashlib
+import json
+import uuid
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from filelock import FileLock
+
+from math_gym.data._batches import TEXT_COLUMNS, read_batches
+from math_gym.data._fingerprint import DataWarning
+from math_gym.data._layout import Layout
+from math_gym.data._sources import cache_folder
+from math_gym.errors import DataError
+
+_VERSION = 1
+"""Raise it whenever the same file would be converted differently."""
+_SMALL_BYTES = 1 << 20
+_MOST_ROWS_NAMED = 100
+
+Summary = dict[str, Any]
+
+
+def stamp(files: Sequence[Path]) -> str:
+    """Changes when a file does. A small one can be rewritten within a tick of the clock, so its bytes count."""
+    digest = hashlib.sha256()
+    for path in files:
+        status = path.stat()
+        small = status.st_size <= _SMALL_BYTES
+        digest.update(path.read_bytes() if small else b"%d %d " % (status.st_size, status.st_mtime_ns))
+        digest.update(b"" if small else b"%d" % status.st_ctime_ns)
+    return digest.hexdigest()[:16]
+
+
+def is_small(files: Sequence[Path]) -> bool:
+    return sum(path.stat().st_size for path in files) <= _SMALL_BYTES
+
+
+def open_store(files: Sequence[Path], layout: Layout, version: str) -> tuple[Any, Summary]:
+    """The table of the rows that have a problem and an answer. `version` is the files' stamp."""
+    if not is_small(files):
+        try:
+            return _cached(files, layout, version)
+        except DataError:
+            raise
+        except OSError as error:
+            message = f"The cache can't be written ({error}), so each process holds its own copy. Set MATH_GYM_CACHE."
+            warnings.warn(message, DataWarning, stacklevel=2)
+    sink = pa.BufferOutputStream()
+    _convert(files, layout, sink)
+    return _read(sink.getvalue())
+
+
+def _cached(files: Sequence[Path], layout: Layout, version: str) -> tuple[Any, Summary]:
+    folder = cache_folder() / "tasks"
+    name = hashlib.sha256(repr((_VERSION, [str(path) for path in files], layout)).encode()).hexdigest()[:16]
+    target = folder / f"{name}-{version}.arrow"
+    if (store := _mapped(target)) is not None:
+        return store
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / f"{name}.lock"):
+        if (store := _mapped(target)) is not None:
+            return store
+        for outdated in folder.glob(f"{name}-*"):  # a process that has one mapped keeps its pages
+            outdated.unlink(missing_ok=True)
+        draft = folder / f"{name}-{uuid.uuid4().hex}.draft"
+        try:
+            with pa.OSFile(str(draft), "wb") as sink:
+                _convert(files, layout, sink)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+        return _read(pa.memory_map(str(target)))
+
+
+def _mapped(path: Path) -> tuple[Any, Summary] | None:
+    try:
+        return _read(pa.memory_map(str(path)))
+    except (OSError, pa.ArrowInvalid):  # absent, or cut short
+        return None
+
+
+def _read(source: Any) -> tuple[Any, Summary]:
+    reader = pa.ipc.open_file(source, options=pa.ipc.IpcReadOptions(use_threads=False))
+    last = reader.get_batch_with_custom_metadata(reader.num_record_batches - 1)
+    return reader.read_all(), json.loads(last.custom_metadata[b"summary"])
+
+
+def _convert(files: Sequence[Path], layout: Layout, sink: Any) -> None:
+    schema = pa.schema([(name, pa.string()) for name in TEXT_COLUMNS] + [("number", pa.int64()), ("place", pa.int64())])
+    starts, units, named, ids = [], [], [], []
+    rows = kept = 0
+    with pa.ipc.new_file(sink, schema, options=pa.ipc.IpcWriteOptions(use_threads=False)) as writer:
+        for path in files:
+            starts.append(rows + 1)
+            unit = "row"
+            for batch in _batches_or_error(path, layout):
+                unit, size = batch.unit, len(batch.places)
+                numbers = np.arange(rows + 1, rows + 1 + size)
+                record = pa.record_batch([*batch.texts.values(), numbers, batch.places], schema=schema)
+                lengths = [pc.binary_length(batch.texts[name]).to_numpy() for name in ("problem", "answer")]
+                if not (whole := np.minimum(*lengths) > 0).all():
+                    record = record.filter(whole)
+                    places = batch.places[~whole][: _MOST_ROWS_NAMED - len(named)]
+                    named += [where(files, path, unit, place) for place in places]
+                writer.write_batch(record)
+                ids.append(record["id"])
+                rows, kept = rows + size, kept + len(record)
+            units.append(unit)
+        if not kept:
+            raise DataError(f"Cannot load {files[0]}: no row has both a problem and an answer.")
+        summary = {"starts": starts, "units": units, "skipped": rows - kept, "named": named, "own_ids": _distinct(ids)}
+        writer.write_batch(record.slice(0, 0), custom_metadata={"summary": json.dumps(summary)})
+
+
+def _batches_or_error(path: Path, layout: Layout) -> Any:
+    try:
+        yield from read_batches(path, layout)
+    except (OSError, ValueError, pa.ArrowException) as error:
+        raise DataError(f"Cannot load {path}: {str(error).rstrip('.')}.") from error
+
+
+def _distinct(parts: list[Any]) -> bool:
+    ids = pa.chunked_array(parts)
+    return bool(pc.min(pc.binary_length(ids)).as_py()) and len(ids.unique()) == len(ids)
+
+
+def where(files: Sequence[Path], path: Path, unit: str, place: int) -> str:
+    return f"{unit} {place}" if len(files) == 1 else f"{unit} {place} of {path.name}"
