@@ -33,7 +33,7 @@ def head_and_tail(text: str, limit: int = MAX_SHOWN_CHARACTERS) -> str:
     return text[:kept] + note + text[-kept:]
 
 
-_PATH = Parameter("path", "A path, absolute or relative to the working directory.")
+_PATH = Parameter("path", "A path, absolute or relative to the directory that you start in.")
 
 PYTHON = Tool(
     ToolSpec(

@@ -34,7 +34,7 @@ def examine(*, with_ray: bool) -> Iterator[Finding]:
     for executor in ("local", "ray") if with_ray else ("local",):
         yield _attempt(f"executor {executor}", partial(_run_job, executor))
     yield _attempt("grader math-verify", _grade)
-    for name in registry.names():
+    for name in registry.benchmark_names():
         yield _attempt(f"data {name}", partial(_load, name))
 
 

@@ -23,6 +23,13 @@ _FILE_SECONDS = 30.0
 _GRACE_SECONDS = 3.0  # for an agent to stop the code and say so
 _RESTARTED = "The workspace was restarted: its variables and background jobs are gone."
 _REPLACED = "The code ended its own workspace, and a new, empty one took its place."
+_SIGNS_OF_A_LIMIT = {
+    "MemoryError": "memory",
+    "Cannot allocate memory": "memory",
+    "No space left on device": "disk",
+    "File size limit exceeded": "disk",
+    "Resource temporarily unavailable": "processes",
+}
 _REMEDY = (
     f"{HOW_TO_GET['namespaces']} {HOW_TO_GET['landlock']} To run code with no isolation, "
     'where it can reach your files, the answers and the network, pass isolation="none" (--isolation none).'
@@ -156,8 +163,19 @@ class Worker:
         if not sandbox.has_worker:
             sandbox.start_worker()  # now, for it ends whatever is still running
             result = replace(result, message=f"{result.message} {_RESTARTED}".strip())
+        if result.outcome is Outcome.ERROR:
+            result = replace(
+                result, message=f"{result.message} {self._hint(workspace.settings, result.output)}".strip()
+            )
         notice, workspace.notice = workspace.notice, ""
         return replace(result, output=notice + result.output)
+
+    def _hint(self, settings: Settings, output: str) -> str:
+        """A program that meets a limit prints only the system's words, and one that misses /app can't know why."""
+        ending = output[-1000:]
+        if self._tier != "namespaces" and "/app" in ending and "No such file" in ending:
+            return "Only the file tools know the name /app here. Use paths relative to the starting directory, `~`."
+        return next((settings.over(limit) for sign, limit in _SIGNS_OF_A_LIMIT.items() if sign in ending), "")
 
     def _use_files(self, workspace: _Workspace, operation: str, request: bytes) -> Result:
         """A background job may kill the agent at any time. A new agent has none beside it, so one retry is enough."""

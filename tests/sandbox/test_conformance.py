@@ -227,3 +227,10 @@ def test_a_multiprocessing_pool_works_where_there_is_shared_memory(workspace, ti
 def test_a_plain_call_of_python_acts_as_it_does_through_the_shell(workspace, command):
     workspace.bash("mkdir sub; cd sub; echo 'import sys; print(__file__, sys.argv, sys.stdin.read())' > script.py")
     assert workspace.bash(command) == workspace.bash(f"true; {command}")
+
+
+def test_a_failed_command_is_told_of_the_limit_or_the_missing_folder(open_workspace, tier):
+    workspace = open_workspace(memory_mb=256)
+    assert "memory limit of 256 MB" in workspace.bash("python -c 'bytearray(400 << 20)'").message
+    assert "disk limit of 32 MB" in workspace.bash("head -c 40M /dev/zero > big; s=$?; rm big; exit $s").message
+    assert ("file tools" in workspace.bash("echo 4 > /app/answer.txt").message) is (tier == "landlock")
