@@ -11,6 +11,7 @@ from math_gym.task import Status, Task, Verdict
 if TYPE_CHECKING:
     from math_gym.actions import tool_call
     from math_gym.benchmark import Benchmark
+    from math_gym.generated import Family, Solution
     from math_gym.grading import Judge, grade
     from math_gym.run import rollout
     from math_gym.sandbox import RayPool
@@ -20,10 +21,12 @@ __version__ = "0.1.0"
 __all__ = [
     "Benchmark",
     "DataError",
+    "Family",
     "Judge",
     "MathGymError",
     "RayPool",
     "SandboxError",
+    "Solution",
     "Status",
     "Task",
     "Verdict",
@@ -35,6 +38,8 @@ __all__ = [
 
 _LOADED_ON_USE = {
     "Benchmark": "math_gym.benchmark",
+    "Family": "math_gym.generated",
+    "Solution": "math_gym.generated",
     "Judge": "math_gym.grading",
     "RayPool": "math_gym.sandbox",
     "grade": "math_gym.grading",
@@ -61,3 +66,4 @@ register("AIME2026", "math_gym.envs.aime:AIME2026")
 register("IneqMath", "math_gym.envs.ineqmath:IneqMath")
 register("PrincipiaBench", "math_gym.envs.principia:PrincipiaBench")
 register("HorizonMath", "math_gym.envs.horizon:HorizonMath")
+register("Custom", "math_gym.envs.custom:Custom")

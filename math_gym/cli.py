@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,10 +23,11 @@ import math_gym
 from math_gym import grading, registry
 from math_gym.benchmark import Benchmark
 from math_gym.env import MathEnv
-from math_gym.errors import MathGymError
+from math_gym.errors import DataError, MathGymError
 from math_gym.generated import rebuild
 from math_gym.records import Episode
 from math_gym.run import BUILT_IN_POLICIES, Run, Scores, Settings
+from math_gym.run.audit import audit
 from math_gym.run.doctor import examine
 from math_gym.splits import GENERATED, split_names
 
@@ -61,7 +63,7 @@ def _options(
 @app.command()
 def run(
     names: Annotated[list[str] | None, typer.Argument(help="Environments. By default, the five benchmarks.")] = None,
-    split: Annotated[str, typer.Option(help="'generated' needs no download; 'test' is the benchmark.")] = GENERATED,
+    split: Annotated[str | None, typer.Option(help="By default 'generated'. The benchmark is 'test'.")] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, help="The first N tasks. By default all, or 10 generated.")
     ] = None,
@@ -86,6 +88,8 @@ def run(
     out: Annotated[Path | None, typer.Option(help="A folder for run.json and episodes.jsonl.")] = None,
 ) -> None:
     """Play policies on environments, and print their scores."""
+    with _bad_values_as_errors():
+        split = split or (GENERATED if all(_declaration(name).families for name in names or _FIVE) else "test")
     settings = Settings(
         names=tuple(names or _FIVE),
         keywords=_keywords(keyword or (), names or _FIVE),
@@ -158,11 +162,12 @@ def show(
     task: Annotated[str, typer.Argument(help="A task's id, or else its index from 0.")],
     split: Annotated[str | None, typer.Option(help="By default 'test', or 'generated' for such an id.")] = None,
     reference: Annotated[bool, typer.Option(help="Print the reference answer too.")] = False,
+    data: Annotated[str | None, typer.Option(help="The file, for the environment Custom.")] = None,
 ) -> None:
     """Print a task as the policy sees it, then any record, source and erratum."""
     with _bad_values_as_errors():
         split = split or (GENERATED if rebuild(_declaration(name).families, task) else "test")
-        for keywords in _declaration(name).editions():
+        for keywords in _declaration(name).editions() if data is None else [{"data": data}]:
             env = cast(MathEnv, gym.make(registry.env_id(name), split=split, **keywords).unwrapped)
             tasks = env.split.tasks
             is_index = task.isdecimal() and (tasks is None or tasks.find(task) is None)
@@ -191,6 +196,32 @@ def grade(
         chosen = grading.check_options(grader, _judge(judge, judge_base_url, judge_key_env))
     verdict = grading.grade(reference=reference, answer=answer, question=question, grader=grader, judge=chosen)
     _say(f"{verdict.status} (reward {verdict.reward:g}): {verdict.reason}")
+
+
+@app.command()
+def check(
+    file: Annotated[str, typer.Argument(help="Parquet, JSON Lines, JSON, CSV or TSV, or a hub data set's name.")],
+    problem_column: Annotated[str | None, typer.Option(help="If the layout is not recognised.")] = None,
+    answer_column: Annotated[str | None, typer.Option(help="If the layout is not recognised.")] = None,
+    split: Annotated[str, typer.Option(help="Of a hub data set.")] = "test",
+) -> None:
+    """Look in your data for duplicates, unreadable references and test problems. It exits with 1 if there are any."""
+    columns = {"problem_column": problem_column, "answer_column": answer_column}
+    with _bad_values_as_errors():
+        tasks = gym.make(registry.env_id("Custom"), data=file, split=split, **columns).get_wrapper_attr("tasks")
+    test_splits = {}
+    for name in registry.benchmark_names():
+        try:
+            test_splits[name] = gym.make(registry.env_id(name)).get_wrapper_attr("tasks")
+        except DataError:
+            _notify(f"{name}'s test split is not at hand, so overlap with it is not checked. See `math-gym doctor`.")
+    counts: Counter[str] = Counter()
+    for flaw in audit(tasks, test_splits):
+        counts[flaw.kind] += 1
+        _say(f"{flaw.where}: {flaw.kind}: {flaw.detail}")
+    summary = ", ".join(f"{kind}: {count}" for kind, count in counts.items()) or "nothing found"
+    _say(f"{len(tasks):,} tasks; {summary}. Compared with {', '.join(test_splits) or 'no test split'}.")
+    raise typer.Exit(bool(counts))
 
 
 @app.command()

@@ -11,6 +11,7 @@ from gymnasium.envs.registration import load_env_creator
 from math_gym.actions import BadCall, ToolCall, parse_action
 from math_gym.benchmark import Benchmark
 from math_gym.errors import InfrastructureError
+from math_gym.generated import Family
 from math_gym.grading import Judge
 from math_gym.limits import MAX_ACTION_BYTES, MAX_CALLS_PER_ACTION, MAX_OBSERVATION_CHARACTERS, exceeds_bytes
 from math_gym.prompt import how_to_call, instructions
@@ -38,7 +39,7 @@ class MathEnv(gym.Env[str, str]):
         *,
         split: str = "test",
         level: int | Iterable[int] | None = None,
-        family: str | Iterable[str] | None = None,
+        family: str | Family[Any] | Iterable[str | Family[Any]] | None = None,
         tools: str | Iterable[str] | None = None,
         max_turns: int | None = None,
         timeout: float | None = None,

@@ -1,6 +1,7 @@
 """Generated tasks: a family draws them, and an id rebuilds one for good."""
 
 import hashlib
+import pkgutil
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -93,9 +94,9 @@ class Family(ABC, Generic[Parameters]):
     def state(self, parameters: Parameters, rng: Rng) -> str:
         """The problem in words. `rng` varies the wording, never the content."""
 
-    @abstractmethod
     def size(self, parameters: Parameters) -> int:
-        """A measure of the work (terms, states, degree) whose median rises with the level."""
+        """A measure of the work (terms, states, degree) whose median rises with the level. Only tests ask for it."""
+        return len(self.key(parameters))
 
     def key(self, parameters: Parameters) -> str:
         """The content in canonical form. Its hash decides whether the task is held out."""
@@ -135,3 +136,22 @@ def rebuild(families: Iterable[Family[Any]], task_id: str) -> Task | None:
         if (family.name, family.version) == (match[1], int(match[2])):
             return family.build(int(match[3]), int(match[4]))[0]
     return None
+
+
+def family_and_level(task_id: str) -> tuple[str, int]:
+    family, _, level, _ = task_id.split("-")
+    return family, int(level)
+
+
+def as_family(given: object) -> Family[Any]:
+    """A user's family, from an instance, a class or `"module:Class"`."""
+    try:
+        found = pkgutil.resolve_name(given) if isinstance(given, str) else given
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"The family {given!r} can't be imported: {error}.") from error
+    family = found() if isinstance(found, type) and issubclass(found, Family) else found
+    if not isinstance(family, Family):
+        raise ValueError(f"A family is a name or a math_gym.Family, not {given!r}.")
+    if not _TASK_ID.fullmatch(f"{getattr(family, 'name', '')}-v{family.version}-1-0"):
+        raise ValueError(f"{type(family).__name__} needs a `name` of small letters, digits and `_`, and a `version`.")
+    return family

@@ -19,6 +19,11 @@ def names() -> list[str]:
     return [spec.name for spec in gym.registry.values() if spec.namespace == _NAMESPACE]
 
 
+def benchmark_names() -> list[str]:
+    """Those that have data of their own."""
+    return [name for name in names() if name != "Custom"]
+
+
 def env_id(name: str) -> str:
     """The id for an id's middle part in any letter case, or for a whole id."""
     for known in names():

@@ -4,13 +4,13 @@ import operator
 import os
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from math_gym.benchmark import Benchmark
-from math_gym.generated import FIRST_TRAINING_SEED, LEVELS, Family, rebuild
+from math_gym.generated import FIRST_TRAINING_SEED, LEVELS, Family, as_family, rebuild
 from math_gym.task import Task, TaskSet
 
 GENERATED = "generated"
@@ -106,8 +106,8 @@ class _Shuffled(Walk):
 class _Generated(Sequence[Task]):
     """Tasks built on demand, taking the kinds (a family at a level) in turn."""
 
-    def __init__(self, kinds: Sequence[tuple[Family[Any], int]], first_seed: int, seeds: int) -> None:
-        self._kinds = kinds
+    def __init__(self, families: list[Family[Any]], levels: list[int], first_seed: int, seeds: int) -> None:
+        self._kinds = [(family, level) for level in levels for family in families]
         self._first_seed = first_seed
         self._seeds = seeds
 
@@ -124,35 +124,47 @@ class _Generated(Sequence[Task]):
 
 
 class _HeldOutSplit(_FiniteSplit):
+    def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
+        super().__init__(benchmark, GENERATED_TEST, TaskSet(_Generated(served, levels, 0, _HELD_OUT_SEEDS)))
+        self._served = served
+
     def _find(self, task_id: str) -> Task | None:
-        return rebuild(self.benchmark.families, task_id)
+        return rebuild((*self._served, *self.benchmark.families), task_id)
 
 
-class _EndlessSplit(Split):
+class EndlessSplit(Split):
     tasks = None
 
-    def __init__(self, benchmark: Benchmark, kinds: Sequence[tuple[Family[Any], int]]) -> None:
+    def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
         super().__init__(benchmark, GENERATED)
-        self._kinds = kinds
+        self.served = served
+        self.levels = levels
+        self.choose_level: Callable[[str, Sequence[int], np.random.Generator], int] = _any_level
+        """Given a family's name and the levels allowed. A curriculum puts its own here."""
 
     def walk(self, rng: np.random.Generator) -> Walk:
-        return _Drawn(self._kinds, rng)
+        return _Drawn(self, rng)
 
     def _at(self, index: int) -> Task:
-        task: Task = _Generated(self._kinds, FIRST_TRAINING_SEED, index + 1)[index]
+        task: Task = _Generated(self.served, self.levels, FIRST_TRAINING_SEED, index + 1)[index]
         return task
 
     def _find(self, task_id: str) -> Task | None:
-        return rebuild(self.benchmark.families, task_id)
+        return rebuild((*self.served, *self.benchmark.families), task_id)
+
+
+def _any_level(family: str, levels: Sequence[int], rng: np.random.Generator) -> int:
+    return levels[int(rng.integers(len(levels)))]
 
 
 class _Drawn(Walk):
-    def __init__(self, kinds: Sequence[tuple[Family[Any], int]], rng: np.random.Generator) -> None:
-        self._kinds = kinds
+    def __init__(self, split: EndlessSplit, rng: np.random.Generator) -> None:
+        self._split = split
         self._rng = rng
 
     def next(self) -> Choice:
-        family, level = self._kinds[int(self._rng.integers(len(self._kinds)))]
+        family = self._split.served[int(self._rng.integers(len(self._split.served)))]
+        level = self._split.choose_level(family.name, self._split.levels, self._rng)
         return {"task_id": family.task_id(level, int(self._rng.integers(FIRST_TRAINING_SEED, 2**63)))}
 
 
@@ -160,9 +172,7 @@ def split_names(benchmark: Benchmark | type[Benchmark]) -> tuple[str, ...]:
     return benchmark.splits + ((GENERATED, GENERATED_TEST) if benchmark.families else ())
 
 
-def open_split(
-    benchmark: Benchmark, name: str, level: int | Iterable[int] | None, family: str | Iterable[str] | None
-) -> Split:
+def open_split(benchmark: Benchmark, name: str, level: int | Iterable[int] | None, family: object) -> Split:
     if name not in split_names(benchmark):
         choices = ", ".join(split_names(benchmark))
         raise ValueError(f"{type(benchmark).__name__} has no split {name!r}. Choose from: {choices}.")
@@ -170,18 +180,33 @@ def open_split(
         if level is not None or family is not None:
             raise ValueError(f"level= and family= are for generated tasks, not for split {name!r}.")
         return _FiniteSplit(benchmark, name, _load(benchmark, name))
+    levels = [int(each) for each in _chosen("level", level, list(LEVELS))]
+    return (EndlessSplit if name == GENERATED else _HeldOutSplit)(benchmark, _families(benchmark, family), levels)
+
+
+def _families(benchmark: Benchmark, given: Any) -> list[Family[Any]]:
+    """The benchmark's own by name, and a user's as a class, an instance or `"module:Class"`."""
     newest = {each.name: each for each in sorted(benchmark.families, key=lambda each: each.version)}
-    families = [newest[each] for each in _chosen("family", family, list(newest))]
-    kinds = [(each, int(each_level)) for each_level in _chosen("level", level, list(LEVELS)) for each in families]
-    if name == GENERATED:
-        return _EndlessSplit(benchmark, kinds)
-    return _HeldOutSplit(benchmark, name, TaskSet(_Generated(kinds, 0, _HELD_OUT_SEEDS)))
+    names = []
+    for each in newest if given is None else _listed(given):
+        if isinstance(each, str) and ":" not in each:
+            names.append(each)
+            continue
+        family = as_family(each)
+        if type(newest.setdefault(family.name, family)) is not type(family):
+            raise ValueError(f"There is already a family named {family.name!r}, and an id must have one meaning.")
+        names.append(family.name)
+    return [newest[name] for name in _chosen("family", names, list(newest))]
+
+
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _chosen(keyword: str, given: Any, allowed: list[Any]) -> list[Any]:
     if given is None:
         return allowed
-    values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    values = _listed(given)
     if not values or any(value not in allowed for value in values):
         raise ValueError(f"{keyword} must be one or several of {allowed}, not {given!r}.")
     return [value for value in allowed if value in values]
@@ -191,7 +216,7 @@ def _load(benchmark: Benchmark, name: str) -> TaskSet:
     """One copy for all the environments of a process."""
     key = (benchmark, name, os.environ.get("MATH_GYM_DATA"))
     with _loading:
-        if key not in _loaded:
+        if key not in _loaded or _loaded[key].is_stale():
             tasks = benchmark.load(name)
             _loaded[key] = tasks if isinstance(tasks, TaskSet) else TaskSet(tasks)
         return _loaded[key]

@@ -13,7 +13,7 @@ from gymnasium.utils.env_checker import check_env
 from math_gym import registry
 from math_gym.splits import split_names
 
-IDS = [registry.env_id(name) for name in registry.names()]
+IDS = [registry.env_id(name) for name in registry.benchmark_names()]
 INFO_TYPES = {"task_id": str, "status": str, "reason": str, "answer": str, "turn": int}
 
 

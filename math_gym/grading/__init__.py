@@ -3,5 +3,16 @@
 from math_gym.grading._grade import check_options, grade
 from math_gym.grading._judge import Judge, describe_judge, prepare_judge
 from math_gym.grading._math_verify import stop_idle_workers
+from math_gym.grading._rules import can_read
+from math_gym.grading.reading.spelling import normalise
 
-__all__ = ["Judge", "check_options", "describe_judge", "grade", "prepare_judge", "stop_idle_workers"]
+__all__ = [
+    "Judge",
+    "can_read",
+    "check_options",
+    "describe_judge",
+    "grade",
+    "normalise",
+    "prepare_judge",
+    "stop_idle_workers",
+]

@@ -17,11 +17,13 @@ from math_gym.grading.comparing.question import Question
 from math_gym.grading.comparing.restating import restates_question
 from math_gym.grading.comparing.shapes import assignment
 from math_gym.grading.comparing.structures import compare_structures
+from math_gym.grading.comparing.words import compare_words
 from math_gym.grading.reading import as_words, nodes, read_normalised
 from math_gym.grading.reading.choices import Choice, offers_another, read_choice, read_options, read_relation
 from math_gym.grading.reading.final import NoFinalAnswer, all_boxes, final_answers
 from math_gym.grading.reading.nodes import Node, Text, Unreadable
 from math_gym.grading.reading.spelling import join_spaced_digits, normalise
+from math_gym.limits import MAX_ANSWER_CHARACTERS
 
 _FRAMES_FOR_DEEPEST_NESTING = 8000
 _LONG_NUMBER = re.compile(r"[0-9.]{7,}")
@@ -57,6 +59,19 @@ def check(reference: str, answer: str, question: str) -> Finding:
                 in_parts = _check_texts(reference, ", ".join(all_boxes(answer)), Question(question))
                 return in_parts if in_parts.is_equal else finding
         return finding
+
+
+def can_read(reference: str) -> bool:
+    """Whether the rules know what kind of thing a reference is, and so can accept it in other spellings."""
+    if reference.isdecimal():
+        return True
+    with _exclusive_use(), contextlib.suppress(NoFinalAnswer, Unreadable, nodes.TooDeep):
+        text = normalise(final_answers(reference[:MAX_ANSWER_CHARACTERS])[0])
+        if read_choice(text) or read_relation(text) or compare_structures(text, text):
+            return True
+        node = read_normalised(join_spaced_digits(text))
+        return type(node) is not Text or bool(compare_words(node, node).is_equal)
+    return False
 
 
 @contextlib.contextmanager

@@ -1,0 +1,79 @@
+"""What is worth knowing about a user's data before training on it."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from math_gym import grading
+from math_gym.task import Task
+
+_SHINGLE = 4
+_SHARE_FOR_OVERLAP = 0.7
+_MOST_PROBLEMS_SHARING = 3
+"""A phrase in more test problems than this is stock wording, and is no evidence."""
+_PIECE = re.compile(r"[^\W\d_]+|\d+|[-+=<>^/!]")
+_LAYOUT = re.compile(
+    r"\\(?:left|right|[bB]igg?[lr]?|text\w*|math\w+|operatorname|displaystyle|q?quad|cdot|times|[lc]?dots\w?|overline|"
+    r"(?:begin|end)\{\w+\*?\})(?![A-Za-z])|\[asy\].*?\[/asy\]",
+    re.DOTALL,
+)
+_SYNONYMS = {"dfrac": "frac", "tfrac": "frac", "dbinom": "binom", "tbinom": "binom", "neq": "ne"} | {
+    spelling: name for name in ("le", "ge") for spelling in (f"{name}q", f"{name}qslant")
+}
+_SIGNS = str.maketrans({"≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "√": r"\sqrt ", "°": r"^\circ "})
+
+
+@dataclass(frozen=True)
+class Flaw:
+    kind: str
+    where: str
+    detail: str
+
+
+def audit(tasks: Iterable[Task], test_splits: Mapping[str, Iterable[Task]]) -> Iterator[Flaw]:
+    tests = _TestProblems(test_splits)
+    first: dict[bytes, tuple[str, str]] = {}
+    for task in tasks:
+        where, reference = str(task.metadata.get("where", task.id)), task.reference or ""
+        pieces = _pieces(task.problem)
+        key = hashlib.blake2b(" ".join(pieces).encode("utf-8", "surrogatepass"), digest_size=12).digest()
+        if key not in first:
+            first[key] = where, reference
+        elif grading.grade(reference=first[key][1], answer=reference).reward:
+            yield Flaw("duplicate", where, f"repeats {first[key][0]}")
+        else:
+            yield Flaw("duplicate", where, f"repeats {first[key][0]}, with another answer")
+        if not grading.can_read(reference):
+            yield Flaw("unreadable reference", where, f"only the same words would match {reference[:60]!r}")
+        if (match := tests.overlapping(pieces)) is not None:
+            yield Flaw("test overlap", where, f"is close to {match}")
+
+
+def _pieces(problem: str) -> list[str]:
+    """Its words, numbers and signs, whatever the spacing and the LaTeX around them."""
+    text = _LAYOUT.sub(" ", grading.normalise(problem).translate(_SIGNS))
+    return [_SYNONYMS.get(piece, piece) for piece in _PIECE.findall(text.lower())]
+
+
+def _shingles(pieces: list[str]) -> set[tuple[str, ...]]:
+    return set(zip(*(pieces[start:] for start in range(_SHINGLE)), strict=False))
+
+
+class _TestProblems:
+    def __init__(self, splits: Mapping[str, Iterable[Task]]) -> None:
+        owners = defaultdict(list)
+        for name, tasks in splits.items():
+            for task in tasks:
+                for shingle in _shingles(_pieces(task.problem)):
+                    owners[shingle].append(f"{name} {task.id}")
+        self._owners = {shingle: names for shingle, names in owners.items() if len(names) <= _MOST_PROBLEMS_SHARING}
+        self._sizes = Counter(name for names in self._owners.values() for name in names)
+
+    def overlapping(self, pieces: list[str]) -> str | None:
+        """A test problem most of whose own phrases it holds. Text around the problem doesn't hide it."""
+        shared = Counter(name for shingle in _shingles(pieces) for name in self._owners.get(shingle, ()))
+        shares = {name: count / self._sizes[name] for name, count in shared.items() if count >= _SHINGLE}
+        best = max(sorted(shares), key=shares.__getitem__, default=None)
+        return best if best is not None and shares[best] >= _SHARE_FOR_OVERLAP else None
