@@ -9,6 +9,7 @@ import gymnasium as gym
 import pytest
 from generated import catalogue
 from generated.catalogue import DIGESTS, ENTRIES, FULL, digest
+from generated.samples_page import PAGE, page
 
 from math_gym.generated import FIRST_TRAINING_SEED, LEVELS
 
@@ -42,3 +43,7 @@ def test_the_splits_serve_the_family_and_levels_asked_for(entry):
         served = [env.reset()[1]["task_id"].split("-") for _ in range(20)]
     assert {(name, level) for name, _, level, _ in served} == {(entry.family.name, "2"), (entry.family.name, "4")}
     assert min(int(seed) for *_, seed in served) >= FIRST_TRAINING_SEED
+
+
+def test_the_manual_shows_a_current_sample_of_each_family():
+    assert PAGE.read_text(encoding="utf-8") == page(ENTRIES), "Run tests/generated/samples_page.py."

@@ -57,6 +57,11 @@ _SHAPES = {3: "triangle", 4: "quadrilateral", 5: "pentagon"}
 
 
 class CevianAreas(Family[Dissection]):
+    """The area of a region that cevians and transversals cut from a triangle.
+
+    The levels go from two segments to four.
+    """
+
     name = "cevian_areas"
 
     def draw(self, rng: Rng, level: int) -> Dissection | None:

@@ -34,6 +34,11 @@ class RootSum:
 
 
 class RootSums(Family[RootSum]):
+    """A symmetric function of a polynomial's roots, found without the roots.
+
+    The levels go from power sums of a cubic to fractions with double or conjugate poles over a sextic.
+    """
+
     name = "root_sums"
 
     def draw(self, rng: Rng, level: int) -> RootSum | None:

@@ -67,6 +67,11 @@ class LogIntegral:
 
 
 class LogIntegrals(Family[LogIntegral]):
+    """The closed form of an integral of a power of the logarithm times a rational function.
+
+    The levels add terms, and raise the power and the period of the denominator.
+    """
+
     name = "log_integrals"
 
     def draw(self, rng: Rng, level: int) -> LogIntegral | None:

@@ -42,6 +42,11 @@ class Pool:
 
 
 class SidonSubset(Family[Pool]):
+    """A subset with distinct differences, larger than any that greedy search found.
+
+    The levels draw larger sets from wider ranges.
+    """
+
     name = "sidon_subset"
 
     def draw(self, rng: Rng, level: int) -> Pool:

@@ -80,6 +80,11 @@ class Posynomial:
 
 
 class AmGm(Family[Posynomial]):
+    """The sharp lower bound on a sum of monomials, by AM-GM with weights to be found.
+
+    The levels go from two terms to five, and add a constraint.
+    """
+
     name = "am_gm"
 
     def draw(self, rng: Rng, level: int) -> Posynomial | None:

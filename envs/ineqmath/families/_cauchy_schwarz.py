@@ -46,6 +46,11 @@ class Forms:
 
 
 class CauchySchwarz(Family[Forms]):
+    """The sharp bound between a linear and a quadratic form.
+
+    The levels go from two variables to five, and add cross terms and a hyperplane.
+    """
+
     name = "cauchy_schwarz"
 
     def draw(self, rng: Rng, level: int) -> Forms | None:

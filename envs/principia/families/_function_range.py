@@ -28,6 +28,11 @@ class Restriction:
 
 
 class FunctionRange(Family[Restriction]):
+    """The range of a rational function on an interval, with an interior extremum.
+
+    The levels add degree, poles, rays and irrational extrema.
+    """
+
     name = "function_range"
 
     def draw(self, rng: Rng, level: int) -> Restriction | None:

@@ -26,6 +26,11 @@ class Pencil:
 
 
 class SingularMatrix(Family[Pencil]):
+    """The real values of a parameter that make a matrix singular.
+
+    The levels go from 2 by 2 to 4 by 4, and add irrational, repeated and non-real roots.
+    """
+
     name = "singular_matrix"
 
     def draw(self, rng: Rng, level: int) -> Pencil | None:
