@@ -110,7 +110,7 @@ def _convert(files: Sequence[Path], layout: Layout, sink: Any) -> None:
                     places = batch.places[~whole][: _MOST_ROWS_NAMED - len(named)]
                     named += [where(files, path, unit, place) for place in places]
                 writer.write_batch(record)
-                ids.append(record["id"])
+                ids.append(np.fromiter(map(hash, record["id"].to_pylist()), np.int64, len(record)))
                 rows, kept = rows + size, kept + len(record)
             units.append(unit)
         if not kept:
@@ -127,8 +127,10 @@ def _batches_or_error(path: Path, layout: Layout) -> Any:
 
 
 def _distinct(parts: list[Any]) -> bool:
-    ids = pa.chunked_array(parts)
-    return bool(pc.min(pc.binary_length(ids)).as_py()) and len(ids.unique()) == len(ids)
+    """By 64-bit hashes, since the ids themselves would take most of the conversion's memory."""
+    hashes = np.concatenate([*parts, [hash("")]])  # so that an empty id counts as a repeat
+    hashes.sort()
+    return bool((hashes[1:] != hashes[:-1]).all())
 
 
 def where(files: Sequence[Path], path: Path, unit: str, place: int) -> str:
