@@ -38,12 +38,17 @@ def available_mb():
     return psutil.virtual_memory().available / 2**20
 
 
+def run_jobs(executor, count):
+    return all(executor.run(JOB).value == "x" for _ in range(count))
+
+
 def after_jobs(tier, counts):
     executor, done, rows = open_executor("local", tier), 0, []
     print(f"| `{tier}`: jobs | memory, MB | file descriptors | processes | temporary files |\n" + "| --- " * 5 + "|")
     for count in counts:
-        with ThreadPoolExecutor(os.cpu_count()) as threads:
-            assert all(value == "x" for value in threads.map(lambda _: executor.run(JOB).value, range(count - done)))
+        # Two loops, since a future for each job would be this script's own growth.
+        with ThreadPoolExecutor(2) as threads:
+            assert all(threads.map(run_jobs, [executor] * 2, [(count - done) // 2] * 2))
         done = count
         time.sleep(1)
         files = sum(len(folders) + len(names) for _, folders, names in os.walk(tempfile.gettempdir()))
@@ -62,9 +67,7 @@ def open_workspaces(tier, count):
         first.reset()
         first.step(math_gym.tool_call("bash", command="true"))
         print(f"\n`{tier}`: the host, the server and one workspace take {memory_mb():.0f} MB.\n")
-        print(
-            f"| {count} episodes | MB each, in processes | MB each, with the kernel's | idle CPU, % of a core |"
-        )
+        print(f"| {count} episodes | MB each, in processes | MB each, with the kernel's | idle CPU, % of a core |")
         print("| --- " * 4 + "|")
         own, available = memory_mb(), available_mb()
         envs = gym.make_vec("math_gym/IneqMath-v0", count, **options)
