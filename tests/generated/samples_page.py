@@ -9,7 +9,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "families.md"
 _STYLES = {"aime": "AIME", "ineqmath": "IneqMath", "principia": "PrincipiaBench", "horizon": "HorizonMath"}
 _INTRODUCTION = """# Families
 
-One held-out task of each family of [generated tasks](generated.md), at level 3. `math-gym show NAME ID` prints any other.
+One held-out task of each family of [generated tasks](generated.md), at level 3. `math-gym show NAME ID` prints others.
 """
 
 

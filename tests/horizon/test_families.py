@@ -13,7 +13,7 @@ import pytest
 from math_gym.envs.horizon import HorizonMath
 from math_gym.generated import LEVELS
 
-INTEGRALS, SIDON = HorizonMath.families
+INTEGRALS, SIDON = (each for each in HorizonMath.families if each.name in ("log_integrals", "sidon_subset"))
 mp = mpmath.mp.clone()
 mp.dps = 115
 
