@@ -13,6 +13,10 @@ class SandboxError(MathGymError, RuntimeError):
     """No sandbox can be set up as asked. Retrying won't help, so it reaches the caller, and names the remedy."""
 
 
+class MissingExtraError(MathGymError, ImportError):
+    """An adapter's trainer is not installed."""
+
+
 class InfrastructureError(MathGymError, RuntimeError):
     """Our side failed after retries. The episode ends `ungraded`, so nothing that a policy writes may raise this."""
 
