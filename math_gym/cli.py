@@ -232,6 +232,49 @@ def doctor(ray: Annotated[bool, typer.Option(help="Start Ray, or join it, for a 
         Console().print(mark + Text(_printable(f"{finding.subject:<20} {finding.detail}".rstrip())), soft_wrap=True)
 
 
+@app.command()
+def serve(
+    names: Annotated[list[str] | None, typer.Argument(help="Environments. By default, the five benchmarks.")] = None,
+    host: Annotated[str, typer.Option(help="Any address but loopback needs a token in MATH_GYM_TOKEN.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8080,
+    add_split: Annotated[list[str] | None, typer.Option(help="A training or generated split to serve too.")] = None,
+    idle_seconds: Annotated[float, typer.Option(help="An episode expires after this long with no request.")] = 900,
+    max_episodes: Annotated[int, typer.Option(min=1, help="Episodes open at once.")] = 256,
+    max_turns: Annotated[int | None, typer.Option(min=1, help="Tool calls in an episode. By default 1 or 32.")] = None,
+    keyword: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A benchmark's keyword, as edition=full.")
+    ] = None,
+    tool: Annotated[list[str] | None, typer.Option(help="A tool to add: python.")] = None,
+    executor: Annotated[str, typer.Option(help="Where code runs: auto, local or ray.")] = "auto",
+    isolation: Annotated[str, typer.Option(help="The sandbox's tier; see the doctor command.")] = "auto",
+    grader: _Grader = "auto",
+    judge: _JudgeModel = None,
+    judge_base_url: _JudgeUrl = None,
+    judge_key_env: _JudgeKey = None,
+) -> None:
+    """Serve environments to OpenReward clients, until Ctrl-C."""
+    from math_gym.wrappers.openreward import Server
+
+    with _bad_values_as_errors():
+        server = Server(
+            names or _FIVE,
+            host=host,
+            port=port,
+            add_splits=add_split or (),
+            idle_seconds=idle_seconds,
+            max_episodes=max_episodes,
+            max_turns=max_turns,
+            tools=tool,
+            executor=executor,
+            isolation=isolation,
+            grader=grader,
+            judge=_judge(judge, judge_base_url, judge_key_env),
+            **_keywords(keyword or (), names or _FIVE),
+        )
+    print(f"Serving {', '.join(server.names)} at {server.url}", flush=True)
+    server.run()
+
+
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: _printable(f"warning: {message}\n")
     try:
