@@ -115,7 +115,11 @@ class Family(ABC, Generic[Parameters]):
             solution = self.solve(parameters)
             if solution is None:
                 continue
+            if not (isinstance(solution, Solution) and isinstance(solution.reference, str)):
+                raise TypeError(f"{type(self).__name__}.solve must return Solution(text), not {solution!r:.60}.")
             problem = self.state(parameters, rng)
+            if not isinstance(problem, str):
+                raise TypeError(f"{type(self).__name__}.state must return the problem's text, not {problem!r:.60}.")
             if solution.reference.removeprefix("-") in re.findall(r"[0-9]+", problem):
                 continue  # copying a number from the statement must earn nothing
             metadata = {**solution.metadata, "family": self.name, "level": level}

@@ -4,7 +4,7 @@ import pickle
 import gymnasium as gym
 import pytest
 
-from math_gym import Family, Solution
+from math_gym import Family, MathGymError, Solution
 from math_gym.wrappers import Curriculum
 from support.toy import answer
 
@@ -109,3 +109,22 @@ def test_a_users_family_mixes_with_ours_and_its_ids_rebuild():
 def test_a_bad_family_is_refused(family, message):
     with pytest.raises(ValueError, match=message):
         gym.make(ID, split="generated", family=family)
+
+
+@pytest.mark.parametrize("name", ["AIME2025", "IneqMath", "PrincipiaBench"])
+def test_a_users_family_fits_each_answer_style_environment(name):
+    with gym.make(f"math_gym/{name}-v0", split="generated", family=Sums, level=5) as env:
+        prompt, _ = env.reset(seed=0)
+        assert "0 to 999" not in prompt
+        assert env.step(env.unwrapped.benchmark.submit_action(env.unwrapped.task.reference))[1] == 1
+
+
+def test_a_family_that_does_not_fit_is_named():
+    class Untyped(Sums):
+        def solve(self, terms):
+            return Solution(sum(terms))
+
+    with pytest.raises(TypeError, match=r"Untyped\.solve must return"):
+        gym.make("math_gym/AIME2025-v0", split="generated", family=Untyped).reset()
+    with pytest.raises(MathGymError, match="not a HorizonMath task"):
+        gym.make("math_gym/HorizonMath-v0", split="generated", family=Sums).reset()

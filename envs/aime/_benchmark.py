@@ -41,10 +41,13 @@ class _AIME(Benchmark):
         return TaskSet(tasks, check_fingerprint(f"AIME{self.year}", rows, self.fingerprint))
 
     def prompt(self, task: Task, limits: Limits) -> str:
+        if "family" in task.metadata and all(task.metadata["family"] != family.name for family in FAMILIES):
+            return task.problem  # a user's family may have any answer
         return f"{task.problem}\n\nThe answer is an integer from 0 to 999."
 
     def guess(self, task: Task) -> str:
-        return str((int(task.reference or 0) + 1) % 1000)
+        reference = task.reference or ""
+        return str((int(reference) + 1) % 1000) if reference.isdecimal() else super().guess(task)
 
     def _task(self, exam: str, number: int, problem: str, answer: str) -> Task:
         task_id = f"{self.year}-{exam}-{number}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from math_gym.actions import Content, Parameter, ToolSpec
 from math_gym.benchmark import Benchmark
+from math_gym.errors import MathGymError
 from math_gym.limits import MAX_CODE_BYTES, MIB, exceeds_bytes
 from math_gym.resources import Resources
 from math_gym.sandbox import Limits
@@ -48,6 +49,8 @@ class HorizonMath(Benchmark):
         return TaskSet(chosen, tasks.fingerprint)
 
     def prompt(self, task: Task, limits: Limits) -> str:
+        if "mode" not in task.metadata:
+            raise MathGymError(f"{task.id} is not a HorizonMath task. Give a family of answers to another environment.")
         return write_prompt(task, limits, closed_form=self.closed_form, partial_credit=self.partial_credit)
 
     def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:

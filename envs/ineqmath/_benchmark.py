@@ -55,7 +55,7 @@ class IneqMath(Benchmark):
         return (
             f"{task.problem}\n\nReason step by step. Then write your final answer alone to `answer.txt` in the working "
             f"directory that you start in, and call submit_answer. "
-            f"The answer is {_FORMS[task.metadata['type']]}."
+            f"The answer is {_FORMS[_kind(task)]}."
         )
 
     def read_submission(self, call: ToolCall, resources: Resources) -> str | Verdict:
@@ -69,7 +69,7 @@ class IneqMath(Benchmark):
         return file.value.removeprefix("\ufeff").strip() or Verdict.invalid("answer.txt is empty.")
 
     def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
-        if task.metadata["type"] == "relation":  # by exact choice, whichever grader the bounds have
+        if _kind(task) == "relation":  # by exact choice, whichever grader the bounds have
             return grading.grade(reference=task.reference or "", answer=submission, question=" ".join(_OPTIONS))
         return super().grade(task, submission, resources)
 
@@ -78,10 +78,15 @@ class IneqMath(Benchmark):
         return f"{write}\n{tool_call(self.submit_tool.name)}"
 
     def guess(self, task: Task) -> str:
-        if task.metadata["type"] == "relation":
+        if _kind(task) == "relation":
             return _OPTIONS[task.reference == _OPTIONS[0]]
         value = (task.reference or "").removeprefix("C = ")
         return f"C = {int(value) + 1}" if value.isdecimal() else f"C = {value} + 1"
+
+
+def _kind(task: Task) -> str:
+    """By the reference, since a user's family may give no type."""
+    return "relation" if task.reference in _OPTIONS or task.metadata.get("type") == "relation" else "bound"
 
 
 def _load_training() -> TaskSet:

@@ -66,7 +66,8 @@ def _batch(unit: str, places: Any, cells: dict[str, Any], columns: Columns) -> B
         if (name := getattr(columns, role)) is None:
             continue
         try:
-            texts[role] = pc.utf8_trim_whitespace(_strings(cells[name]).fill_null(""))
+            # A form feed or a tab at the start may be what JSON made of \frac or \times.
+            texts[role] = pc.utf8_ltrim(pc.utf8_rtrim_whitespace(_strings(cells[name]).fill_null("")), " \xa0")
         except _BadCell as error:
             if role in ("problem", "answer"):  # the others can be done without
                 position, cause = error.args

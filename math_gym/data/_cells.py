@@ -28,7 +28,9 @@ def cell_text(value: object) -> str:
     if value is None or value != value:  # pandas writes a missing value as NaN
         return ""
     if isinstance(value, list | dict):
-        raise ValueError("holds several values, not one text")
+        raise ValueError(
+            "holds several values, not one text: write it as a string, or from pandas pass orient='records'"
+        )
     if isinstance(value, bool):
         return str(value).lower()
     try:

@@ -48,7 +48,7 @@ class StoredTasks(TaskSet):
         metadata = {"where": _store.where(self._files, self._files[file], self._summary["units"][file], row["place"])}
         if row["type"]:
             metadata["type"] = row["type"]
-        problem, answer = (restore_latex(row[name]).replace("\r\n", "\n") for name in ("problem", "answer"))
+        problem, answer = (restore_latex(row[name]).replace("\r\n", "\n").strip() for name in ("problem", "answer"))
         task_id = row["id"] if self._summary["own_ids"] else str(row["number"])
         task = Task(task_id, without_format_request(problem), answer, metadata)
         return task if self._finish is None else self._finish(task)

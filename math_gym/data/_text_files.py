@@ -143,4 +143,7 @@ def _records(text: str, delimiter: str, strict_from: int | None) -> Iterator[tup
                 yield line, cells
             line = skipped + reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(f"the row at line {line} has a stray or unclosed double quote ({error})") from error
+        raise ValueError(
+            f"the row at line {line} has a stray or unclosed double quote ({error}): "
+            "put the whole field in double quotes, and double those inside it"
+        ) from error

@@ -22,6 +22,12 @@ _LAYOUT = re.compile(
 _SYNONYMS = {"dfrac": "frac", "tfrac": "frac", "dbinom": "binom", "tbinom": "binom", "neq": "ne"} | {
     spelling: name for name in ("le", "ge") for spelling in (f"{name}q", f"{name}qslant")
 }
+_DOUBTS = (
+    (r"#?n/?a|nan|null|-+|\?+|todo|tbd", "looks like a missing value"),
+    (r"-?0,\d\d+|-?0,5", "is read as two values: for a decimal, write a point"),
+    (r"-?\d+\.0", "pays for anything that rounds to it: for an integer, drop the point"),
+    (r"-?\d+\.\d*(0{9}|9{9})\d{1,3}", "looks like a float's rounding error, and every digit must match"),
+)
 _SIGNS = str.maketrans({"≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "√": r"\sqrt ", "°": r"^\circ "})
 
 
@@ -45,7 +51,9 @@ def audit(tasks: Iterable[Task], test_splits: Mapping[str, Iterable[Task]]) -> I
             yield Flaw("duplicate", where, f"repeats {first[key][0]}")
         else:
             yield Flaw("duplicate", where, f"repeats {first[key][0]}, with another answer")
-        if not grading.can_read(reference):
+        if doubt := next((text for pattern, text in _DOUBTS if re.fullmatch(pattern, reference, re.IGNORECASE)), None):
+            yield Flaw("doubtful reference", where, f"{reference[:60]!r} {doubt}")
+        elif not grading.can_read(reference):
             yield Flaw("unreadable reference", where, f"only the same words would match {reference[:60]!r}")
         if (match := tests.overlapping(pieces)) is not None:
             yield Flaw("test overlap", where, f"is close to {match}")

@@ -215,3 +215,10 @@ def test_a_hub_data_set_by_split_and_subset(tmp_path, monkeypatch):
         ]:
             with pytest.raises(DataError, match=cause):
                 load(data, split)
+
+
+@pytest.mark.parametrize("answer", [r"\frac{3}{2}", r"\theta", r"\rho + 1"])
+def test_latex_that_json_took_for_an_escape_survives_at_the_start_of_a_cell(tmp_path, answer):
+    (tmp_path / "a.jsonl").write_text(f'{{"problem": "\\n x", "answer": "{answer}"}}')
+    (task,) = gym.make("math_gym/Custom-v0", data=tmp_path / "a.jsonl").unwrapped.tasks
+    assert (task.problem, task.reference) == ("x", answer)
