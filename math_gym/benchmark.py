@@ -3,10 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
+
+import gymnasium as gym
+from gymnasium.envs.registration import load_env_creator
 
 from math_gym.actions import Content, Parameter, ToolCall, ToolSpec, tool_call
 from math_gym.generated import Family
+from math_gym.registry import env_id
 from math_gym.resources import Resources
 from math_gym.sandbox import Limits
 from math_gym.task import Task, Verdict
@@ -70,3 +74,8 @@ class Benchmark(ABC):
     def background(cls, task: Task) -> Mapping[str, str]:
         """Labelled facts that `math-gym show` prints after the prompt. The policy never sees them."""
         return {}
+
+
+def declaration(name: str) -> type[Benchmark]:
+    """The class behind an environment's name."""
+    return cast(type[Benchmark], load_env_creator(gym.spec(env_id(name)).kwargs["benchmark"]))

@@ -9,11 +9,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import gymnasium as gym
 import typer
-from gymnasium.envs.registration import load_env_creator
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
@@ -21,7 +20,7 @@ from rich.text import Text
 
 import math_gym
 from math_gym import grading, registry
-from math_gym.benchmark import Benchmark
+from math_gym.benchmark import declaration
 from math_gym.env import MathEnv
 from math_gym.errors import DataError, MathGymError
 from math_gym.generated import rebuild
@@ -30,10 +29,19 @@ from math_gym.run import BUILT_IN_POLICIES, Run, Scores, Settings
 from math_gym.run.audit import audit
 from math_gym.run.doctor import examine
 from math_gym.splits import GENERATED, split_names
+from math_gym.wrappers._export import export as export_split
 
 _FIVE = ("AIME2024", "AIME2025", "IneqMath", "PrincipiaBench", "HorizonMath")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
+_Keywords = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A benchmark's keyword, as edition=full.")
+]
+_Levels = Annotated[list[int] | None, typer.Option(help="Generated tasks of this level, 1 to 5.")]
+_Families = Annotated[list[str] | None, typer.Option(help="Generated tasks of this family.")]
+_Tools = Annotated[list[str] | None, typer.Option(help="A tool to add: python.")]
+_Executor = Annotated[str, typer.Option(help="Where code runs: auto, local or ray.")]
+_Isolation = Annotated[str, typer.Option(help="The sandbox's tier; see the doctor command.")]
 _Grader = Annotated[str, typer.Option(help="auto, math-verify or judge.")]
 _JudgeModel = Annotated[str | None, typer.Option(metavar="MODEL", help="A model that decides what the rules can't.")]
 _JudgeUrl = Annotated[str | None, typer.Option(metavar="URL", help="The judge's endpoint. By default, OpenAI's.")]
@@ -67,19 +75,17 @@ def run(
     limit: Annotated[
         int | None, typer.Option(min=1, help="The first N tasks. By default all, or 10 generated.")
     ] = None,
-    level: Annotated[list[int] | None, typer.Option(help="Generated tasks of this level, 1 to 5.")] = None,
-    family: Annotated[list[str] | None, typer.Option(help="Generated tasks of this family.")] = None,
-    keyword: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A benchmark's keyword, as edition=full.")
-    ] = None,
+    level: _Levels = None,
+    family: _Families = None,
+    keyword: _Keywords = None,
     samples: Annotated[int, typer.Option(min=1, help="Episodes for each task.")] = 1,
     policy: Annotated[
         list[str] | None, typer.Option(help="reference, guess or module:function. By default, the first two.")
     ] = None,
-    tool: Annotated[list[str] | None, typer.Option(help="A tool to add: python.")] = None,
+    tool: _Tools = None,
     boxed: Annotated[bool, typer.Option(help=r"Submit the last \boxed{} of an action with no tool call.")] = True,
-    executor: Annotated[str, typer.Option(help="Where code runs: auto, local or ray.")] = "auto",
-    isolation: Annotated[str, typer.Option(help="The sandbox's tier; see the doctor command.")] = "auto",
+    executor: _Executor = "auto",
+    isolation: _Isolation = "auto",
     grader: _Grader = "auto",
     judge: _JudgeModel = None,
     judge_base_url: _JudgeUrl = None,
@@ -89,7 +95,7 @@ def run(
 ) -> None:
     """Play policies on environments, and print their scores."""
     with _bad_values_as_errors():
-        split = split or (GENERATED if all(_declaration(name).families for name in names or _FIVE) else "test")
+        split = split or (GENERATED if all(declaration(name).families for name in names or _FIVE) else "test")
     settings = Settings(
         names=tuple(names or _FIVE),
         keywords=_keywords(keyword or (), names or _FIVE),
@@ -149,7 +155,7 @@ def list_environments() -> None:
     """List the environments, with their splits and tools."""
     table = Table("name", "splits", "tools", "generated families", show_lines=True)
     for name in registry.names():
-        benchmark = _declaration(name)
+        benchmark = declaration(name)
         tools = [benchmark.submit_tool.name, *(tool.spec.name for tool in benchmark.tools)]
         families = dict.fromkeys(family.name for family in benchmark.families)
         table.add_row(name, *("\n".join(cell) for cell in (split_names(benchmark), tools, families)))
@@ -166,8 +172,8 @@ def show(
 ) -> None:
     """Print a task as the policy sees it, then any record, source and erratum."""
     with _bad_values_as_errors():
-        split = split or (GENERATED if rebuild(_declaration(name).families, task) else "test")
-        for keywords in _declaration(name).editions() if data is None else [{"data": data}]:
+        split = split or (GENERATED if rebuild(declaration(name).families, task) else "test")
+        for keywords in declaration(name).editions() if data is None else [{"data": data}]:
             env = cast(MathEnv, gym.make(registry.env_id(name), split=split, **keywords).unwrapped)
             tasks = env.split.tasks
             is_index = task.isdecimal() and (tasks is None or tasks.find(task) is None)
@@ -175,7 +181,7 @@ def show(
                 break
         prompt, info = env.reset(options={"index": int(task)} if is_index else {"task_id": task})
     _say(f"Task: {info['task_id']}\n\n{prompt}")
-    if facts := _declaration(name).background(env.task):
+    if facts := declaration(name).background(env.task):
         _say("".join(f"\n{label}: {text}" for label, text in facts.items()))
     if reference:
         _say(f"\nReference: {env.task.reference or 'none; this is an open problem'}")
@@ -206,7 +212,7 @@ def check(
     split: Annotated[str, typer.Option(help="Of a hub data set.")] = "test",
 ) -> None:
     """Look in your data for duplicates, unreadable references and test problems. It exits with 1 if there are any."""
-    columns = {"problem_column": problem_column, "answer_column": answer_column}
+    columns: dict[str, Any] = {"problem_column": problem_column, "answer_column": answer_column}
     with _bad_values_as_errors():
         tasks = gym.make(registry.env_id("Custom"), data=file, split=split, **columns).get_wrapper_attr("tasks")
     test_splits = {}
@@ -233,6 +239,28 @@ def doctor(ray: Annotated[bool, typer.Option(help="Start Ray, or join it, for a 
 
 
 @app.command()
+def export(
+    name: Annotated[str, typer.Argument(help="An environment.")],
+    layout: Annotated[str, typer.Option("--format", help="verl or trl.")] = "verl",
+    out: Annotated[Path | None, typer.Option(help="By default NAME-SPLIT.parquet.")] = None,
+    split: Annotated[str, typer.Option(help="To train on: 'generated', or a 'train' split.")] = "test",
+    limit: Annotated[int | None, typer.Option(min=1, help="N tasks. By default all, or 1,000 generated.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Picks the generated tasks.")] = 0,
+    level: _Levels = None,
+    family: _Families = None,
+    keyword: _Keywords = None,
+    tool: _Tools = None,
+    system: Annotated[str | None, typer.Option(help="A system message.")] = None,
+) -> None:
+    """Write a split's prompts to a Parquet file, in a trainer's layout."""
+    out = out or Path(f"{name.lower().rpartition('/')[2]}-{split}.parquet")
+    keywords = {"split": split, "level": level, "family": family, "tools": tool, **_keywords(keyword or (), [name])}
+    with _bad_values_as_errors():
+        count = export_split(name, layout, out, size=limit, seed=seed, system=system, **keywords)
+    _say(f"{count:,} tasks of the split {split!r} are in {out}.")
+
+
+@app.command()
 def serve(
     names: Annotated[list[str] | None, typer.Argument(help="Environments. By default, the five benchmarks.")] = None,
     host: Annotated[str, typer.Option(help="Any address but loopback needs a token in MATH_GYM_TOKEN.")] = "127.0.0.1",
@@ -241,12 +269,10 @@ def serve(
     idle_seconds: Annotated[float, typer.Option(help="An episode expires after this long with no request.")] = 900,
     max_episodes: Annotated[int, typer.Option(min=1, help="Episodes open at once.")] = 256,
     max_turns: Annotated[int | None, typer.Option(min=1, help="Tool calls in an episode. By default 1 or 32.")] = None,
-    keyword: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A benchmark's keyword, as edition=full.")
-    ] = None,
-    tool: Annotated[list[str] | None, typer.Option(help="A tool to add: python.")] = None,
-    executor: Annotated[str, typer.Option(help="Where code runs: auto, local or ray.")] = "auto",
-    isolation: Annotated[str, typer.Option(help="The sandbox's tier; see the doctor command.")] = "auto",
+    keyword: _Keywords = None,
+    tool: _Tools = None,
+    executor: _Executor = "auto",
+    isolation: _Isolation = "auto",
     grader: _Grader = "auto",
     judge: _JudgeModel = None,
     judge_base_url: _JudgeUrl = None,
@@ -277,6 +303,7 @@ def serve(
 
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: _printable(f"warning: {message}\n")
+    sys.path.append(os.getcwd())  # for a policy or a family given as module:name
     try:
         app()
     except (MathGymError, OSError) as error:
@@ -301,7 +328,7 @@ def _keywords(assignments: Sequence[str], names: Sequence[str]) -> dict[str, str
             raise MathGymError(f"--set takes KEY=VALUE, not {assignment!r}.")
         for name in names:
             with _bad_values_as_errors():
-                known = [field.name for field in dataclasses.fields(_declaration(name))]
+                known = [field.name for field in dataclasses.fields(declaration(name))]
             if key not in known:
                 raise MathGymError(f"{name} has no keyword {key!r}. It has: {', '.join(known) or 'none'}.")
         keywords[key] = {"true": True, "false": False}.get(value.lower(), value)
@@ -318,10 +345,6 @@ def _judge(model: str | None, base_url: str | None, key_variable: str | None) ->
         raise MathGymError("--judge-key-env takes the name of an environment variable, and that one is not set.")
     with _bad_values_as_errors():
         return grading.Judge(model, base_url, api_key=None if key_variable is None else os.environ[key_variable])
-
-
-def _declaration(name: str) -> type[Benchmark]:
-    return cast(type[Benchmark], load_env_creator(gym.spec(registry.env_id(name)).kwargs["benchmark"]))
 
 
 def _printable(text: str) -> str:

@@ -15,6 +15,7 @@ from math_gym.generated import Family
 from math_gym.grading import Judge
 from math_gym.limits import MAX_ACTION_BYTES, MAX_CALLS_PER_ACTION, MAX_OBSERVATION_CHARACTERS, exceeds_bytes
 from math_gym.prompt import how_to_call, instructions
+from math_gym.registry import id_of
 from math_gym.resources import Resources
 from math_gym.sandbox import RayPool
 from math_gym.spaces import UnicodeText
@@ -69,6 +70,9 @@ class MathEnv(gym.Env[str, str]):
         self._task: Task | None = None
         self._turn = 0
         self._running = False
+        self.env_id = id_of(benchmark)
+        self.outputs: list[str] = []
+        """What each call of the last turn gave, before they were joined into the observation."""
 
     @property
     def tasks(self) -> Sequence[Task]:
@@ -128,8 +132,13 @@ class MathEnv(gym.Env[str, str]):
             self._resources.end_episode()
         truncated = verdict.status is Status.UNGRADED
         terminated = not self._running and not truncated
+        self.outputs = turn.outputs
         observation = head_and_tail("\n\n".join(turn.outputs))
         return observation, float(verdict.reward), terminated, truncated, self._info(verdict, turn.submission)
+
+    def skip_to_last_turn(self) -> None:
+        """For a trainer or a policy that will take only one more."""
+        self._turn = max(self._turn, self.max_turns - 1)
 
     def close(self) -> None:
         self._running = False

@@ -31,3 +31,8 @@ def env_id(name: str) -> str:
         if name.lower() in (known.lower(), known_id.lower()):
             return known_id
     raise ValueError(f"There is no environment {name!r}. Choose from: {', '.join(names())}.")
+
+
+def id_of(benchmark: str) -> str:
+    """The id under which `"module:Class"` is registered, or else that string."""
+    return next((spec.id for spec in gym.registry.values() if spec.kwargs.get("benchmark") == benchmark), benchmark)

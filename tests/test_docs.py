@@ -9,6 +9,7 @@ import pytest
 from support import ROOT
 from support.ray_sandbox import run_with_real_ray
 
+EXTRAS = {"trl": "trl", "rllib": "torch", "openreward": "openreward"}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
@@ -22,6 +23,9 @@ def name(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name)
 def test_examples_run(page, mirror, tmp_path):
+    for extra, module in EXTRAS.items():
+        if re.search(rf"(import|from|wrappers\.) ?{extra}", examples(page)):
+            pytest.importorskip(module, reason=f"the extra {extra!r} is not installed")
     script = tmp_path / "example.py"
     script.write_text(examples(page), encoding="utf-8")
     if re.search(r'"ray"|RayPool|\bray\b|rllib', examples(page)):

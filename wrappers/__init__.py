@@ -1,6 +1,17 @@
-"""Gymnasium wrappers for math_gym's environments."""
+"""Gymnasium wrappers for math_gym's environments. Each trainer's adapter is a module here, imported on first use."""
+
+from importlib import import_module
+from types import ModuleType
 
 from ._boxed_answer import BoxedAnswer
+from ._chat import ChatMessages
 from ._curriculum import Curriculum
+from ._record_episodes import RecordEpisodes
 
-__all__ = ["BoxedAnswer", "Curriculum"]
+__all__ = ["BoxedAnswer", "ChatMessages", "Curriculum", "RecordEpisodes"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name not in ("openreward", "rllib", "trl", "verl"):
+        raise AttributeError(f"module 'math_gym.wrappers' has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")

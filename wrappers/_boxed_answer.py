@@ -3,8 +3,9 @@
 import gymnasium as gym
 
 from math_gym.actions import ToolCall, last_boxed, outside_reasoning, parse_action
-from math_gym.env import MathEnv
 from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
+
+from ._core import core_of
 
 
 class BoxedAnswer(gym.ActionWrapper[str, str, str], gym.utils.RecordConstructorArgs):
@@ -16,9 +17,7 @@ class BoxedAnswer(gym.ActionWrapper[str, str, str], gym.utils.RecordConstructorA
     def __init__(self, env: gym.Env[str, str]) -> None:
         gym.utils.RecordConstructorArgs.__init__(self)
         gym.ActionWrapper.__init__(self, env)
-        if not isinstance(env.unwrapped, MathEnv):
-            raise TypeError(f"BoxedAnswer wraps a math_gym environment, not {env.unwrapped}.")
-        self._math_env = env.unwrapped
+        self._math_env = core_of(env, "BoxedAnswer")
 
     def action(self, action: str) -> str:
         benchmark = self._math_env.benchmark

@@ -94,7 +94,8 @@ def _read(source: Any) -> tuple[Any, Summary]:
 
 def _convert(files: Sequence[Path], layout: Layout, sink: Any) -> None:
     schema = pa.schema([(name, pa.string()) for name in TEXT_COLUMNS] + [("number", pa.int64()), ("place", pa.int64())])
-    starts, units, named, ids = [], [], [], []
+    starts, units, ids = [], [], []
+    named: list[str] = []
     rows = kept = 0
     with pa.ipc.new_file(sink, schema, options=pa.ipc.IpcWriteOptions(use_threads=False)) as writer:
         for path in files:

@@ -55,6 +55,8 @@ async def rollout(
     Cancelling returns at once. A step that was under way goes on until it ends or `env` is closed, and the next rollout
     on `env` waits for it.
     """
+    if isinstance(env, gym.vector.VectorEnv):
+        raise TypeError("rollout plays one environment, from gym.make. Gather several rollouts for several.")
     core = env.unwrapped
     if core in _playing:
         raise MathGymError("This env is in another rollout. Give each concurrent rollout its own.")

@@ -16,8 +16,9 @@ from math_gym import sandbox
 from math_gym.env import MathEnv
 from math_gym.errors import MathGymError, SandboxError
 from math_gym.grading import Judge, describe_judge
-from math_gym.records import Episode, RunWriter, check_unused
+from math_gym.records import Episode
 from math_gym.registry import env_id
+from math_gym.run._folder import RunWriter
 from math_gym.run._policies import BUILT_IN_POLICIES, built_in_policy, import_policy
 from math_gym.run._rollout import rollout
 from math_gym.wrappers import BoxedAnswer
@@ -61,8 +62,6 @@ class Run:
     """Planned when made, so that bad names, missing data and a missing policy are errors before the first episode."""
 
     def __init__(self, settings: Settings, notify: Callable[[str], None], out: Path | None = None) -> None:
-        if out is not None:
-            check_unused(out)
         self._out = out
         self._settings = settings
         self._notify = notify

@@ -1,0 +1,185 @@
+"""The TRL adapter, under the real GRPOTrainer with a tiny random model."""
+
+import asyncio
+import json
+import math
+import pickle
+import runpy
+from pathlib import Path
+
+import gymnasium as gym
+import pytest
+
+from math_gym import Judge, SandboxError, tool_call
+from math_gym.resources import Resources
+from support import ROOT
+from support.endpoint import Endpoint, error
+
+trl = pytest.importorskip("trl", reason="the extra 'trl' is not installed")
+
+import tokenizers  # noqa: E402
+import torch  # noqa: E402
+import transformers  # noqa: E402
+
+from math_gym.wrappers.trl import dataset, environment_factory, reward_function  # noqa: E402
+
+ROOT_SUMS = "root_sums-v1-1-0"  # its answer is 211
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    """A byte a token, with Qwen's chat template."""
+    alphabet = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())
+    inner = tokenizers.Tokenizer(tokenizers.models.BPE({byte: place for place, byte in enumerate(alphabet)}, []))
+    inner.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
+    inner.decoder = tokenizers.decoders.ByteLevel()
+    made = transformers.PreTrainedTokenizerFast(tokenizer_object=inner, eos_token="<|im_end|>", pad_token="<|pad|>")
+    made.chat_template = (Path(trl.__file__).parent / "chat_templates" / "qwen2_5.jinja").read_text()
+    return made
+
+
+def tiny_model(tokenizer):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    ids = {"eos_token_id": tokenizer.eos_token_id, "pad_token_id": tokenizer.pad_token_id}
+    config = transformers.LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=8192, **sizes, **ids)
+    return transformers.AutoModelForCausalLM.from_config(config)
+
+
+def train(tmp_path, tokenizer, rows, script=None, **sources):
+    """One step on four completions. `script` holds each round's, since a random model never calls a tool."""
+    model = tiny_model(tokenizer)
+    arguments = trl.GRPOConfig(
+        output_dir=tmp_path,
+        use_cpu=True,
+        bf16=False,
+        max_steps=1,
+        per_device_train_batch_size=4,
+        num_generations=4,
+        max_completion_length=1500 if script else 8,
+        max_tool_calling_iterations=3,
+        gradient_checkpointing=False,
+        report_to="none",
+        save_strategy="no",
+        logging_steps=1,
+    )
+    trainer = trl.GRPOTrainer(model=model, processing_class=tokenizer, args=arguments, train_dataset=rows, **sources)
+    rounds, seen = iter(script or ()), []
+
+    def generate(input_ids, **_):
+        seen.append(tokenizer.batch_decode(input_ids))
+        texts = [text + tokenizer.eos_token for text in next(rounds)]
+        said = tokenizer(texts, padding=True, padding_side="right", return_tensors="pt")["input_ids"]
+        return torch.cat([input_ids, said], dim=1)
+
+    if script:
+        model.generate = generate
+    before = model.lm_head.weight.clone()
+    trainer.train()
+    return trainer.state.log_history[0], seen, not torch.equal(before, model.lm_head.weight)
+
+
+def test_a_step_with_the_models_own_completions(tmp_path, tokenizer):
+    rows = dataset("AIME2025", split="generated", size=2)
+    log, _, _ = train(tmp_path, tokenizer, rows, reward_funcs=reward_function("AIME2025"))
+    assert (log["rewards/math_gym/mean"], log["status/unanswered"]) == (0, 1)
+
+
+@pytest.mark.parametrize("conversational", [True, False])
+def test_single_turn_rewards_reach_the_trainer_and_move_the_weights(tmp_path, tokenizer, conversational):
+    rows = dataset("AIME2025", split="generated_test", family="root_sums", size=1, conversational=conversational)
+    assert list(rows["task_id"]) == [ROOT_SUMS]
+    script = [[r"So \boxed{211}.", tool_call("answer", answer="211"), r"\boxed{212}", "211"]]
+    log, _, moved = train(tmp_path, tokenizer, rows, script, reward_funcs=reward_function("AIME2025"))
+    assert (log["reward"], log["status/correct"], log["status/incorrect"]) == (0.5, 0.5, 0.25)
+    assert moved
+
+
+def test_the_trainer_drives_ineqmaths_tools(tmp_path, tokenizer, mirror):
+    write = "\n".join([tool_call("bash", command="sleep 0.2; echo $((2*2)) > answer.txt"), tool_call("view", path=".")])
+    submit, wrong = tool_call("submit_answer"), tool_call("create_file", path="answer.txt", content="5")
+    script = [[write, f"{wrong}\n{submit}", r"\boxed{4}", write], [submit, f"{write}\n{submit}", "No."], ["", ""]]
+    sources = {"environment_factory": environment_factory("IneqMath"), "reward_funcs": reward_function("IneqMath")}
+    log, seen, moved = train(tmp_path, tokenizer, dataset("IneqMath", size=1), script, **sources)
+    assert (log["reward"], log["status/incorrect"], log["status/unanswered"]) == (0.5, 0.25, 0.25)
+    assert "answer.txt" in seen[1][0].rpartition("<tool_response>")[2], "the calls of a message run in order"
+    assert "The episode is over" in seen[2][1]
+    assert moved
+
+
+def test_the_environments_alone_give_the_reward(tmp_path, tokenizer):
+    rows = dataset("AIME2025", split="generated_test", family="root_sums", size=1, tools=["python"])
+    answers = [tool_call("answer", answer=each) for each in (211, "211", "211", "3")]
+    script = [[tool_call("python", code="print(200 + 11)")] * 4, answers, [""] * 4]
+    factory = environment_factory("AIME2025", tools=["python"])
+    log, seen, _ = train(tmp_path, tokenizer, rows, script, environment_factory=factory)
+    assert log["rewards/AIME2025/mean"] == 0.75
+    assert "<tool_response>\n211\n" in seen[1][0]
+
+
+def test_the_example(tmp_path, tokenizer, monkeypatch):
+    tiny_model(tokenizer).save_pretrained(tmp_path / "tiny")
+    tokenizer.save_pretrained(tmp_path / "tiny")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["trl_grpo.py", "tiny", "--tools", "--steps", "1", "--max-tokens", "2"])
+    runpy.run_path(str(ROOT / "examples" / "trl_grpo.py"))
+    state = json.loads((tmp_path / "runs" / "grpo" / "checkpoint-1" / "trainer_state.json").read_text())
+    assert state["global_step"] == 1
+
+
+def test_the_data_set_holds_the_environments_prompts_and_no_reference():
+    rows = dataset("PrincipiaBench", split="generated", size=5, seed=3, system="Be brief.")
+    assert rows.column_names == ["prompt", "task_id", "split"] and len(set(rows["task_id"])) == 5
+    assert list(rows["task_id"]) == list(dataset("PrincipiaBench", split="generated", size=5, seed=3)["task_id"])
+    with gym.make("math_gym/PrincipiaBench-v0", split="generated") as env:
+        prompt, _ = env.reset(options={"task_id": rows[0]["task_id"]})
+    assert [message["content"] for message in rows[0]["prompt"]] == ["Be brief.", prompt]
+
+
+def test_one_function_grades_training_and_test_rows_and_pickles(mirror):
+    rewards = pickle.loads(pickle.dumps(reward_function("AIME2025", split="generated", level=1)))
+    rows = {"task_id": [ROOT_SUMS, "2025-I-1"], "split": ["generated", "test"]}
+    assert rewards(completions=[r"\boxed{211}", r"\boxed{70}"], **rows) == [1, 1]
+    assert reward_function("AIME2025")(completions=[r"\boxed{70}"], task_id=["2025-I-1"]) == [1]
+
+
+def test_decoded_calls_are_repaired_and_reasoning_does_not_count(tmp_path):
+    (tmp_path / "mine.csv").write_text("problem,answer\nHalve one.,1/2\n")
+    call = {"type": "function", "function": {"name": "answer", "arguments": {"answer": "\frac{1}{2}"}}}
+    completions = [
+        [{"role": "assistant", "content": "", "tool_calls": [call]}, {"role": "assistant", "content": "Done."}],
+        [{"role": "assistant", "content": "", "reasoning_content": r"\boxed{1/2}"}],
+        r"It may be \boxed{1/2}, but",
+    ]
+    rewards = reward_function("Custom", data=tmp_path / "mine.csv")
+    assert rewards(prompts=[[], [], "Halve one.<think>\n"], completions=completions, task_id=["1"] * 3) == [1, 0, 0]
+
+
+@pytest.mark.filterwarnings("ignore:The judge")
+def test_ungraded_is_none():
+    with Endpoint("Equivalent: yes") as endpoint:
+        rewards = reward_function("AIME2025", grader="judge", judge=Judge("model", endpoint.url, retries=0))
+        endpoint.respond = error(503)
+        logged = {}
+        given = rewards(completions=[r"\boxed{211}", ""], task_id=[ROOT_SUMS] * 2, log_metric=logged.__setitem__)
+    assert given == [None, 0] and logged["status/ungraded"] == 0.5 and math.isclose(sum(logged.values()), 1)
+
+
+def test_our_own_error_is_not_a_reward_of_0(monkeypatch):
+    def fail(_):
+        raise SandboxError("No tier works.")
+
+    monkeypatch.setattr(Resources, "workspace", property(fail))
+    environment = environment_factory("AIME2025", tools=["python"])()
+    environment.reset(task_id=ROOT_SUMS)
+    assert "has no argument 'self'" in asyncio.run(environment.python(self="1"))
+    with pytest.raises(SandboxError):
+        asyncio.run(environment.python(code="1"))
+    with pytest.raises(SandboxError):
+        environment.get_reward()
+
+
+@pytest.mark.parametrize("make", [dataset, reward_function, environment_factory])
+def test_a_misspelt_keyword_is_an_error_at_once(make):
+    with pytest.raises(TypeError, match="levle"):
+        make("AIME2025", split="generated", levle=1)

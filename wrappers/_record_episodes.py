@@ -1,0 +1,105 @@
+"""Writes a run folder from any training loop."""
+
+import dataclasses
+import os
+import threading
+import weakref
+from collections import Counter
+from pathlib import Path
+from typing import Any, SupportsFloat
+
+import gymnasium as gym
+
+from math_gym import records
+from math_gym.records import Episode, Message
+
+from ._core import core_of
+from ._messages import assistant_message
+
+
+class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
+    """Appends each finished episode to the run folder `folder`, under the name `policy`.
+
+    Environments with the same tasks may share a folder, from any number of threads and processes, and a later training
+    run adds to it. A task's episodes are numbered as its samples. One that a `reset` interrupts is not recorded.
+    """
+
+    def __init__(self, env: gym.Env[Any, Any], folder: str | os.PathLike[str], policy: str = "policy") -> None:
+        gym.utils.RecordConstructorArgs.__init__(self, folder=folder, policy=policy)
+        gym.Wrapper.__init__(self, env)
+        self._core = core = core_of(env, "RecordEpisodes")
+        self._folder, self._policy = Path(folder).absolute(), policy
+        self._messages: list[Message] = []
+        self._reward = 0.0
+        self._log: _Log | None = None
+        settings = {
+            "recorded": True,
+            "names": [core.env_id],
+            "split": core.split.name,
+            "keywords": dataclasses.asdict(core.benchmark),
+        }
+        fingerprints = {core.env_id: getattr(core.split.tasks, "fingerprint", None)}
+        with records.lock(self._folder):
+            records.begin(self._folder, {"settings": settings, "fingerprints": fingerprints})
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._messages, self._reward = _as_messages(observation), 0.0
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        self._messages += [assistant_message(action, turn=len(self._messages)), *_as_messages(observation)]
+        self._reward += float(reward)
+        if terminated or truncated:
+            episode = Episode(
+                env=self._core.env_id,
+                task_id=info["task_id"],
+                policy=self._policy,
+                reward=self._reward,
+                status=records.ending(info["status"]),
+                reason=info["reason"],
+                answer=info["answer"],
+                groups=records.groups_of(self._core.task),
+                messages=self._messages,
+            )
+            with _writing:
+                self._log = _logs.setdefault(self._folder, _Log(self._folder))
+                self._log.append(episode)
+        return observation, reward, terminated, truncated, info
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_log": None}
+
+
+def _as_messages(observation: object) -> list[Message]:
+    if isinstance(observation, str):
+        return [{"role": "user", "content": observation}]
+    if isinstance(observation, list):
+        return list(observation)
+    raise TypeError("RecordEpisodes records text, so it must go inside any wrapper that turns text into numbers.")
+
+
+class _Log:
+    """One process's view of a folder. It reads what the others have added, so that no sample's number repeats."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._end = 0
+        self._samples: Counter[tuple[str, str]] = Counter()
+
+    def append(self, episode: Episode) -> None:
+        with records.lock(self._folder):
+            if (self._folder / records.EPISODES_FILE).stat().st_size < self._end:  # it was started afresh
+                self._end, self._samples = 0, Counter()
+            for other, self._end in records.read_episodes(self._folder, self._end):  # noqa: B020
+                self._samples[other.policy, other.task_id] += 1
+            key = episode.policy, episode.task_id
+            line = dataclasses.replace(episode, sample=self._samples[key]).line()
+            self._end = records.append(self._folder, line, after=self._end)
+            self._samples[key] += 1
+
+
+_logs: weakref.WeakValueDictionary[Path, _Log] = weakref.WeakValueDictionary()
+_writing = threading.Lock()
+os.register_at_fork(before=_writing.acquire, after_in_parent=_writing.release, after_in_child=_writing.release)

@@ -1,0 +1,99 @@
+"""For verl: a reward function that scores rows from `math-gym export`, and stands in for verl's own math scorers.
+
+verl may load this file by its path, so its imports are absolute.
+"""
+
+import json
+import os
+import re
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from math_gym import grading, registry
+from math_gym.actions import ToolCall, ToolSpec, last_boxed, outside_reasoning, parse_action
+from math_gym.benchmark import Benchmark, declaration
+from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
+from math_gym.task import Status, Verdict
+from math_gym.wrappers._one_turn import Envs, last_step
+
+__all__ = ["compute_score"]
+
+_OPTIONS = ("grader", "judge", "executor", "isolation", "timeout", "memory_mb")
+# The last lines that GSM8K's and DAPO's prompts ask for.
+_MARKED_LINE = re.compile(r"(?:####|\A[\s*]{0,8}(?:final )?answer\**:\**)(.*)", re.IGNORECASE)
+
+_envs: dict[tuple[Any, ...], Envs] = {}
+_making = threading.Lock()
+
+
+def compute_score(
+    data_source: str, solution_str: str, ground_truth: Any, extra_info: Mapping[str, Any] | None = None, **kwargs: Any
+) -> dict[str, Any]:
+    """`score`, `acc` (1 if correct), `status`, and `ungraded` (1 if our side failed, and the score says nothing).
+
+    Of `kwargs`, it uses `grader`, `judge`, `executor`, `isolation`, `timeout` and `memory_mb`, as `gym.make` does.
+    """
+    options = {name: kwargs[name] for name in _OPTIONS if kwargs.get(name) is not None}
+    if isinstance(options.get("judge"), Mapping):  # from verl's configuration
+        options["judge"] = grading.Judge(**options["judge"])
+    verdict = _verdict(str(data_source), solution_str, ground_truth, extra_info or {}, options)
+    return {
+        "score": verdict.reward,
+        "acc": float(verdict.status is Status.CORRECT),
+        "status": verdict.status.value,
+        "ungraded": float(verdict.status is Status.UNGRADED),
+    }
+
+
+def _verdict(source: str, response: str, truth: Any, extra: Mapping[str, Any], options: dict[str, Any]) -> Verdict:
+    is_ours = source.startswith("math_gym/")
+    benchmark = declaration(source.removeprefix("math_gym/").removesuffix("-v0")) if is_ours else Benchmark
+    if benchmark.grade is not Benchmark.grade:
+        if extra.get("task_id") is not None:
+            return _play(source, response, extra, options)
+        if benchmark.takes_code:
+            raise ValueError(f"A row of {source} needs extra_info['task_id'], as `math-gym export` writes it.")
+    if exceeds_bytes(response, MAX_ACTION_BYTES):
+        return Verdict.invalid("The action is over the limit of 4 MiB.")
+    reference = _reference(truth)
+    answer = _submitted(response, benchmark.submit_tool, marked_lines=not is_ours)
+    if answer is None:
+        return Verdict(0.0, Status.UNANSWERED, "The response holds no submission.")
+    chosen = {name: options[name] for name in ("grader", "judge") if name in options}
+    return grading.grade(reference=reference, answer=answer, question=str(extra.get("question") or ""), **chosen)
+
+
+def _play(source: str, response: str, extra: Mapping[str, Any], options: dict[str, Any]) -> Verdict:
+    """For a benchmark with a grader of its own, which needs the whole task."""
+    keywords = extra.get("keywords") or "{}"
+    key = (os.getpid(), source, keywords, *options.items())
+    with _making:
+        if key not in _envs:
+            name = registry.env_id(source.removeprefix("math_gym/").removesuffix("-v0"))
+            _envs[key] = Envs(name, True, json.loads(keywords) | options)
+    with _envs[key].at(str(extra["task_id"]), extra.get("split")) as env:
+        verdict: Verdict = last_step(env, response)
+    return verdict
+
+
+def _reference(truth: Any) -> str:
+    if hasattr(truth, "tolist"):  # from pandas
+        truth = truth.tolist()
+    if isinstance(truth, list | tuple) and len(truth) == 1:
+        (truth,) = truth
+    if not isinstance(truth, str | int | float) or truth != truth or not str(truth).strip():
+        raise ValueError(f"ground_truth must be one answer, as text or a number, not {truth!r:.80}.")
+    return str(truth)
+
+
+def _submitted(response: str, tool: ToolSpec, *, marked_lines: bool) -> str | None:
+    for call in parse_action(response, [tool]) if tool.parameters else ():
+        if isinstance(call, ToolCall):
+            return call.arguments[tool.parameters[0].name]
+    text = outside_reasoning(response)
+    boxed = last_boxed(text)
+    if boxed is None and marked_lines:
+        marked = (_MARKED_LINE.search(line) for line in reversed(text.splitlines()))
+        return next((match[1].strip(" *") for match in marked if match), None)
+    return boxed
