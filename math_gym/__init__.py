@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from math_gym.benchmark import Benchmark
     from math_gym.generated import Family, Solution
     from math_gym.grading import Judge, grade
-    from math_gym.run import rollout
+    from math_gym.run import Model, evaluate, read_scores, rollout
     from math_gym.sandbox import RayPool
 
 __version__ = "0.1.0"
@@ -24,13 +24,16 @@ __all__ = [
     "Family",
     "Judge",
     "MathGymError",
+    "Model",
     "RayPool",
     "SandboxError",
     "Solution",
     "Status",
     "Task",
     "Verdict",
+    "evaluate",
     "grade",
+    "read_scores",
     "register",
     "rollout",
     "tool_call",
@@ -43,6 +46,9 @@ _LOADED_ON_USE = {
     "Judge": "math_gym.grading",
     "RayPool": "math_gym.sandbox",
     "grade": "math_gym.grading",
+    "Model": "math_gym.run",
+    "evaluate": "math_gym.run",
+    "read_scores": "math_gym.run",
     "rollout": "math_gym.run",
     "tool_call": "math_gym.actions",
 }

@@ -10,6 +10,7 @@ from gymnasium.envs.registration import load_env_creator
 
 from math_gym.actions import Content, Parameter, ToolCall, ToolSpec, tool_call
 from math_gym.generated import Family
+from math_gym.grading import grade
 from math_gym.registry import env_id
 from math_gym.resources import Resources
 from math_gym.sandbox import Limits
@@ -64,6 +65,11 @@ class Benchmark(ABC):
     def guess(self, task: Task) -> str:
         """A plausible wrong submission, for checking the pipeline."""
         return "2" if task.reference is not None and task.reference.strip() == "1" else "1"
+
+    @classmethod
+    def same_answer(cls, first: str, second: str, groups: Mapping[str, str]) -> bool:
+        """Whether two submissions are one in a vote. Both ways, since 0.3 as a reference admits 1/3."""
+        return all(grade(reference=a, answer=b).reward for a, b in ((first, second), (second, first)))
 
     @classmethod
     def editions(cls) -> Iterable[Mapping[str, Any]]:

@@ -136,6 +136,13 @@ class MathEnv(gym.Env[str, str]):
         observation = head_and_tail("\n\n".join(turn.outputs))
         return observation, float(verdict.reward), terminated, truncated, self._info(verdict, turn.submission)
 
+    def grade(self, submission: str) -> Verdict:
+        """The verdict on a stored submission to the current task."""
+        try:
+            return self.benchmark.grade(self.task, submission, self._resources)
+        except InfrastructureError as error:
+            return Verdict(0.0, Status.UNGRADED, str(error))
+
     def skip_to_last_turn(self) -> None:
         """For a trainer or a policy that will take only one more."""
         self._turn = max(self._turn, self.max_turns - 1)

@@ -159,3 +159,9 @@ def as_family(given: object) -> Family[Any]:
     if not _TASK_ID.fullmatch(f"{getattr(family, 'name', '')}-v{family.version}-1-0"):
         raise ValueError(f"{type(family).__name__} needs a `name` of small letters, digits and `_`, and a `version`.")
     return family
+
+
+def family_path(given: object) -> str:
+    """What `family=` takes, as text that can be recorded."""
+    kind = given if isinstance(given, type) else type(given)
+    return given if isinstance(given, str) else f"{kind.__module__}:{kind.__qualname__}"

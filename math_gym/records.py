@@ -4,7 +4,8 @@ import dataclasses
 import json
 import os
 import platform
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
@@ -93,23 +94,24 @@ def read_description(folder: Path) -> dict[str, Any]:
     return description
 
 
-def begin(folder: Path, description: Mapping[str, Any], free: Iterable[str] = ()) -> None:
+def describe(folder: Path, description: Mapping[str, Any]) -> None:
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    record = {"format": FORMAT, "started": started, **description, "versions": _versions()}
+    write_whole(folder / RUN_FILE, [json.dumps(record, indent=2, default=str).encode(), b"\n"])
+
+
+def begin(folder: Path, description: Mapping[str, Any], free: Collection[str] = ()) -> None:
     """Write `run.json`, or check that the one there has the same settings, but for the `free` ones, and data."""
     description = json.loads(json.dumps(description, default=str))
     episodes = folder / EPISODES_FILE
     if not (episodes.exists() and episodes.stat().st_size) and not _is_recording(folder):
-        started = datetime.now(UTC).isoformat(timespec="seconds")
-        record = {"format": FORMAT, "started": started, **description, "versions": _versions()}
-        write_whole(folder / RUN_FILE, [json.dumps(record, indent=2).encode(), b"\n"])
+        describe(folder, description)
         episodes.touch()
         return
     stored = read_description(folder)
     differences = [
-        f"{label}{key} was {old.get(key)!r}, and is now {new.get(key)!r}"
-        for part, label in (("settings", ""), ("fingerprints", "the data of "))
-        for old, new in [(stored.get(part, {}), description[part])]
-        for key in dict.fromkeys([*old, *new])
-        if key not in free and old.get(key) != new.get(key)
+        *_differences(stored.get("settings", {}), description["settings"], "", free),
+        *_differences(stored.get("fingerprints", {}), description["fingerprints"], "the data of ", ()),
     ]
     if differences:
         raise MathGymError(f"{folder} holds a run with other settings: {'; '.join(differences)}. Use another folder.")
@@ -144,17 +146,30 @@ def append(folder: Path, lines: bytes, after: int) -> int:
         return file.tell()
 
 
-def write_whole(path: Path, parts: Iterable[bytes]) -> None:
-    """Replace a file, or leave it as it was."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write. It replaces the file once it is whole, or not at all."""
     draft = path.with_name(f".{path.name}.draft")
     try:
-        with draft.open("wb") as file:
-            file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, parts: Iterable[bytes]) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines(parts)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any], label: str, free: Collection[str]) -> Iterator[str]:
+    for key in dict.fromkeys([*old, *new]):
+        if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
+            yield from _differences(old[key], new[key], f"{label}{key}.", free)
+        elif key not in free and old.get(key) != new.get(key):
+            yield f"{label}{key} was {old.get(key)!r}, and is now {new.get(key)!r}"
 
 
 def _is_recording(folder: Path) -> bool:

@@ -126,10 +126,10 @@ class _Generated(Sequence[Task]):
 class _HeldOutSplit(_FiniteSplit):
     def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
         super().__init__(benchmark, GENERATED_TEST, TaskSet(_Generated(served, levels, 0, _HELD_OUT_SEEDS)))
-        self._served = served
+        self.served = served
 
     def _find(self, task_id: str) -> Task | None:
-        return rebuild((*self._served, *self.benchmark.families), task_id)
+        return rebuild((*self.served, *self.benchmark.families), task_id)
 
 
 class EndlessSplit(Split):

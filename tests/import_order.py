@@ -10,8 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CORE = [
-    *("_checkout", "errors", "limits", "registry", "task", "actions", "data", "sandbox", "grading", "tools", "records"),
-    *("spaces", "generated", "resources", "benchmark", "splits", "prompt", "env", "vector"),
+    *("_checkout", "errors", "limits", "registry", "task", "actions", "data", "sandbox", "endpoints", "grading"),
+    *("tools", "records", "spaces", "generated", "resources", "benchmark", "splits", "prompt", "env", "vector"),
 ]
 ALLOWED = {part: set(CORE[:position]) for position, part in enumerate(CORE)} | {
     "envs": set(CORE),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from math_gym.env import MathEnv
-from math_gym.records import Message
+from math_gym.records import Message, replacing
 
 from ._prompts import prompts, trl_row
 
@@ -36,16 +36,11 @@ def export(
     table = pa.Table.from_pylist(list(itertools.islice(rows, _BATCH_ROWS)))
     count = 0
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with pq.ParquetWriter(draft, table.schema) as writer:
-            while len(table):
-                writer.write_table(table)
-                count += len(table)
-                table = pa.Table.from_pylist(list(itertools.islice(rows, _BATCH_ROWS)), table.schema)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as draft, pq.ParquetWriter(draft, table.schema) as writer:
+        while len(table):
+            writer.write_table(table)
+            count += len(table)
+            table = pa.Table.from_pylist(list(itertools.islice(rows, _BATCH_ROWS)), table.schema)
     return count
 
 

@@ -56,10 +56,10 @@ class Envs:
             self._idle[env.get_wrapper_attr("split").name].append(env)
 
     @contextmanager
-    def at(self, task_id: str, split: str | None) -> Iterator[Env]:
+    def at(self, task_id: str, split: str | None, seed: int = 0) -> Iterator[Env]:
         env = self.take(task_id, split)
         try:
-            env.reset(seed=0, options={"task_id": task_id})
+            env.reset(seed=seed, options={"task_id": task_id})
             yield env
         finally:
             self.give_back(env)

@@ -11,6 +11,7 @@ from typing import Any, SupportsFloat
 import gymnasium as gym
 
 from math_gym import records
+from math_gym.generated import family_path
 from math_gym.records import Episode, Message
 
 from ._core import core_of
@@ -32,10 +33,12 @@ class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
         self._messages: list[Message] = []
         self._reward = 0.0
         self._log: _Log | None = None
+        own = [family_path(each) for each in getattr(core.split, "served", ()) if each not in core.benchmark.families]
         settings = {
             "recorded": True,
             "names": [core.env_id],
             "split": core.split.name,
+            "family": own or None,
             "keywords": dataclasses.asdict(core.benchmark),
         }
         fingerprints = {core.env_id: getattr(core.split.tasks, "fingerprint", None)}

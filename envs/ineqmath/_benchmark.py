@@ -1,5 +1,7 @@
 """The declaration: the data set's dev and training files, and an answer that is submitted as a file."""
 
+from collections.abc import Mapping
+
 from math_gym import grading
 from math_gym.actions import ToolCall, ToolSpec, tool_call
 from math_gym.benchmark import Benchmark
@@ -70,8 +72,14 @@ class IneqMath(Benchmark):
 
     def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
         if _kind(task) == "relation":  # by exact choice, whichever grader the bounds have
-            return grading.grade(reference=task.reference or "", answer=submission, question=" ".join(_OPTIONS))
+            return _grade_choice(task.reference or "", submission)
         return super().grade(task, submission, resources)
+
+    @classmethod
+    def same_answer(cls, first: str, second: str, groups: Mapping[str, str]) -> bool:
+        if groups.get("type") != "relation":
+            return super().same_answer(first, second, groups)
+        return any(_grade_choice(each, first).reward and _grade_choice(each, second).reward for each in _OPTIONS)
 
     def submit_action(self, submission: str) -> str:
         write = tool_call(CREATE_FILE.spec.name, path=_ANSWER_FILE, content=submission)
@@ -82,6 +90,10 @@ class IneqMath(Benchmark):
             return _OPTIONS[task.reference == _OPTIONS[0]]
         value = (task.reference or "").removeprefix("C = ")
         return f"C = {int(value) + 1}" if value.isdecimal() else f"C = {value} + 1"
+
+
+def _grade_choice(option: str, submission: str) -> Verdict:
+    return grading.grade(reference=option, answer=submission, question=" ".join(_OPTIONS))
 
 
 def _kind(task: Task) -> str:

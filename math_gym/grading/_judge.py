@@ -2,17 +2,14 @@
 
 import math
 import os
-import re
 from typing import Any
-from urllib.parse import urlsplit
 
+from math_gym.endpoints import checked_key, checked_url
 from math_gym.errors import MathGymError
 from math_gym.grading._judge_client import Options
 from math_gym.grading._judge_panel import shared_panel
 from math_gym.grading._judge_prompt import Prompt
 from math_gym.task import Verdict
-
-_KEY = re.compile(r"[!-~]+")
 
 
 # Not a dataclass: `dataclasses.asdict`, which `EnvSpec.to_json` applies to keywords, would write the key out.
@@ -47,9 +44,9 @@ class Judge:
             raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}.")
         if not (isinstance(temperature, int | float) and 0 <= temperature <= 2):
             raise ValueError(f"temperature must be from 0 to 2, not {temperature!r}.")
-        url = None if base_url is None else _checked_url(base_url)
+        url = None if base_url is None else checked_url(base_url)
         self._options = Options(model=model, base_url=url, timeout=timeout, temperature=temperature, **counts)
-        self._api_key = None if api_key is None else _checked_key(api_key, "api_key")
+        self._api_key = None if api_key is None else checked_key(api_key, "api_key")
 
     @property
     def model(self) -> str:
@@ -105,24 +102,4 @@ def _api_key(judge: Judge) -> str | None:
             f"The judge {judge.model!r} has no API key. Set OPENAI_API_KEY, or give the judge an api_key, "
             "or the base URL of a server that needs none."
         )
-    return _checked_key(os.environ["OPENAI_API_KEY"], "OPENAI_API_KEY")
-
-
-def _checked_key(key: str, source: str) -> str:
-    if not (isinstance(key, str) and _KEY.fullmatch(key.strip())):
-        raise ValueError(f"{source} must be printable ASCII without spaces, and not empty.")
-    return key.strip()
-
-
-def _checked_url(url: str) -> str:
-    """The errors don't quote it, since it may hold a secret."""
-    try:
-        parts = urlsplit(url) if isinstance(url, str) and url.isprintable() and " " not in url else urlsplit("")
-        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_valid = False
-    if not is_valid:
-        raise ValueError("base_url must be an http or https address, such as http://localhost:8000/v1.")
-    if "@" in parts.netloc or parts.query:
-        raise ValueError("base_url is recorded, so it may hold no password or query. Give a key as api_key.")
-    return url.rstrip("/")
+    return checked_key(os.environ["OPENAI_API_KEY"], "OPENAI_API_KEY")

@@ -7,7 +7,8 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
-from math_gym.grading._judge_client import Client, Failure, Options
+from math_gym.endpoints import Failure
+from math_gym.grading._judge_client import Client, Options
 from math_gym.grading._judge_prompt import Prompt
 from math_gym.task import Status, Verdict
 

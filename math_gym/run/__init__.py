@@ -1,8 +1,8 @@
 """Playing policies on environments, and showing how they did."""
 
-from math_gym.run._policies import BUILT_IN_POLICIES
+from math_gym.run._evaluate import evaluate
+from math_gym.run._model import Model
 from math_gym.run._rollout import rollout
-from math_gym.run._runner import Run, Settings
-from math_gym.run._scores import Scores
+from math_gym.run._scores import read_scores
 
-__all__ = ["BUILT_IN_POLICIES", "Run", "Scores", "Settings", "rollout"]
+__all__ = ["Model", "evaluate", "read_scores", "rollout"]

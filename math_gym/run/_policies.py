@@ -3,16 +3,21 @@
 import importlib
 import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from math_gym.env import MathEnv
 from math_gym.errors import MathGymError
 from math_gym.records import Message
 
-Policy = Callable[[list[Message], list[dict[str, Any]]], str | Awaitable[str]]
+Policy = Callable[[list[Message], list[dict[str, Any]]], Any]
+"""It returns, or awaits, the action's text or the assistant's message."""
 
 BUILT_IN_POLICIES = ("reference", "guess")
+
+
+def policy_name(policy: str | Policy) -> str:
+    return policy if isinstance(policy, str) else getattr(policy, "__name__", type(policy).__name__)
 
 
 def built_in_policy(name: str, env: MathEnv) -> Policy:

@@ -11,10 +11,14 @@ from typing import Any, TypeVar
 
 import gymnasium as gym
 
-from math_gym.errors import MathGymError
-from math_gym.records import Episode, Message
-from math_gym.run._policies import Policy
+from math_gym.env import MathEnv
+from math_gym.errors import InfrastructureError, MathGymError
+from math_gym.records import Episode, Message, ending, groups_of
+from math_gym.run._policies import Policy, policy_name
+from math_gym.run._wire import CUT_OFF
 from math_gym.task import Status
+from math_gym.wrappers._core import core_of
+from math_gym.wrappers._messages import assistant_message, message_action, replies
 
 Result = TypeVar("Result")
 
@@ -51,7 +55,9 @@ async def rollout(
 ) -> Episode:
     """Reset `env` with `seed` and `options`, and play one episode. Give each concurrent rollout its own env.
 
-    `policy(messages, tool_schemas)` returns the next action. It may be `async`; if not, it runs on a thread.
+    `policy(messages, tool_schemas)` returns the next action, as text or as the assistant's message. It may be `async`;
+    if not, it runs on a thread.
+
     Cancelling returns at once. A step that was under way goes on until it ends or `env` is closed, and the next rollout
     on `env` waits for it.
     """
@@ -72,33 +78,55 @@ async def rollout(
 
 
 async def _play(env: gym.Env[str, str], policy: Policy, seed: int | None, options: dict[str, Any] | None) -> Episode:
-    tool_schemas = env.get_wrapper_attr("tool_schemas")
+    core = core_of(env, "rollout")
+    tool_schemas = core.tool_schemas
     observation, info = await _in_env(env, env.reset, seed=seed, options=options)
     messages: list[Message] = [{"role": "user", "content": observation}]
-    total, ended = 0.0, False
+    total, ended, cut_off = 0.0, False, False
     while not ended:
-        action = await _next_action(policy, [dict(message) for message in messages], tool_schemas)
+        try:
+            message = await _next_message(policy, [dict(each) for each in messages], tool_schemas)
+        except InfrastructureError as error:
+            info = await _give_up(core, Status.UNGRADED, str(error))
+            break
+        messages.append(message)
+        if cut_off := CUT_OFF in message:
+            info = await _give_up(core, Status.UNANSWERED, message[CUT_OFF])
+            break
+        action = message_action(message, core.tool_specs)
         observation, reward, terminated, truncated, info = await _in_env(env, env.step, action)
-        messages += [{"role": "assistant", "content": action}, {"role": "user", "content": observation}]
+        messages += replies(message, observation, core.outputs)
         total += float(reward)
         ended = terminated or truncated
     return Episode(
-        env=env.spec.id if env.spec else type(env.get_wrapper_attr("benchmark")).__name__,
+        env=env.spec.id if env.spec else core.env_id,
         task_id=info["task_id"],
-        policy=getattr(policy, "__name__", type(policy).__name__),
+        policy=policy_name(policy),
         reward=total,
-        # Still pending if a wrapper, such as TimeLimit, cut the episode short.
-        status=Status.UNANSWERED if info["status"] == Status.PENDING else Status(info["status"]),
+        status=ending(info["status"]),
         reason=info["reason"],
         answer=info["answer"],
+        groups=groups_of(core.task),
+        cut_off=cut_off,
         messages=messages,
     )
 
 
-async def _next_action(policy: Policy, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> str:
+async def _give_up(core: MathEnv, status: Status, reason: str) -> dict[str, Any]:
+    """End the episode with no submission, which frees its workspace."""
+    core.skip_to_last_turn()
+    *_, info = await _in_env(core, core.step, "")
+    return info | {"status": status, "reason": reason}
+
+
+async def _next_message(policy: Policy, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> Message:
     call = partial(policy, messages, tool_schemas)
-    action = call() if inspect.iscoroutinefunction(policy) else await _on_thread(call)
-    text = await action if inspect.isawaitable(action) else action
-    if not isinstance(text, str):
-        raise MathGymError(f"A policy returns a str, not {type(text).__name__}. For a message, return its JSON.")
-    return text
+    is_async = inspect.iscoroutinefunction(policy) or inspect.iscoroutinefunction(type(policy).__call__)
+    given = call() if is_async else await _on_thread(call)
+    if inspect.isawaitable(given):
+        given = await given
+    try:
+        message: Message = assistant_message(given, turn=len(messages))
+    except TypeError as error:
+        raise MathGymError(f"A policy returns a str or a chat message, not {type(given).__name__}.") from error
+    return message | {CUT_OFF: str(given[CUT_OFF])} if isinstance(given, dict) and given.get(CUT_OFF) else message

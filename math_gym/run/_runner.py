@@ -2,9 +2,7 @@
 
 import asyncio
 import dataclasses
-import itertools
-import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,40 +11,70 @@ from typing import Any, cast
 import gymnasium as gym
 
 from math_gym import sandbox
+from math_gym.benchmark import declaration
 from math_gym.env import MathEnv
 from math_gym.errors import MathGymError, SandboxError
+from math_gym.generated import family_path
 from math_gym.grading import Judge, describe_judge
 from math_gym.records import Episode
 from math_gym.registry import env_id
-from math_gym.run._folder import RunWriter
-from math_gym.run._policies import BUILT_IN_POLICIES, built_in_policy, import_policy
+from math_gym.run._folder import RunFolder
+from math_gym.run._model import Model
+from math_gym.run._policies import BUILT_IN_POLICIES, Policy, built_in_policy, import_policy, policy_name
 from math_gym.run._rollout import rollout
+from math_gym.run._scores import Scores
+from math_gym.splits import GENERATED
 from math_gym.wrappers import BoxedAnswer
 
 _ENDLESS_LIMIT = 10
+_ENV_OPTIONS = ("split", "level", "family", "tools", "max_turns", "timeout", "memory_mb")
+_SERVICES = ("executor", "isolation", "grader", "judge")
+_FREE_TO_CHANGE = ("executor", "isolation", "concurrency", "base_url", "retries")
+"""The settings that change no score, and may differ when a run resumes."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     names: tuple[str, ...]
-    policies: tuple[str, ...]
+    policies: tuple[str | Policy, ...]
     split: str
     keywords: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     """The benchmarks' own."""
     limit: int | None = None
     level: tuple[int, ...] | None = None
-    family: tuple[str, ...] | None = None
+    family: tuple[Any, ...] | None = None
     samples: int = 1
     tools: tuple[str, ...] = ()
+    max_turns: int | None = None
+    timeout: float | None = None
+    memory_mb: int = 2048
     boxed: bool = True
-    executor: str = "auto"
+    executor: str | sandbox.RayPool = "auto"
     isolation: str = "auto"
     grader: str = "auto"
     judge: Judge | None = None
     concurrency: int = 16
 
+    def __post_init__(self) -> None:
+        for name in ("limit", "samples", "concurrency"):
+            count = getattr(self, name)
+            if (type(count) is not int or count < 1) and not (name == "limit" and count is None):
+                raise ValueError(f"{name} must be a positive integer, not {count!r}.")
+
     def record(self) -> dict[str, Any]:
-        return {**vars(self), "judge": self.judge and describe_judge(self.judge)}
+        """As JSON data, in one spelling, and with no key."""
+        model = next((policy for policy in self.policies if isinstance(policy, Model)), None)
+        return vars(self) | {
+            "names": sorted(set(map(env_id, self.names))),
+            "policies": sorted(set(map(policy_name, self.policies))),
+            "family": self.family and sorted(map(family_path, self.family)),
+            "judge": self.judge and describe_judge(self.judge),
+            "model": model and model.settings,
+        }
+
+
+def default_split(names: Sequence[str]) -> str:
+    return GENERATED if all(declaration(name).families for name in names) else "test"
 
 
 @dataclass(frozen=True)
@@ -55,7 +83,7 @@ class _Batch:
 
     env_id: str
     policy: str
-    indices: list[int]
+    indices: Sequence[int]
 
 
 class Run:
@@ -65,47 +93,62 @@ class Run:
         self._out = out
         self._settings = settings
         self._notify = notify
-        self._imported = {name: import_policy(name) for name in settings.policies if name not in BUILT_IN_POLICIES}
-        envs = {each: cast(MathEnv, self._make(each).unwrapped) for each in map(env_id, settings.names)}
-        self._needs_sandbox = any(env.needs_sandbox for env in envs.values())
-        self._fingerprints = {each: getattr(env.split.tasks, "fingerprint", None) for each, env in envs.items()}
-        self._batches = [
-            self._plan(each, env, policy) for each, env in envs.items() for policy in dict.fromkeys(settings.policies)
-        ]
+        self._policies = {
+            policy_name(each): import_policy(each) if isinstance(each, str) else each
+            for each in settings.policies
+            if each not in BUILT_IN_POLICIES
+        }
+        self._envs = {each: cast(MathEnv, self._make(each).unwrapped) for each in map(env_id, settings.names)}
+        names = dict.fromkeys(map(policy_name, settings.policies))
+        self._batches = [self._plan(each, env, policy) for each, env in self._envs.items() for policy in names]
         self.size = sum(len(batch.indices) for batch in self._batches) * settings.samples
         if not self.size:
             raise MathGymError("No task is left to play.")
+        self.scores = Scores()
+        """Of the episodes so far, those of an earlier start included."""
+        self.finished = 0
 
     def play(self, on_episode: Callable[[Episode], None]) -> None:
+        """`on_episode` is given each new episode, once it is recorded."""
         with ExitStack() as stack:
-            where = self._hold_sandbox(stack) if self._needs_sandbox else None
-            listeners = [on_episode]
+            where = self._hold_sandbox(stack) if any(env.needs_sandbox for env in self._envs.values()) else None
+            folder = None
             if self._out is not None:
-                record = {"settings": self._settings.record(), "sandbox": where, "fingerprints": self._fingerprints}
-                writer = RunWriter(self._out, record)
-                stack.callback(writer.close)
-                listeners.insert(0, writer.append)
-            asyncio.run(self._play_batches(stack, listeners))
+                folder = RunFolder(self._out, self._description(where), _FREE_TO_CHANGE, self._count)
+                stack.callback(folder.close)
+                if self.finished:
+                    self._notify(f"Resuming {self._out}: {self.finished:,} of {self.size:,} episodes are done.")
+            listeners = [self._count, on_episode] if folder is None else [folder.append, self._count, on_episode]
+            asyncio.run(self._play_all(self._missing(folder), stack, listeners))
+
+    def _count(self, episode: Episode) -> None:
+        self.scores.add(episode)
+        self.finished += 1
+
+    def _description(self, where: dict[str, str] | None) -> dict[str, Any]:
+        fingerprints = {each: getattr(env.split.tasks, "fingerprint", None) for each, env in self._envs.items()}
+        # As the benchmark holds them, so that a file's path is absolute.
+        benchmark = next(iter(self._envs.values())).benchmark
+        settings = self._settings.record() | {"keywords": {k: getattr(benchmark, k) for k in self._settings.keywords}}
+        return {"settings": settings, "planned": self.size, "sandbox": where, "fingerprints": fingerprints}
 
     def _make(self, env_id: str) -> gym.Env[str, str]:
-        settings = self._settings
-        options = {
-            name: getattr(settings, name)
-            for name in ("split", "level", "family", "tools", "executor", "isolation", "grader", "judge")
-        }
-        env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **options, **settings.keywords)
-        return BoxedAnswer(env) if settings.boxed else env
+        options = {name: getattr(self._settings, name) for name in (*_ENV_OPTIONS, *_SERVICES)}
+        env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **options, **self._settings.keywords)
+        return BoxedAnswer(env) if self._settings.boxed else env
 
     def _plan(self, env_id: str, env: MathEnv, policy: str) -> _Batch:
         limit, tasks = self._settings.limit, env.split.tasks
         if tasks is None:
-            return _Batch(env_id, policy, list(range(limit or _ENDLESS_LIMIT)))
+            return _Batch(env_id, policy, range(limit or _ENDLESS_LIMIT))
+        if policy != "reference":
+            return _Batch(env_id, policy, range(len(tasks))[:limit])
         indices: list[int] = []
         open_problems = 0
         for index in range(len(tasks)):
             if len(indices) == limit:
                 break
-            if policy == "reference" and tasks[index].reference is None:
+            if tasks[index].reference is None:
                 open_problems += 1
             else:
                 indices.append(index)
@@ -120,7 +163,7 @@ class Run:
         try:
             return {"executor": sandbox.resolve_executor(self._settings.executor), "isolation": executor.isolation()}
         except SandboxError:
-            if self._imported or self._settings.isolation != "auto":
+            if self._policies or self._settings.isolation != "auto":
                 raise
         self._notify(
             "No sandbox works here (see `math-gym doctor`). The built-in policies go on without isolation, "
@@ -129,15 +172,29 @@ class Run:
         self._settings = dataclasses.replace(self._settings, isolation="none")
         return self._hold_sandbox(stack)
 
-    async def _play_batches(self, stack: ExitStack, listeners: list[Callable[[Episode], None]]) -> None:
+    def _missing(self, folder: RunFolder | None) -> Iterator[tuple[_Batch, int, int]]:
+        """A task's samples come together, so that a server can reuse its prompt."""
+        for batch in self._batches:
+            played = {} if folder is None else folder.played(batch.env_id, batch.policy)
+            for index in batch.indices:
+                done = played.get(self._envs[batch.env_id].split.pick({"index": index}).id, 0) if played else 0
+                yield from ((batch, index, each) for each in range(self._settings.samples) if not done >> each & 1)
+
+    async def _play_all(
+        self, queue: Iterator[tuple[_Batch, int, int]], stack: ExitStack, listeners: list[Callable[[Episode], None]]
+    ) -> None:
         # One queue, so that the slowest episode of a batch doesn't hold up the next batch.
-        queue = (
-            (batch, index, sample)
-            for batch in self._batches
-            for index, sample in itertools.product(batch.indices, range(self._settings.samples))
-        )
-        players = (self._play_from(queue, stack, listeners) for _ in range(min(self._settings.concurrency, self.size)))
-        await asyncio.gather(*players)
+        count = min(self._settings.concurrency, self.size)
+        players = [asyncio.create_task(self._play_from(queue, stack, listeners)) for _ in range(count)]
+        try:
+            await asyncio.gather(*players)
+        finally:
+            for player in players:
+                player.cancel()
+            await asyncio.gather(*players, return_exceptions=True)
+            for policy in self._policies.values():
+                if isinstance(policy, Model):
+                    await policy.aclose()
 
     async def _play_from(
         self, queue: Iterator[tuple[_Batch, int, int]], stack: ExitStack, listeners: list[Callable[[Episode], None]]
@@ -147,9 +204,8 @@ class Run:
             if batch.env_id not in envs:
                 envs[batch.env_id] = stack.enter_context(self._make(batch.env_id))
             env = envs[batch.env_id]
-            policy = self._imported.get(batch.policy) or built_in_policy(batch.policy, cast(MathEnv, env.unwrapped))
-            seed = zlib.crc32(f"{index}:{sample}".encode())
-            episode = await rollout(env, policy, seed=seed, options={"index": index})
+            policy = self._policies.get(batch.policy) or built_in_policy(batch.policy, cast(MathEnv, env.unwrapped))
+            episode = await rollout(env, policy, seed=sample, options={"index": index})
             episode = dataclasses.replace(episode, sample=sample, policy=batch.policy)
             for listener in listeners:
                 listener(episode)

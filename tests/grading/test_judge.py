@@ -18,8 +18,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import math_gym
-from math_gym import Judge, MathGymError
-from math_gym.grading import _judge_client, _judge_panel
+from math_gym import Judge, MathGymError, endpoints
+from math_gym.grading import _judge_panel
 from math_gym.grading._judge_prompt import Prompt
 from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error
 
@@ -51,7 +51,7 @@ def fresh_process(monkeypatch):
         if name.startswith("OPENAI_") or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     _judge_panel._shared.__init__()
-    monkeypatch.setattr(_judge_client, "_FIRST_PAUSE_SECONDS", 0.002)
+    monkeypatch.setattr(endpoints, "FIRST_PAUSE_SECONDS", 0.002)
 
 
 @pytest.fixture
@@ -193,7 +193,7 @@ def test_an_outage_that_ends_with_the_retries_is_not_blamed_on_the_answer(server
 
 def test_pauses_double_and_honour_retry_after_up_to_a_bound(server, monkeypatch):
     tried_out(server, votes=1, retries=7)
-    monkeypatch.setattr(_judge_client, "_FIRST_PAUSE_SECONDS", 0.5)
+    monkeypatch.setattr(endpoints, "FIRST_PAUSE_SECONDS", 0.5)
     date = email.utils.formatdate(time.time() + 50, usegmt=True)
     server.script.extend(error(429, retry_after=value) for value in (None, "nan", "-3", 20, date, 86400))
     pauses = []

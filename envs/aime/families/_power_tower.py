@@ -32,7 +32,7 @@ class PowerTower(Family[Towers]):
 
     def draw(self, rng: Rng, level: int) -> Towers:
         modulus, prime = rng.choice(_moduli(_HEIGHTS[level][0]))
-        towers = []
+        towers: list[tuple[int, ...]] = []
         for height in _HEIGHTS[level]:
             common = prime if level > 2 and not towers else 1
             base = rng.choice([each for each in range(_SMALLEST_ENTRY, 200) if gcd(each, modulus) == common])

@@ -1,0 +1,61 @@
+"""Stored submissions, scored again."""
+
+import dataclasses
+import itertools
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from math_gym import records
+from math_gym.errors import MathGymError
+from math_gym.grading import Judge, describe_judge
+from math_gym.records import Episode
+from math_gym.wrappers._one_turn import Envs
+
+_AT_ONCE = 32
+_CHUNK = 1024
+
+
+def next_folder(folder: Path) -> Path:
+    names = (f"regraded-{number}" if number > 1 else "regraded" for number in itertools.count(1))
+    return next(folder / name for name in names if not (folder / name / records.EPISODES_FILE).exists())
+
+
+def regrade(
+    folder: Path, out: Path, on_change: Callable[[Episode, Episode], None], *, judge: Judge | None, **services: Any
+) -> None:
+    """Write the run again to `out`, whole or not at all. `services` are `grader`, `executor` and `isolation`."""
+    description = records.read_description(folder)
+    stored = description.get("settings", {})
+    keywords = {key: stored[key] for key in ("split", "family", "timeout", "memory_mb") if stored.get(key)}
+    keywords |= {**stored.get("keywords", {}), **services, "judge": judge}
+    envs = {name: Envs(name, False, keywords) for name in description.get("fingerprints", {})}
+    for name, each in envs.items():
+        now = getattr(each.sample.get_wrapper_attr("split").tasks, "fingerprint", None)
+        if now != description["fingerprints"][name]:
+            raise MathGymError(f"The data of {name} is not that of the run, so its answers can't be graded by it.")
+
+    def again(episode: Episode) -> Episode:
+        if not episode.answer:  # nothing was submitted
+            return episode
+        if episode.env not in envs:
+            raise MathGymError(f"{folder} has an episode of {episode.env}, which its {records.RUN_FILE} does not name.")
+        with envs[episode.env].at(episode.task_id, None, seed=episode.sample) as env:
+            verdict = env.get_wrapper_attr("grade")(episode.answer)
+        return dataclasses.replace(episode, reward=float(verdict.reward), status=verdict.status, reason=verdict.reason)
+
+    def lines(threads: ThreadPoolExecutor) -> Iterator[bytes]:
+        episodes = (episode for episode, _ in records.read_episodes(folder))
+        while chunk := list(itertools.islice(episodes, _CHUNK)):
+            for old, new in zip(chunk, threads.map(again, chunk), strict=True):
+                if (old.status, old.reward) != (new.status, new.reward):
+                    on_change(old, new)
+                yield new.line()
+
+    if (out / records.EPISODES_FILE).exists():
+        raise MathGymError(f"{out} already holds a run. Choose another folder.")
+    settings = stored | {**services, "judge": judge and describe_judge(judge), "regraded_from": str(folder.absolute())}
+    with records.lock(out), ThreadPoolExecutor(_AT_ONCE) as threads:
+        records.describe(out, description | {"settings": settings})
+        records.write_whole(out / records.EPISODES_FILE, lines(threads))
