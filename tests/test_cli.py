@@ -37,7 +37,7 @@ def test_a_run_records_its_data_and_is_never_overwritten(mirror, tmp_path):
     assert sorted((each["task_id"], each["sample"]) for each in episodes) == [
         (f"2025-I-{number}", sample) for number in (1, 2) for sample in (0, 1)
     ]
-    assert "already holds a run" in math_gym("run", "aime2024", "--out", str(tmp_path), status=1).stderr
+    assert "with other settings" in math_gym("run", "aime2024", "--out", str(tmp_path), status=1).stderr
     assert read_jsonl(tmp_path / "episodes.jsonl") == episodes
 
 

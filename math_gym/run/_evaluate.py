@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import logging
 import os
 import warnings
 from collections.abc import Callable, Iterable
@@ -43,7 +44,7 @@ def evaluate(
         options["judge"] = Judge(options["judge"])
     keywords = {key: options.pop(key) for key in options.keys() - _OPTIONS}
     settings = Settings(names=(name,), policies=(policy,), split=chosen, keywords=keywords, **options)
-    run = Run(settings, lambda notice: warnings.warn(notice, stacklevel=1), None if out is None else Path(out))
+    run = Run(settings, logging.getLogger("math_gym").warning, None if out is None else Path(out))
     _outside_any_loop(lambda: run.play(on_episode or (lambda _: None)))
     (score,) = run.scores.rows()
     return score

@@ -66,7 +66,7 @@ class Model:
         self._request = {key: value for key, value in sampling.items() if value is not None}
         self._sends_tools = tool_calls != "text"
         self._reasoning_key = "reasoning"
-        self._has_replied = False
+        self._is_there = self._has_replied = False
         self._failures_in_a_row = 0
         self._clients: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, Any] = weakref.WeakKeyDictionary()
 
@@ -80,6 +80,7 @@ class Model:
             try:
                 reply = await self._send(messages, tool_schemas)
             except Failure as failure:
+                self._is_there |= failure.status > 0
                 said = self._without_key(failure.said)[:500]
                 if failure.cause is Cause.PROMPT and len(messages) > 1:  # the model's own turns made it so
                     return {"role": "assistant", "content": "", CUT_OFF: f"The endpoint refused the prompt: {said}"}
@@ -110,6 +111,7 @@ class Model:
             response = await self._clients[loop].chat.completions.with_raw_response.create(
                 model=self.__name__, messages=outgoing([*opening, *messages], self._reasoning_key), **request
             )
+        self._is_there = True
         body = self._without_key(response.text)
         if json.dumps("reasoning_content") in body:
             self._reasoning_key = "reasoning_content"
@@ -139,7 +141,7 @@ class Model:
                     f"{where} refused the model {self.__name__!r} ({failure}). Check the model's name, the base URL "
                     f"(it usually ends in /v1), the API key and the token limit. It said: {said}"
                 ) from None
-        elif str(failure) == "no connection" and not self._has_replied:
+        elif str(failure) == "no connection" and not self._is_there:
             if retries < min(self._retries, _RETRIES_BEFORE_FIRST_CONTACT):
                 return
             raise MathGymError(f"There is no connection to {where}. Is the server up?") from None

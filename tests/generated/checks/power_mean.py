@@ -43,5 +43,12 @@ def _extreme(a, p, b, q, given, sign):
         value = np.logaddexp.reduce(target) + q / p * (np.log(given) - np.logaddexp.reduce(fixed))
         return sign * value, sign * q * (scipy.special.softmax(target) - scipy.special.softmax(fixed))
 
-    box = [(-12, 12)] * len(a)
-    return np.exp(sign * scipy.optimize.minimize(objective, -a / p, jac=True, bounds=box, tol=1e-14).fun)
+    # The objective is flat far out, where a long step would strand the search. So each round stays in a small box.
+    point = -a / p
+    for _ in range(30):
+        box = [(each - 0.5, each + 0.5) for each in point]
+        best = scipy.optimize.minimize(objective, point, jac=True, bounds=box, tol=1e-14)
+        moved, point = abs(best.x - point).max(), best.x
+        if moved < 0.01:
+            break
+    return np.exp(sign * best.fun)

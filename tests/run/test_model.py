@@ -1,0 +1,152 @@
+"""A model behind a loopback endpoint, through `evaluate`."""
+
+import asyncio
+import json
+import time
+
+import pytest
+
+from math_gym import MathGymError, Model, endpoints, evaluate, read_scores, tool_call
+from support import read_jsonl
+from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error
+
+RIGHT = r"\boxed{211}"
+TASK = {"split": "generated_test", "family": "root_sums", "limit": 1}
+KEY = "sk-not-a-real-key"
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    monkeypatch.setattr(endpoints, "FIRST_PAUSE_SECONDS", 0.001)
+    with Endpoint(RIGHT) as server:
+        yield server
+
+
+def play(endpoint, *script, model=None, **options):
+    endpoint.script.extend(script)
+    episodes = []
+    policy = Model("model", endpoint.url, **model or {})
+    evaluate("aime2025", policy, on_episode=episodes.append, **TASK | {"concurrency": 1} | options)
+    return episodes
+
+
+def calling(name, arguments, **fields):
+    return completion(None, tool_calls=[{"function": {"name": name, "arguments": arguments}}], **fields)
+
+
+def test_sampling_settings_are_sent_and_no_key_of_the_environment(endpoint, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    settings = {"temperature": 0, "top_p": 0.9, "max_tokens": 7}
+    play(endpoint, model={**settings, "system": "Think.", "extra_body": {"top_k": 20}, "tool_calls": "text"})
+    (request,) = endpoint.requests
+    assert request.body.pop("messages")[0] == {"role": "system", "content": "Think."}
+    assert request.body == {"model": "model", "top_k": 20, **settings}
+    assert KEY not in str(request.headers)
+
+
+@pytest.mark.parametrize(
+    ("reply", "options", "status"),
+    [
+        (RIGHT, {}, "correct"),
+        (RIGHT, {"boxed": False}, "unanswered"),
+        (tool_call("answer", answer="211"), {"boxed": False}, "correct"),
+        (calling("answer", r'{"answer": "\frac{422}{2}"}'), {}, "correct"),
+        (calling("answer", {"answer": 211}), {}, "correct"),
+        (completion(None, reasoning_content=RIGHT), {}, "unanswered"),
+        (completion(r"\boxed{3}", reasoning=RIGHT, tool_calls=[]), {}, "incorrect"),
+    ],
+)
+def test_what_counts_in_a_reply(endpoint, reply, options, status):
+    assert play(endpoint, reply, **options)[0].status == status
+
+
+def test_native_calls_are_answered_by_id_and_sent_back_in_a_form_that_servers_take(endpoint):
+    script = calling("python", '{"code": "print(6*7)"}', reasoning_content="Hm \ud800"), calling("python", '{"co')
+    (episode,) = play(endpoint, *script, tools=["python"])
+    assert episode.reward == 1 and episode.messages[1]["reasoning"] == "Hm \ud800"
+    _, first, output, second, advice = endpoint.requests[-1].body["messages"]
+    assert output == {"role": "tool", "tool_call_id": first["tool_calls"][0]["id"], "content": "42"}
+    assert first["reasoning_content"] == "Hm ?" and "can't be read" in advice["content"]
+    assert json.loads(second["tool_calls"][0]["function"]["arguments"]) == {"as_written": '{"co'}
+    assert [tool["function"]["name"] for tool in endpoint.requests[0].body["tools"]] == ["answer", "python"]
+
+
+def test_a_reply_that_is_cut_off_is_counted_and_not_sampled_again(endpoint, tmp_path):
+    (episode,) = play(endpoint, completion(f"Maybe {RIGHT}, but", "length"), max_turns=3, out=tmp_path)
+    assert (episode.status, episode.cut_off, len(endpoint.requests)) == ("unanswered", True, 1)
+    assert "token limit" in episode.reason and read_scores(tmp_path)[0].cut_off == 1
+
+
+def test_a_full_context_is_the_models_doing_only_after_its_first_turn(endpoint):
+    too_long = error(400, "This exceeds the maximum context length.")
+    first, second = play(endpoint, "Hm.", too_long, too_long, max_turns=3, samples=2)
+    assert (first.status, first.cut_off, second.status) == ("unanswered", True, "ungraded")
+
+
+def test_faults_are_retried_and_then_leave_an_episode_ungraded(endpoint):
+    broken = [Reply(b"<html>"), Reply({"choices": []}), Reply({"choices": [{"message": None}]})]
+    faults = [error(429), error(500), error(503), DROP, STALL, completion("", "abort"), *broken]
+    episodes = play(endpoint, *faults, RIGHT, *[error(500)] * 10, model={"retries": 9, "timeout": 3}, samples=2)
+    assert [episode.status for episode in episodes] == ["correct", "ungraded"]
+
+
+def test_retry_after_is_honoured(endpoint):
+    play(endpoint, error(429, retry_after=0.3))
+    assert endpoint.requests[1].arrived - endpoint.requests[0].arrived >= 0.3
+
+
+def test_the_request_is_adapted_to_the_server(endpoint):
+    def fussy(request):
+        for key, complaint in (
+            ("tools", '"auto" tool choice requires --enable-auto-tool-choice'),
+            ("max_tokens", "Use max_completion_tokens."),
+            ("temperature", "Unsupported value: temperature."),
+        ):
+            if key in request.body:
+                return error(400, complaint)
+        return RIGHT
+
+    endpoint.respond = fussy
+    with pytest.warns(UserWarning, match="takes no") as caught:
+        assert [each.reward for each in play(endpoint, samples=8, concurrency=8)] == [1] * 8
+    assert sum("takes no" in str(each.message) for each in caught) == 2
+    with pytest.raises(MathGymError, match="enable-auto-tool-choice"):
+        play(endpoint, model={"tool_calls": "native"})
+
+
+def test_concurrency_is_bounded(endpoint):
+    endpoint.respond = lambda _: time.sleep(0.05) or RIGHT
+    play(endpoint, samples=24, concurrency=3)
+    assert 1 < endpoint.most_at_once <= 3
+
+
+def test_a_key_is_sent_and_reaches_neither_records_nor_errors(endpoint, tmp_path):
+    endpoint.api_key = KEY
+    play(endpoint, f"Your key is {KEY}", error(500, KEY), model={"api_key": KEY, "retries": 0}, samples=2, out=tmp_path)
+    assert [each["status"] for each in read_jsonl(tmp_path / "episodes.jsonl")] == ["unanswered", "ungraded"]
+    assert not [path for path in tmp_path.iterdir() if KEY in path.read_text()]
+    with pytest.raises(MathGymError, match=r"provided: \*\*\*"):
+        play(endpoint, model={"api_key": f"{KEY}-2"})
+
+
+def test_a_wrong_name_or_a_dead_server_stops_the_run(endpoint):
+    with pytest.raises(MathGymError, match="does not exist"):
+        evaluate("aime2025", Model("other", endpoint.url), **TASK)
+    endpoint.respond = error(500)
+    with pytest.raises(MathGymError, match="32 episodes in a row"):
+        play(endpoint, RIGHT, model={"retries": 0}, samples=1000)
+    endpoint.stop()
+    with pytest.raises(MathGymError, match="no connection"):
+        play(endpoint)
+
+
+def test_evaluate_takes_a_function_even_inside_an_event_loop():
+    async def notebook():
+        return evaluate("aime2025", lambda messages, tools: {"content": RIGHT}, **TASK | {"limit": 2, "samples": 2})
+
+    score = asyncio.run(notebook())
+    assert (score.mean.value, score.episodes, score.pass_at) == (0.5, 4, {1: 0.5, 2: 0.5})
+    with pytest.warns(UserWarning, match="generated tasks"):
+        assert evaluate("principiabench", "reference", limit=2).mean.value == 1
+    with pytest.raises(TypeError, match="sample"):
+        evaluate("aime2025", "guess", split="generated", sample=2)
