@@ -17,7 +17,7 @@ class Tokenizer:
             raise TypeError(
                 f"A tokenizer is an object with encode(), or a function from text to tokens, not {given!r}."
             )
-        self._given = given
+        self._given: Any = given
 
     def encode(self, text: str) -> list[int]:
         data = text.encode("utf-8", "replace")  # a policy can print a lone surrogate, which tokenizers refuse
@@ -58,7 +58,7 @@ class Tokenizer:
             tokens = self._given.encode_ordinary(text)
         else:
             tokens = getattr(self._given, "encode", self._given)(text)
-        return getattr(tokens, "ids", tokens)
+        return list(getattr(tokens, "ids", tokens))
 
     def _known_ids(self) -> set[int] | None:
         if self._given is None:
