@@ -1,0 +1,104 @@
+// The task-by-sample grid. Only its first rows are built until more are asked for.
+
+const SAMPLES_IN_A_ROW = 32;
+const CELLS_AT_ONCE = 1600;
+const ROWS_AT_ONCE = 360;
+const GROUPS_AT_ONCE = 12;
+
+/** `matches` holds, for each group that has any, its episodes that pass the filters. */
+function showGrid(matches) {
+  const sharing = Math.min(matches.length, GROUPS_AT_ONCE);
+  const grid = byId("grid");
+  grid.replaceChildren(matches.length ? "" : element("p.card.empty", "No episode matches."));
+  appendSome(grid, matches, (match) => gridCard(match, sharing), { noun: "group", first: GROUPS_AT_ONCE });
+}
+
+function gridCard({ group, episodes }, sharing) {
+  const rows = taskRows(episodes);
+  const columns = group.episodes.reduce((most, episode) => Math.max(most, column(episode) + 1), 1);
+  const longestId = rows.reduce((most, [episode]) => Math.max(most, episode.task.length), 4);
+  const step = Math.min(ROWS_AT_ONCE, Math.ceil(CELLS_AT_ONCE / columns));
+  const tasks = styled(element("div.tasks"), { "--columns": columns, "--id-length": Math.min(longestId, 34) });
+  // A multiple of 12 fills its last line at most widths.
+  appendSome(tasks, rows, taskRow, { noun: "row", first: 12 * Math.ceil(step / sharing / 12), step });
+  tasks.querySelector(".cell").tabIndex = 0;
+  const title = element(
+    "h3",
+    group.name,
+    element("span.policy", group.policy),
+    group.folder && element("span.folder", group.folder),
+    element("span.quiet.size", plural(episodes.length, "episode")),
+  );
+  return element("div.card.group", title, tasks);
+}
+
+const column = (episode) => Math.max(episode.sample, 0) % SAMPLES_IN_A_ROW;
+
+function taskRows(episodes) {
+  const line = (episode) => Math.floor(episode.sample / SAMPLES_IN_A_ROW);
+  const rows = [];
+  for (const episode of episodes) {
+    const last = rows.at(-1)?.at(-1);
+    const fits = last?.task === episode.task && line(last) === line(episode) && column(last) < column(episode);
+    if (fits) rows.at(-1).push(episode);
+    else rows.push([episode]);
+  }
+  return rows;
+}
+
+function taskRow(episodes) {
+  const cells = [];
+  for (const episode of episodes) {
+    while (cells.length < column(episode)) cells.push(element("span.gap"));
+    cells.push(cell(episode));
+  }
+  const id = element("span.task-id", element("bdi", episodes[0].task));
+  id.title = id.textContent;
+  return element("div.task", id, element("span.cells", cells));
+}
+
+function cell(episode) {
+  const status = shownStatus(episode);
+  const node = element(`button.cell.sign.${status}`, SIGNS[status]);
+  node.tabIndex = -1;
+  node.dataset.episode = episode.id;
+  node.dataset.column = column(episode);
+  return labelled(node, `${episode.task}, sample ${episode.sample}: ${statusWords(episode)}, ${rewardWords(episode)}`);
+}
+
+/** Each group is one stop for the Tab key. */
+function focusCell(node) {
+  node.closest(".tasks").querySelector(".cell[tabindex='0']").tabIndex = -1;
+  node.tabIndex = 0;
+  node.focus();
+}
+
+function cellToward(from, key) {
+  const tasks = from.closest(".tasks");
+  const cells = [...tasks.querySelectorAll(".cell")];
+  const place = cells.indexOf(from);
+  const along = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: cells.length - 1 }[key];
+  if (along !== undefined) return cells[along] ?? from;
+  const direction = { ArrowUp: -1, ArrowDown: 1 }[key];
+  if (!direction) return null;
+  // On a wide screen several tasks share a line.
+  const rows = [...tasks.querySelectorAll(".task")];
+  const sideBySide = getComputedStyle(tasks).gridTemplateColumns.split(" ").length;
+  const row = rows[rows.indexOf(from.closest(".task")) + direction * sideBySide];
+  const distance = (node) => Math.abs(node.dataset.column - from.dataset.column);
+  return row ? [...row.querySelectorAll(".cell")].sort((a, b) => distance(a) - distance(b))[0] : from;
+}
+
+function listenToGrid(onOpen) {
+  byId("grid").addEventListener("click", ({ target }) => {
+    if (!target.matches(".cell")) return;
+    focusCell(target);
+    onOpen(Number(target.dataset.episode));
+  });
+  byId("grid").addEventListener("keydown", (event) => {
+    const next = event.target.matches(".cell") && !event.altKey && cellToward(event.target, event.key);
+    if (!next) return;
+    event.preventDefault();
+    focusCell(next);
+  });
+}
