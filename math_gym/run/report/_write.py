@@ -23,7 +23,6 @@ _COMPRESSION_LEVEL = 4
 
 def write_report(folders: list[Path], runs: list[list[Score]], path: Path) -> None:
     """`runs` holds each folder's scores. The file at `path` is replaced once the new one is whole, or not at all."""
-    _check_target(path, folders)
     descriptions = [records.read_description(folder) for folder in folders]
     redactor = Redactor(descriptions)
     overview = {
@@ -31,6 +30,7 @@ def write_report(folders: list[Path], runs: list[list[Score]], path: Path) -> No
         "differences": _overview.paired(runs),
     }
     try:
+        _check_target(path, folders)
         # The chunks go last, so that a browser shows the scores while it is still reading them.
         with tempfile.TemporaryFile(dir=path.parent) as spool:
             episodes = list(_spool_transcripts(folders, runs, redactor, spool))

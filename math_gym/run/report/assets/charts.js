@@ -1,10 +1,16 @@
 // Draws the scores and their differences. Every figure comes from the index.
 
-const unsigned = (number, digits) => number.toFixed(digits).replace("-", "−");
+/** An exact tie goes to the even digit, as in the terminal's tables. */
+function fixed(number, digits) {
+  const [, kept] = number.toFixed(digits + 30).match(/^(.*[02468])\.?50{29}$/) ?? [];
+  return kept ?? number.toFixed(digits);
+}
+
+const unsigned = (number, digits) => fixed(number, digits).replace("-", "−");
 const signed = (number, digits) => (number > 0 ? "+" : "") + unsigned(number, digits);
 
 function percent(part, whole) {
-  const rounded = Math.round((100 * part) / whole);
+  const rounded = Number(fixed((part / whole) * 100, 0));
   return rounded === 0 ? "<1%" : rounded === 100 && part < whole ? ">99%" : `${rounded}%`;
 }
 
@@ -78,7 +84,7 @@ function sampling({ passAt, majority }) {
 function breakdown(score) {
   const axes = rewardScale(score.breakdown.flatMap(([, parts]) => parts.map(([, estimate]) => estimate)));
   const row = ([label, estimate]) => {
-    const name = element("div.name", label, " ", estimate && element("span.quiet", plural(estimate.tasks, "task")));
+    const name = element("div.name", label, estimate && element("span.quiet", plural(estimate.tasks, "task")));
     return element("div.row.part", name, interval(estimate, axes));
   };
   const table = ([key, parts]) => {
@@ -120,8 +126,8 @@ function showDifferences({ runs, differences }) {
   const axes = differenceScale(differences.flatMap(({ pairs }) => pairs.flatMap((pair) => pair.difference ?? [])));
   const row = (pair) => {
     const policies = pair.new === pair.old ? pair.new : `${pair.new} less ${pair.old}`;
-    const tasks = pair.difference ? `, ${plural(pair.difference.tasks, "task")}` : "";
-    const name = element("div.name", element("strong", pair.name), element("div.quiet", policies + tasks));
+    const tasks = pair.difference && element("span.quiet", ` ${plural(pair.difference.tasks, "task")}`);
+    const name = element("div.name", element("strong", pair.name), tasks, element("div.quiet", policies));
     const node = element("div.row.score.difference", name, interval(pair.difference, axes));
     node.classList.toggle("holds-zero", pair.difference?.low <= 0 && pair.difference?.high >= 0);
     return node;

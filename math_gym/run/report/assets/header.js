@@ -40,6 +40,7 @@ function runCard(run) {
       "h3",
       element("span.folder", run.folder),
       run.episodes < run.planned && element("span.badge.warning", progress),
+      /^generated/.test(settings.get("split")) && element("span.badge", "Generated tasks, not the benchmark"),
       settings.has("recorded") && element("span.badge", "Recorded by RecordEpisodes"),
     ),
     definitions("dl.facts", facts.filter(([, value]) => value)),
