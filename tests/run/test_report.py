@@ -247,6 +247,7 @@ def test_formulas_can_neither_link_nor_cost_much(read):
         r"\def\a{\a\a}\a",
         r"\begin{alignedat}{999999999}a\end{alignedat}",
         r"\begin{aligned at}{999999999}a\end{aligned at}",
+        r"\begin{matrix}" + "a&" * 900 + r"\end{matrix}",
         r"\sqrt{" * 200 + "x" + "}" * 200,
     ]
     untrusted = [r"\href{other.html}{x}", r"\includegraphics{x.png}", r"\htmlId{raw}{x}", r"\rule{9999em}{9999em}"]
@@ -254,7 +255,7 @@ def test_formulas_can_neither_link_nor_cost_much(read):
     expect(page.locator(".assistant .typeset")).to_have_count(len(untrusted))
     expect(page.locator(".as-text")).to_have_text([f"${each}$" for each in costly])
     expect(page.locator(".assistant :is(a, img, [id])")).to_have_count(0)
-    assert page.locator(".assistant").bounding_box()["height"] < 1000
+    assert 100 < page.locator(".typeset [class*=rule]").bounding_box()["height"] < 300
 
 
 def test_a_huge_reply_is_shown_a_part_at_a_time(read):
@@ -294,6 +295,12 @@ def test_shaped_rewards_widen_the_axis(show, tmp_path):
     expect(page.locator(".axis span")).to_have_text(["−1", "0", "1", "2", "3"])
 
 
+def test_a_reward_that_is_not_a_number_is_named(read):
+    page = read(reward=float("nan"))
+    expect(page.locator(".reward")).to_have_text("reward not finite")
+    expect(page.locator(".score")).to_contain_text("A reward is not finite")
+
+
 def test_a_recording_with_a_torn_last_line(show, tmp_path):
     with RecordEpisodes(gym.make(AIME, split="generated", level=1, executor="local"), tmp_path) as env:
         env.reset(seed=0)
@@ -305,6 +312,16 @@ def test_a_recording_with_a_torn_last_line(show, tmp_path):
     page.locator(".cell").click()
     expect(page.locator(".outcome")).to_have_text("correct")
     expect(page.locator(".argument .prose")).to_have_text(reference)
+
+
+def test_a_code_answer_is_code_and_the_rules_are_folded(read):
+    with gym.make(HORIZON, split="generated", level=1, executor="local") as env:
+        prompt, _ = env.reset(seed=0)
+    page = read(env=HORIZON, messages=[{"role": "user", "content": prompt}], answer="x_1 = 2")
+    expect(page.locator(".answer pre")).to_have_text("x_1 = 2")
+    expect(page.locator(".problem")).not_to_contain_text("submit_solution")
+    page.get_by_text("Tools and instructions").click()
+    expect(page.locator(".problem")).to_contain_text("submit_solution")
 
 
 def test_no_key_and_no_path_of_the_machine(tmp_path, monkeypatch):

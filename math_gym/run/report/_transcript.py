@@ -19,7 +19,8 @@ from math_gym.tools import OPTIONAL_TOOLS
 
 Part = dict[str, Any]
 
-_INSTRUCTIONS = "\n\nTools:\n- "
+_INSTRUCTIONS = ("\n**Submission**\n- ", "\n\nTools:\n- ")
+"""Where a prompt's boilerplate starts: HorizonMath's rules, or else the list of tools."""
 _CALL, _CALL_END = "<tool_call>", "</tool_call>"
 
 
@@ -71,8 +72,8 @@ def _as_text(value: object) -> str:
 
 
 def _prompt(content: str) -> list[Part]:
-    start = content.rfind(_INSTRUCTIONS)
-    if start < 0:
+    start = next((content.rfind(heading) for heading in _INSTRUCTIONS if heading in content), None)
+    if start is None:
         return [_part("text", content)]
     return [_part("text", content[:start]), _part("instructions", content[start:].lstrip())]
 

@@ -41,8 +41,8 @@ function axis({ ticks, at, format }) {
 }
 
 /** The interval's picture and its figures. */
-function interval(estimate, { at, format }) {
-  if (!estimate) return [element("div.plot.none.quiet", "No graded episodes"), element("div.figure", "–")];
+function interval(estimate, { at, format }, whyNone = "A reward is not finite") {
+  if (!estimate) return [element("div.plot.none.quiet", whyNone), element("div.figure", "–")];
   const { value, low, high } = estimate;
   const range = `${format(low, 2)} to ${format(high, 2)}`;
   const plot = element("div.plot", element("span.range"), element("span.dot"));
@@ -96,7 +96,8 @@ function breakdown(score) {
 
 function scoreRow({ score, folder }, axes) {
   const size = `${score.mean ? `${plural(score.mean.tasks, "task")}, ` : ""}${plural(score.episodes, "episode")}`;
-  const keys = score.breakdown.map(([key]) => key).join(" and ");
+  const keys = new Intl.ListFormat("en-GB").format(score.breakdown.map(([key]) => key));
+  const whyNone = score.statuses.ungraded === score.episodes ? "No graded episodes" : undefined;
   const name = element(
     "div.name",
     element("strong", score.policy),
@@ -106,7 +107,7 @@ function scoreRow({ score, folder }, axes) {
   );
   return element(
     "div.score",
-    element("div.row", name, interval(score.mean, axes), statusShares(score), sampling(score)),
+    element("div.row", name, interval(score.mean, axes, whyNone), statusShares(score), sampling(score)),
     keys && fold("details.breakdown", `By ${keys}`, () => breakdown(score)),
   );
 }

@@ -1,6 +1,7 @@
 // Typesets formulas with KaTeX as they come into view. One that fails, or could be costly, stays as its source.
 
 const MAX_FORMULA = 4000;
+const MAX_ELEMENTS = 6000;
 const MAX_ELEMENT_DEPTH = 160;
 const SLICE_MS = 12;
 const KATEX_OPTIONS = { trust: false, strict: "ignore", throwOnError: true, maxExpand: 500, maxSize: 12 };
@@ -56,7 +57,7 @@ function typeset(node) {
   } catch {
     return false;
   }
-  if (isDeeperThan(draft, MAX_ELEMENT_DEPTH)) return false;
+  if (draft.querySelectorAll("*").length > MAX_ELEMENTS || isDeeperThan(draft, MAX_ELEMENT_DEPTH)) return false;
   // KaTeX sizes a few accents with a style attribute, which the page's policy ignores.
   for (const svg of draft.querySelectorAll("svg[style]")) svg.style.cssText = svg.getAttribute("style");
   node.replaceChildren(...draft.childNodes);
