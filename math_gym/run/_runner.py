@@ -187,7 +187,12 @@ class Run:
         count = min(self._settings.concurrency, self.size)
         players = [asyncio.create_task(self._play_from(queue, stack, listeners)) for _ in range(count)]
         try:
-            await asyncio.gather(*players)
+            playing = set(players)
+            while playing:
+                # A Ctrl-C that comes just as the loop falls asleep is seen only when it next wakes.
+                done, playing = await asyncio.wait(playing, timeout=0.25, return_when=asyncio.FIRST_EXCEPTION)
+                for player in done:
+                    player.result()
         finally:
             for player in players:
                 player.cancel()

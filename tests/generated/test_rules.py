@@ -90,10 +90,11 @@ def words(problem):
 
 
 def runs(problem):
-    """Every 13 words in a row, with numbers masked. A formula's symbols count, but not a mere string of `a + 1`."""
-    tokens = re.findall(r"[a-z]+|0", re.sub(r"[0-9]+", "0", problem.lower()))
+    """Every 13 words in a row, with numbers masked. A formula's symbols count, but not variables and numbers alone."""
+    without_layout = re.sub(r"\\(left|right|quad)\b", " ", problem.lower())
+    tokens = re.findall(r"[a-z]+|0", re.sub(r"[0-9]+", "0", without_layout))
     passages = (tokens[start : start + 13] for start in range(len(tokens) - 12))
-    return {" ".join(passage) for passage in passages if len(set(passage)) > 3}
+    return {" ".join(passage) for passage in passages if any(len(token) > 1 for token in passage)}
 
 
 def without_boilerplate(problem):
@@ -109,6 +110,8 @@ def test_no_statement_shares_a_passage_with_a_test_problem(mirror):
     for name in ("AIME2024", "AIME2025", "AIME2026", "IneqMath"):
         with gym.make(f"math_gym/{name}-v0") as env:
             published.update(*(runs(task.problem) for task in env.unwrapped.tasks))
+            copies = [re.sub("[0-9]+", "7", task.problem) for task in env.unwrapped.tasks]
+        assert sum(bool(runs(without_boilerplate(copy)) & published) for copy in copies) > 0.8 * len(copies)
     for entry in ANSWER_STYLE:
         for task, _ in (each for level in LEVELS for each in sample(entry, level)):
             assert not runs(without_boilerplate(task.problem)) & published, task

@@ -6,8 +6,8 @@ import flint
 import mpmath
 import pytest
 
-from math_gym.envs.horizon import HorizonMath
 from math_gym.task import Task
+from support.horizon import INTEGRAL, SIDON
 
 mp = mpmath.mp.clone()
 mp.dps = 130
@@ -141,7 +141,7 @@ def test_series_in_nested_loops(grade, returning, expression, why):
 
 
 def test_variables_cannot_spell_a_generated_constant(grade, returning):
-    task, _ = HorizonMath.families[0].build(1, 0)
+    task = INTEGRAL
     truth = mp.mpf(task.metadata["truths"][0][0])
     names = [f"d{k}" for k in range(11)]
     lines = ["d0 = mp.mpf(0)", "d1 = mp.mpf(1)", *(f"d{k} = d{k - 1} + d1" for k in range(2, 11)), "x = d0"]
@@ -182,8 +182,7 @@ def test_what_surrounds_a_formula(grade, code):
 
 
 def test_a_fence_is_read_without_the_rule_too(grade):
-    sidon, _ = HorizonMath.families[1].build(1, 0)
-    assert grade(sidon, f"```python\n{sidon.reference}\n```").reward == 1
+    assert grade(SIDON, f"```python\n{SIDON.reference}\n```").reward == 1
     assert grade(task_for(lambda: mp.zeta(2)), f"```\n{BODY}```", closed_form=False).reward == 1
 
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from math_gym.envs.horizon import HorizonMath, _constructions
+from math_gym.envs.horizon import _constructions
 from math_gym.envs.horizon._jobs import sources
 from math_gym.envs.horizon._records import Record
 from math_gym.envs.horizon.validators import Interval, Invalid, catalogue, validator
 from math_gym.envs.horizon.validators import _read as read
 from math_gym.sandbox import Limits
+from support.horizon import GENERATED_VALIDATORS, SIDON
 
-SIDON = HorizonMath.families[1].build(1, 0)[0]
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text("0123456789/.eE+-_ naif٣", max_size=8),
     lambda inner: (
@@ -76,9 +76,8 @@ def test_aliases_must_agree():
 @given(JUNK)
 def test_junk_is_invalid_and_never_an_error(junk):
     for name, check in catalogue().items():
-        parameters = {"pool": [10**30]} if name == "sidon_subset" else {}
         with pytest.raises(Invalid):
-            check(junk, **parameters)
+            check(junk, **GENERATED_VALIDATORS.get(name, {}))
 
 
 @given(st.fractions(), st.fractions(min_value=0))

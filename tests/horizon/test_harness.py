@@ -9,8 +9,8 @@ from math_gym.envs.horizon._jobs import run_submission
 from math_gym.limits import MAX_CODE_BYTES, MAX_RESULT_BYTES
 from math_gym.resources import Resources
 from math_gym.sandbox import Outcome, Result
+from support.horizon import INTEGRAL, SIDON
 
-INTEGRAL, SIDON = (family.build(1, 0)[0] for family in HorizonMath.families)
 EVERY_PATH = pytest.mark.parametrize(
     ("task", "closed_form"), [(INTEGRAL, True), (INTEGRAL, False), (SIDON, True)], ids=["rule", "number", "object"]
 )

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from math_gym.envs.horizon.validators import Invalid, catalogue
+from support.horizon import GENERATED_VALIDATORS
 
 
 def nested(wrap):
@@ -40,7 +41,7 @@ def placements(keys):
         yield from ([everywhere], dict.fromkeys(keys, everywhere), dict.fromkeys(keys, [everywhere] * 3))
 
 
-@pytest.mark.parametrize("name", sorted(set(catalogue()) - {"sidon_subset"}))
+@pytest.mark.parametrize("name", sorted(set(catalogue()) - set(GENERATED_VALIDATORS)))
 def test_junk_is_refused(problems, name):
     keys = sorted(set(re.findall(r"""["'](\w+)["']""", problems[name].problem)))
     for answer in placements(keys):
