@@ -85,6 +85,8 @@ def _breach(answer: str) -> str | None:
         return f"The answer is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
     if not answer.strip():
         return "The answer is empty."
+    if not answer.replace(".", "").replace("…", "").strip():
+        return "The answer is only dots, as in the prompt's example."
     depth = 0
     for bracket in _BRACKET.findall(answer) if len(answer) > MAX_ANSWER_NESTING else ():
         depth = depth + 1 if bracket in "([{" else max(depth - 1, 0)

@@ -210,6 +210,6 @@ def _show(scores: list[Score], title: str, *, breakdown: bool) -> None:
     for table in score_tables(scores, title, breakdown=breakdown) if scores else ():
         Console().print(table, "")
     if cut_off := sum(score.cut_off for score in scores):
-        say(f"{cut_off:,} episodes were cut off at a token limit, and score 0. See --max-tokens.")
+        say(f"Episodes cut off at a token limit: {cut_off:,}. They score 0. See --max-tokens.")
     if ungraded := sum(score.statuses.get(Status.UNGRADED, 0) for score in scores):
-        say(f"{ungraded:,} episodes are ungraded, and are left out of the scores.")
+        say(f"Episodes ungraded, and left out of the scores: {ungraded:,}.")

@@ -130,3 +130,8 @@ def test_what_we_cannot_read_goes_to_math_verify(answer, status):
 def test_a_bare_logarithm_holds_one_guess():
     answer = r"204+\frac{(113-204)(\log 10-1)}{\ln 10-1}"
     assert sum(grade(reference=reference, answer=answer).reward for reference in ("204", "113")) == 1
+
+
+@pytest.mark.parametrize("answer", ["...", " … ", "."])
+def test_the_dots_of_the_prompts_example_are_no_answer(answer):
+    assert grade(reference="70", answer=answer).status == "invalid"
