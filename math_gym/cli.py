@@ -163,7 +163,7 @@ def export(
     name: Annotated[str, typer.Argument(help="An environment.")],
     layout: Annotated[str, typer.Option("--format", help="verl or trl.")] = "verl",
     out: Annotated[Path | None, typer.Option(help="By default NAME-SPLIT.parquet.")] = None,
-    split: Annotated[str, typer.Option(help="To train on: 'generated', or a 'train' split.")] = "test",
+    split: Annotated[str | None, typer.Option(help="By default 'test'. To train on: 'generated' or 'train'.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="N tasks. By default all, or 1,000 generated.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Picks the generated tasks.")] = 0,
     level: Levels = None,
@@ -173,11 +173,12 @@ def export(
     system: Annotated[str | None, typer.Option(help="A system message.")] = None,
 ) -> None:
     """Write a split's prompts to a Parquet file, in a trainer's layout."""
-    out = out or Path(f"{name.lower().rpartition('/')[2]}-{split}.parquet")
-    keywords = {"split": split, "level": level, "family": family, "tools": tool, **read_keywords(keyword or (), [name])}
+    out = out or Path(f"{name.lower().rpartition('/')[2]}-{split or 'test'}.parquet")
+    keywords: dict[str, Any] = {"level": level, "family": family, "tools": tool, **read_keywords(keyword or (), [name])}
+    keywords |= {} if split is None else {"split": split}
     with bad_values_as_errors():
         count = export_split(name, layout, out, size=limit, seed=seed, system=system, **keywords)
-    say(f"{count:,} tasks of the split {split!r} are in {out}.")
+    say(f"{count:,} tasks of the split {split or 'test'!r} are in {out}.")
 
 
 @app.command()

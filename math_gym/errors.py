@@ -5,6 +5,10 @@ class MathGymError(Exception):
     """The base of every error that this package raises on purpose."""
 
 
+class JudgeWarning(UserWarning):
+    """The judge failed its trial request."""
+
+
 class DataError(MathGymError, OSError):
     """A benchmark's data is missing or unreadable."""
 

@@ -9,6 +9,8 @@ def instructions(specs: Sequence[ToolSpec], max_turns: int) -> str:
     """`specs` starts with the tool that submits."""
     listing = [f"- {spec.name}({', '.join(p.name for p in spec.parameters)}): {spec.description}" for spec in specs]
     turns = "You have 1 turn." if max_turns == 1 else f"You have {max_turns} turns, and must submit within them."
+    if max_turns == 1 and len(specs) > 1:
+        turns += " Write all the calls that you need in this one message, and they will run in order."
     return "\n".join(["Tools:", *listing, "", how_to_call(specs), "", turns])
 
 

@@ -83,7 +83,9 @@ def lock(folder: Path) -> BaseFileLock:
 def read_description(folder: Path) -> dict[str, Any]:
     path = folder / RUN_FILE
     if not path.is_file():
-        raise MathGymError(f"{folder} is not a run folder: it has no {RUN_FILE}.")
+        inside = sorted(folder.glob(f"*/{RUN_FILE}"))
+        hint = f" Name one inside it, as {inside[0].parent}." if inside else ""
+        raise MathGymError(f"{folder} is not a run folder: it has no {RUN_FILE}.{hint}")
     try:
         description: dict[str, Any] = json.loads(path.read_bytes())
         stored = description["format"]

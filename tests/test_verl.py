@@ -56,6 +56,14 @@ def test_the_trl_layout(tmp_path, mirror):
     assert (len(rows), list(rows[0]), rows[0]["task_id"]) == (30, ["prompt", "task_id", "split"], "2025-I-1")
 
 
+def test_exporting_the_test_split_by_default_is_warned_of(tmp_path, mirror, capfd):
+    rows = export(tmp_path, "ineqmath", "--limit", "1")
+    assert "test problems" in capfd.readouterr().err
+    assert "all the calls that you need in this one message" in rows[0]["prompt"][0]["content"]
+    export(tmp_path, "ineqmath", "--limit", "1", "--split", "test")
+    assert not capfd.readouterr().err
+
+
 def test_real_responses_get_the_environments_rewards(mirror):
     rows = read_jsonl(shared_data("replay/aime.jsonl"))
     envs = {year: BoxedAnswer(gym.make(f"math_gym/AIME{year}-v0")) for year in {row["year"] for row in rows}}

@@ -24,6 +24,8 @@ def export(
 
     if layout not in FORMATS:
         raise ValueError(f"The format is {' or '.join(FORMATS)}, not {layout!r}.")
+    if path.suffix.lower() in (".json", ".jsonl", ".csv", ".tsv"):
+        raise ValueError(f"The file is Parquet, so call it {path.with_suffix('.parquet')}.")
     if layout == "verl":
         if keywords.get("tools"):
             raise ValueError("verl's rows are for a single turn, so they can't have added tools.")

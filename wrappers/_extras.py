@@ -9,6 +9,6 @@ def require(extra: str, *modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
             raise MissingExtraError(
-                f"This needs math_gym's extra {extra!r}, since {module} is not installed. "
-                f'In a clone, run: pip install ".[{extra}]"'
+                f"This needs math_gym's extra {extra!r}, which brings the missing module {module!r}. "
+                f'In a clone, run: pip install ".[{extra}]". Otherwise, add [{extra}] to what you installed.'
             )

@@ -89,7 +89,8 @@ class Offer:
 
     def _split(self, name: str) -> Split:
         if name not in self.splits:
-            raise HTTPException(400, f"{self.name} has no split {name!r} here. Choose from: {', '.join(self.splits)}.")
+            offered = f"Choose from: {', '.join(self.splits)}. The server's --add-split offers more."
+            raise HTTPException(400, f"{self.name} has no split {name!r} here. {offered}")
         if name not in self._opened:
             env = self._make(name)
             self._opened[name] = env.split

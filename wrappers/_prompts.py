@@ -1,6 +1,7 @@
 """A split as rows of prompts, for trainers that read a data set."""
 
 import itertools
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,6 +24,8 @@ def prompts(
         raise ValueError(f"size must be a positive integer, not {size!r}.")
     opening = [] if system is None else [{"role": "system", "content": system}]
     with core_of(gym.make(env_id(name), **keywords), "A data set") as env:
+        if "split" not in keywords and env.benchmark.families:
+            warnings.warn(f"These are {name}'s test problems. To train, choose the split 'generated'.", stacklevel=3)
         if env.split.tasks is None:
             resets = (env.reset(seed=None if index else seed) for index in range(size or ENDLESS_SIZE))
         else:

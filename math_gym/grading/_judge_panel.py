@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
 from math_gym.endpoints import Failure
+from math_gym.errors import JudgeWarning
 from math_gym.grading._judge_client import Client, Options
 from math_gym.grading._judge_prompt import Prompt
 from math_gym.task import Status, Verdict
@@ -29,7 +30,7 @@ class Panel:
         """Raises if the endpoint refuses the judge. An outage only warns, so that a worker can start during one."""
         if not self._has_warned and (outage := self._outage()) is not None:
             self._has_warned = True
-            warnings.warn(f"{outage.reason} Until it does, answers that need it are ungraded.", stacklevel=2)
+            warnings.warn(f"{outage.reason} Until it does, answers that need it are ungraded.", JudgeWarning, 2)
 
     def decide(self, prompt: Prompt) -> Verdict:
         return self._outage() or self._once(prompt.digest, lambda: self._vote(prompt))
@@ -50,6 +51,7 @@ class Panel:
             warnings.warn(
                 f"The judge {self._options.model!r} did not accept 2 for 2, so it may reject every answer. "
                 "Raise its max_tokens, or choose another model.",
+                JudgeWarning,
                 stacklevel=2,
             )
         self._has_answered = True

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import inspect
 import logging
 import os
 import warnings
@@ -10,8 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from math_gym.benchmark import declaration
 from math_gym.grading import Judge
 from math_gym.records import Episode
+from math_gym.run._model import Model
 from math_gym.run._policies import Policy
 from math_gym.run._runner import Run, Settings, default_split
 from math_gym.run._scores import Score
@@ -34,6 +37,9 @@ def evaluate(
     `options` are `limit`, `samples`, `concurrency`, `boxed` and the keywords of `gym.make`. `on_episode` is given
     each new episode.
     """
+    if not isinstance(name, str):
+        raise TypeError(f"evaluate takes one environment's name, not {name!r}. Call it once for each.")
+    _check_names(options, name)
     chosen = split or default_split([name])
     if split is None and chosen == GENERATED:
         warnings.warn("These are generated tasks. For the benchmark, pass split='test'.", stacklevel=2)
@@ -48,6 +54,14 @@ def evaluate(
     _outside_any_loop(lambda: run.play(on_episode or (lambda _: None)))
     (score,) = run.scores.rows()
     return score
+
+
+def _check_names(options: Iterable[str], name: str) -> None:
+    known = _OPTIONS | {field.name for field in dataclasses.fields(declaration(name))}
+    for key in sorted(set(options) - known):
+        if key in inspect.signature(Model).parameters:
+            raise TypeError(f"{key} is a keyword of math_gym.Model, not of evaluate.")
+        raise TypeError(f"evaluate takes no keyword {key!r} for {name}. It takes: {', '.join(sorted(known))}.")
 
 
 def _outside_any_loop(function: Callable[[], None]) -> None:

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import logging
 import math
 import os
+import time
 import warnings
 import weakref
 from collections.abc import Mapping
@@ -17,6 +19,7 @@ from math_gym.run._wire import CUT_OFF, outgoing, read_reply
 _TOOL_CALLS = ("auto", "native", "text")
 _MOST_FAILURES_IN_A_ROW = 32
 _RETRIES_BEFORE_FIRST_CONTACT = 2
+_SECONDS_BETWEEN_NOTICES = 60
 _OURS_TO_SET = {"model", "messages", "tools", "stream", "n"}
 
 
@@ -68,6 +71,7 @@ class Model:
         self._reasoning_key = "reasoning"
         self._is_there = self._has_replied = False
         self._failures_in_a_row = 0
+        self._quiet_until = -math.inf
         self._clients: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, Any] = weakref.WeakKeyDictionary()
 
     def __repr__(self) -> str:
@@ -89,6 +93,7 @@ class Model:
                 ):
                     continue
                 self._unless_worth_a_retry(failure, said, retries)
+                self._mention(failure)
                 await asyncio.sleep(failure.pause(retries))
                 retries += 1
             else:
@@ -138,8 +143,8 @@ class Model:
         if failure.cause in (Cause.REFUSED, Cause.PROMPT):
             if not self._has_replied or failure.status not in (400, 422):
                 raise MathGymError(
-                    f"{where} refused the model {self.__name__!r} ({failure}). Check the model's name, the base URL "
-                    f"(it usually ends in /v1), the API key and the token limit. It said: {said}"
+                    f"{where} refused the request for {self.__name__!r} ({failure}). Check the model's name, "
+                    f"the base URL (it usually ends in /v1), the API key and the token limit. It said: {said}"
                 ) from None
         elif str(failure) == "no connection" and not self._is_there:
             if retries < min(self._retries, _RETRIES_BEFORE_FIRST_CONTACT):
@@ -151,6 +156,11 @@ class Model:
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             raise MathGymError(f"{where} has failed {self._failures_in_a_row} episodes in a row ({failure}).") from None
         raise InfrastructureError(f"The model's endpoint failed ({failure}). {said}".strip()) from None
+
+    def _mention(self, failure: Failure) -> None:
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_NOTICES
+            logging.getLogger("math_gym").warning("The model's endpoint failed (%s). Retrying.", failure)
 
     def _without_key(self, text: str) -> str:
         # A stand-in such as "x" or "EMPTY" is no secret, and may well occur in a reply.

@@ -36,7 +36,10 @@ def import_policy(path: str) -> Policy:
     """The function at `module:function`. The module may be in the current folder."""
     module_name, _, function_name = path.partition(":")
     if not (module_name and function_name):
-        raise MathGymError(f"A policy is 'reference', 'guess' or 'module:function', not {path!r}.")
+        raise MathGymError(
+            f"A policy is 'reference', 'guess' or 'module:function', not {path!r}. "
+            "A language model is given as --model NAME, or math_gym.Model(NAME, URL)."
+        )
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
     try:

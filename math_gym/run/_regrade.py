@@ -2,13 +2,14 @@
 
 import dataclasses
 import itertools
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from math_gym import records
-from math_gym.errors import MathGymError
+from math_gym.errors import JudgeWarning, MathGymError
 from math_gym.grading import Judge, describe_judge
 from math_gym.records import Episode
 from math_gym.wrappers._one_turn import Envs
@@ -30,7 +31,11 @@ def regrade(
     stored = description.get("settings", {})
     keywords = {key: stored[key] for key in ("split", "family", "timeout", "memory_mb") if stored.get(key)}
     keywords |= {**stored.get("keywords", {}), **services, "judge": judge}
-    envs = {name: Envs(name, False, keywords) for name in description.get("fingerprints", {})}
+    try:
+        with warnings.catch_warnings(action="error", category=JudgeWarning):
+            envs = {name: Envs(name, False, keywords) for name in description.get("fingerprints", {})}
+    except JudgeWarning as warning:
+        raise MathGymError(f"Nothing was regraded. {warning}") from None
     for name, each in envs.items():
         now = getattr(each.sample.get_wrapper_attr("split").tasks, "fingerprint", None)
         if now != description["fingerprints"][name]:

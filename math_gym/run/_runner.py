@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from math_gym.splits import GENERATED
 from math_gym.wrappers import BoxedAnswer
 
 _ENDLESS_LIMIT = 10
+_KNOWN_BY_NAME = "A function is known by its name alone. If it plays differently now, use another folder."
 _ENV_OPTIONS = ("split", "level", "family", "tools", "max_turns", "timeout", "memory_mb")
 _SERVICES = ("executor", "isolation", "grader", "judge")
 _FREE_TO_CHANGE = ("executor", "isolation", "concurrency", "base_url", "retries")
@@ -118,6 +120,8 @@ class Run:
                 stack.callback(folder.close)
                 if self.finished:
                     self._notify(f"Resuming {self._out}: {self.finished:,} of {self.size:,} episodes are done.")
+                    if not all(isinstance(policy, Model) for policy in self._policies.values()):
+                        warnings.warn(_KNOWN_BY_NAME, stacklevel=1)
             listeners = [self._count, on_episode] if folder is None else [folder.append, self._count, on_episode]
             asyncio.run(self._play_all(self._missing(folder), stack, listeners))
 

@@ -2,7 +2,9 @@
 
 import json
 import os
+import shlex
 import sys
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -183,7 +185,7 @@ def _play(planned: Run, settings: Settings, out: Path | None) -> None:
         scores = planned.scores.rows()
         _show(scores, f"split: {settings.split}{ending}", breakdown=not (is_check or ending))
         if scores and out is not None:
-            say(f"The episodes are in {out}. `math-gym report` makes a page of them.")
+            say(f"The episodes are in {out}. `math-gym report {shlex.quote(str(out))}` makes a page of them.")
             if ending or any(Status.UNGRADED in score.statuses for score in scores):
                 say("The same command again plays those that are missing or ungraded.")
 
@@ -191,7 +193,16 @@ def _play(planned: Run, settings: Settings, out: Path | None) -> None:
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
             bar = progress.add_task("episodes", total=planned.size)
-            planned.play(lambda _: progress.update(bar, completed=planned.finished))
+            last_line = time.monotonic()
+
+            def advance(_: Episode) -> None:
+                nonlocal last_line
+                progress.update(bar, completed=planned.finished)
+                if not progress.console.is_terminal and time.monotonic() > last_line + 60:  # a log shows no bar
+                    last_line = time.monotonic()
+                    notify(f"{planned.finished:,} of {planned.size:,} episodes are done.")
+
+            planned.play(advance)
     except KeyboardInterrupt:
         conclude(", interrupted")
         # A policy's thread can't be interrupted, and Python would wait for it. All else has been closed.

@@ -90,8 +90,9 @@ def test_faults_are_retried_and_then_leave_an_episode_ungraded(endpoint):
     assert [episode.status for episode in episodes] == ["correct", "ungraded"]
 
 
-def test_retry_after_is_honoured(endpoint):
+def test_retry_after_is_honoured_with_a_notice(endpoint, caplog):
     play(endpoint, error(429, retry_after=0.3))
+    assert "Retrying" in caplog.text
     assert endpoint.requests[1].arrived - endpoint.requests[0].arrived >= 0.3
 
 

@@ -50,10 +50,20 @@ def test_another_grader_changes_verdicts_in_a_copy_that_can_be_compared(run):
 
 
 def test_a_judge_is_asked_only_about_submissions(run):
-    with Endpoint("I can't say.") as endpoint:
+    with Endpoint(lambda request: request.text.splitlines()[-1].replace("WORD", "ACCEPT")) as endpoint:
         math_gym("regrade", run, "--grader", "judge", "--judge", "model", "--judge-base-url", endpoint.url)
-    assert read_scores(run / "regraded")[0].total == 0
+    assert read_scores(run / "regraded")[0].total == 2
     assert [any(problem in each.text for each in endpoint.requests) for problem in ANSWERS] == [True, True, False]
+
+
+def test_a_judge_that_fails_its_trial_regrades_nothing(run):
+    with Endpoint("I can't say.") as endpoint:
+        output = math_gym("regrade", run, "--judge", "model", "--judge-base-url", endpoint.url, status=1)
+    assert "Nothing was regraded" in output and not (run / "regraded").exists()
+
+
+def test_a_folder_of_runs_points_to_one(run):
+    assert f"inside it, as {run}" in math_gym("report", run.parent, status=1)
 
 
 def test_changed_data_is_refused(run):

@@ -365,12 +365,12 @@ def test_writing_holds_few_transcripts_in_memory(tmp_path):
 @pytest.mark.parametrize(
     ("name", "complaint"),
     [
-        ("missing/report.html", "there is no folder"),
+        ("run/run.json/report.html", "can't be written"),
         ("run", "is a folder"),
         ("run/episodes.jsonl", "part of the run"),
         ("x" * 300, "can't be written"),
     ],
-    ids=["missing folder", "folder", "the run itself", "refused by the system"],
+    ids=["inside a file", "folder", "the run itself", "refused by the system"],
 )
 def test_a_bad_path_is_explained(tmp_path, name, complaint):
     with pytest.raises(MathGymError, match=complaint):

@@ -109,6 +109,18 @@ def test_other_settings_or_data_are_refused_with_the_reason(tmp_path):
     assert before == {path: path.read_bytes() for path in out.iterdir()}
 
 
+def test_resuming_a_function_warns_that_only_its_name_is_known(tmp_path):
+    evaluate("aime2025", lambda *_: "a", out=tmp_path, **TASKS)
+    with pytest.warns(UserWarning, match="by its name alone"):
+        evaluate("aime2025", lambda *_: "b", out=tmp_path, **TASKS)
+
+
+@pytest.mark.parametrize(("keyword", "complaint"), [("sample", "It takes: .*samples"), ("temperature", "Model")])
+def test_a_misplaced_keyword_is_explained(keyword, complaint):
+    with pytest.raises(TypeError, match=complaint):
+        evaluate("aime2025", "guess", **{keyword: 1})
+
+
 def test_a_second_writer_is_refused(tmp_path):
     started, may_end = threading.Event(), threading.Event()
 

@@ -31,6 +31,7 @@ def write_report(folders: list[Path], runs: list[list[Score]], path: Path) -> No
     }
     try:
         _check_target(path, folders)
+        path.parent.mkdir(parents=True, exist_ok=True)
         # The chunks go last, so that a browser shows the scores while it is still reading them.
         with tempfile.TemporaryFile(dir=path.parent) as spool:
             episodes = list(_spool_transcripts(folders, runs, redactor, spool))
@@ -45,8 +46,6 @@ def write_report(folders: list[Path], runs: list[list[Score]], path: Path) -> No
 def _check_target(path: Path, folders: list[Path]) -> None:
     if path.is_dir():
         raise MathGymError(f"{path} is a folder. Name a file for the report, as {path / 'report.html'}.")
-    if not path.parent.is_dir():
-        raise MathGymError(f"The report can't be written to {path}: there is no folder {path.parent}.")
     sources = [folder / name for folder in folders for name in (records.RUN_FILE, records.EPISODES_FILE)]
     if path.resolve() in [source.resolve() for source in sources]:
         raise MathGymError(f"{path} is part of the run, and the report would replace it. Choose another name.")
