@@ -76,8 +76,9 @@ def test_near_misses_and_copies_from_the_statement_earn_nothing(entry):
                 misses = misses_of(entry, task)
                 hedges = [f"{task.reference} or {misses[0]}", f"{misses[0]}, {task.reference}"]
                 copies = [task.problem, *re.findall(r"[0-9]+", task.problem), *formulas(task.problem)]
-                if entry.is_relation:  # its options are shown, the right one among them
-                    copies = [each for each in copies if f"${each}$" not in task.reference]
+                if entry.is_relation:  # its options are shown, the right one among them, and `a` names one
+                    names = task.reference[1].lower(), task.reference[4:].strip("$")
+                    copies = [each for each in copies if each not in names]
                 paid = [text for text in dict.fromkeys(misses + hedges + copies) if graded(env, task, text) != 0]
                 assert not paid, task
 

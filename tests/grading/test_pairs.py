@@ -135,3 +135,18 @@ def test_a_bare_logarithm_holds_one_guess():
 @pytest.mark.parametrize("answer", ["...", " … ", "."])
 def test_the_dots_of_the_prompts_example_are_no_answer(answer):
     assert grade(reference="70", answer=answer).status == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("reference", "answer", "reward"),
+    [
+        ("(C) None of the above", "Here are the options:\n\n(A) $<$\n\n(B) $>$\n\n(C) None of the above", 0),
+        ("(B)", "One of these holds:\nA) 1\nB) 2", 0),
+        ("9", "It is one of these:\n8\n9", 0),
+        ("9", "It is one of these:\n$$8$$\n$$9$$", 0),
+        ("9", "We halve it to get\n18/2\n9", 1),
+        ("(B)", "Both sides were compared.\n\n(B) $>$", 1),
+    ],
+)
+def test_the_last_line_of_a_list_is_no_conclusion(reference, answer, reward):
+    assert grade(reference=reference, answer=answer).reward == reward

@@ -45,6 +45,10 @@ class PowerMean(Family[PowerSums]):
     name = "power_mean"
 
     def draw(self, rng: Rng, level: int) -> PowerSums | None:
+        # At level 1, five attempts in six fail, which would leave a held-out task too few draws.
+        return self._attempt(rng, level) or self._attempt(rng, level)
+
+    def _attempt(self, rng: Rng, level: int) -> PowerSums | None:
         count, exponents = _LEVELS[level]
         high, low, root = rng.choice(exponents)
         ratios = [each for each in _RATIOS if max(each.numerator, each.denominator) ** high <= _LARGEST_SHOWN]

@@ -97,6 +97,8 @@ _LAST_VERB = re.compile(
     r"(?: (?:therefore|thus|then|exactly|equal to))?\s*:?",
     re.DOTALL,
 )
+_OPTION_LINE = re.compile(r"\W{0,4}[A-J]\).*")
+_NUMBER_LINE = re.compile(r"[\s$*•-]{0,6}[0-9][0-9.]*[\s$,]{0,4}")
 _LEADING_ADVERB = re.compile(r"(?:therefore|thus|hence|so|finally|actually),?\s*", re.IGNORECASE)
 
 
@@ -234,6 +236,7 @@ def _conclusion(text: str) -> list[str]:
         before.endswith("\n")
         and re.search(r"[A-Za-z]{2,},?\s+[A-Za-z]{2,}", before)
         and not _IN_DOUBT.search(_last_sentence(before))
+        and not _ends_a_list(before, sentence)
     ):
         found.append(sentence)
     # `The radius is 5` concludes only if it is all that is said.
@@ -250,6 +253,13 @@ def _conclusion(text: str) -> list[str]:
         if adverb and len(numbers := _NUMBER.findall(sentence)) == 1 and not re.search(r"[=<>^]|\\[a-z]", sentence):
             found += numbers
     return [each for each in found if each and not each.startswith(("+", "=", "\\\\"))]
+
+
+def _ends_a_list(before: str, line: str) -> bool:
+    """Whether it follows another option, or another bare number, and so is only the last of several."""
+    previous = before.rstrip().rpartition("\n")[2].strip()
+    is_alike = any(kind.fullmatch(previous) and kind.fullmatch(line) for kind in (_OPTION_LINE, _NUMBER_LINE))
+    return is_alike and previous != line
 
 
 def _last_sentence(text: str) -> str:
