@@ -33,12 +33,23 @@ def guard_memory() -> None:
     if os.environ.get("RAY_memory_monitor_refresh_ms") == "0":  # noqa: SIM112
         return
     threshold = float(os.environ.get("RAY_memory_usage_threshold", _RAYS_THRESHOLD))  # noqa: SIM112
-    ceiling = (threshold - _MARGIN) * get_system_memory()
+    total = get_system_memory()
+    ceiling = (threshold - _MARGIN) * total
     while True:
-        used = get_used_memory()
+        used = used_memory(total)
         if used > ceiling:
             _kill_the_largest()
         time.sleep(_POLL_SECONDS if used > ceiling / 2 else _CALM_POLL_SECONDS)
+
+
+def used_memory(total: int) -> int:
+    """As Ray's monitor counts it: the cgroup's use where that sets the total, and otherwise the whole machine's.
+
+    `get_used_memory` gives the cgroup's even then, which can be a gigabyte less.
+    """
+    sizes = dict(line.split()[:2] for line in Path("/proc/meminfo").read_text().splitlines())
+    machine, available = (int(sizes[name]) << 10 for name in ("MemTotal:", "MemAvailable:"))
+    return int(get_used_memory()) if total < machine else machine - available
 
 
 def _kill_the_largest() -> None:

@@ -11,12 +11,12 @@ import psutil
 import pytest
 import ray
 from ray._common.utils import get_system_memory
-from ray._private.utils import get_used_memory
 from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
 
 import math_gym
 from math_gym.errors import SandboxError, WorkspaceLost
 from math_gym.sandbox import Job, Limits, Outcome, RayPool, calls_by_worker, open_executor, resolve_executor
+from math_gym.sandbox._ray_memory import used_memory
 from support.isolation import eventually, is_alive
 from support.ray_sandbox import cluster_of, sandbox_actors
 
@@ -155,7 +155,7 @@ def test_a_pool_that_fits_nowhere_is_refused_and_leaves_nothing_pending(monkeypa
 
 def test_code_that_fills_its_node_is_killed_before_ray_kills_the_actor(cluster, monkeypatch):
     total = get_system_memory()
-    threshold = (get_used_memory() + (2 << 30)) / total + 0.03
+    threshold = (used_memory(total) + (2 << 30)) / total + 0.03
     if threshold > 0.8 or total > 64 << 30:
         pytest.skip("this machine's memory is too small or too large to fill a share of it")
     monkeypatch.setenv("RAY_memory_usage_threshold", str(threshold))
