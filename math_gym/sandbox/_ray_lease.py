@@ -74,6 +74,9 @@ class Lease:
         self._ping_lock = threading.Lock()
 
     def take(self, options: RayPool, isolation: str, name: str, node: str, seconds: float) -> None:
+        # Just after any node's death, Ray often ignores a soft choice. So it is soft only where a node can be full.
+        may_move = bool(options.resources)
+        placement = NodeAffinitySchedulingStrategy(node, soft=may_move, _spill_on_unavailable=may_move)
         with self.connected():
             # No CPU and no placement group: a trainer's own actors may hold every one, and wait for ours.
             actor_class: Any = ray.remote(_actor_class()).options(
@@ -83,7 +86,7 @@ class Lease:
                 lifetime="detached",
                 num_cpus=0,
                 resources=dict(options.resources or {}),
-                scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=True, _spill_on_unavailable=True),
+                scheduling_strategy=placement,
                 max_concurrency=_PENDING_CALLS,
                 max_restarts=0,
             )

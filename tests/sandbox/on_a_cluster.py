@@ -179,6 +179,7 @@ def test_a_dead_node_costs_its_workspaces_and_no_job(cluster, threads):
         env.step(math_gym.tool_call("bash", command="kill -9 -1; kill -9 $PPID"))  # only its own sandbox is in reach
     steps = [threads.submit(env.step, math_gym.tool_call("bash", command="sleep 304")) for env in envs]
     assert eventually(lambda: len(set(sleepers("304").values())) == 2)
+    assert len(set(sandbox_actors().values())) == 2  # although the last test's node has only just died
     executor = open_executor(pool, "auto")
     jobs = [threads.submit(executor.run, Job(modules={}, entry="os:system", argument="sleep 3")) for _ in range(2)]
     assert eventually(lambda: len(sleepers("3")) == 2)
