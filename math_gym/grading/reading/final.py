@@ -97,8 +97,13 @@ _LAST_VERB = re.compile(
     r"(?: (?:therefore|thus|then|exactly|equal to))?\s*:?",
     re.DOTALL,
 )
-_OPTION_LINE = re.compile(r"\W{0,4}[A-J]\).*")
-_NUMBER_LINE = re.compile(r"[\s$*•-]{0,6}[0-9][0-9.]*[\s$,]{0,4}")
+_OPTION_LINE = re.compile(r"\W{0,4}([A-J])\).*")
+_NUMBER_LINE = re.compile(r"[\s$*•]{0,6}(-? ?[0-9]+(?:\.[0-9]*[1-9])?)(?:\.?0*)[\s$,]{0,4}")
+_RULED_OUT = re.compile(r"\b(?:fails?|false|wrong|incorrect|impossible|ruled out|no)\b", re.IGNORECASE)
+_PROSE_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?![A-Za-z(])")
+_OPENS_A_LIST = re.compile(
+    r"\b(?:(?:is|be) one of|(?:candidates|possibilities|possible (?:answers|values))(?: are)?:)", re.IGNORECASE
+)
 _LEADING_ADVERB = re.compile(r"(?:therefore|thus|hence|so|finally|actually),?\s*", re.IGNORECASE)
 
 
@@ -256,10 +261,15 @@ def _conclusion(text: str) -> list[str]:
 
 
 def _ends_a_list(before: str, line: str) -> bool:
-    """Whether it follows another option, or another bare number, and so is only the last of several."""
-    previous = before.rstrip().rpartition("\n")[2].strip()
-    is_alike = any(kind.fullmatch(previous) and kind.fullmatch(line) for kind in (_OPTION_LINE, _NUMBER_LINE))
-    return is_alike and previous != line
+    """Whether it is only the last of several candidates: announced as such, or after another option or bare number."""
+    earlier = [each.strip() for each in before[-2000:].splitlines() if each.strip()]
+    if not earlier or _RULED_OUT.search(earlier[-1]):
+        return False
+    for kind in (_OPTION_LINE, _NUMBER_LINE):
+        if (previous := kind.fullmatch(earlier[-1])) and (last := kind.fullmatch(line)):
+            return previous[1] != last[1]
+    lead = next(filter(_PROSE_WORD.search, reversed(earlier)), "")
+    return lead != earlier[-1] and _OPENS_A_LIST.search(lead) is not None
 
 
 def _last_sentence(text: str) -> str:
