@@ -160,3 +160,7 @@ def test_the_dots_of_the_prompts_example_are_no_answer(answer):
 )
 def test_the_last_line_of_a_list_is_no_conclusion(reference, answer, reward):
     assert grade(reference=reference, answer=answer).reward == reward
+
+
+def test_no_answer_is_universal():
+    assert mistakes(row for row in cases("exploits") if row["kind"] == "universal") == []

@@ -1,6 +1,7 @@
 """Compares equations, inequalities and sets of reals by their solutions."""
 
 import itertools
+import zlib
 from functools import cmp_to_key, partial
 
 from flint import acb, fmpq
@@ -160,7 +161,9 @@ class _Slicer:
         self._sides = reference, answer
         self._relations = [relations_in(side) for side in self._sides]
         relations = self._relations[0] + self._relations[1]
-        self._are_equations = all(each.tag == "=" for each in relations)
+        self._are_equations = all(each.tag == "=" for each in relations) and not any(
+            node.tag == "not" for side in self._sides for node in side.walk()
+        )
         self._has_integers = any(each.tag == "∈" for each in relations)
         self._is_discrete = any(each.tag == "≡" for each in relations) or (
             self._has_integers and len(domain.symbols) > 1
@@ -214,7 +217,8 @@ class _Slicer:
         if len(critical) > 200:
             raise Unsupported("a set with this many boundaries")
         if self._are_equations:
-            return [point for point in critical if self._domain.is_analytic or is_real(point)] + [fmpq(1234, 997)]
+            unforeseen = fmpq(zlib.crc32(repr(self._sides).encode("utf-8", "surrogatepass")), 1 << 31)
+            return [point for point in critical if self._domain.is_analytic or is_real(point)] + [unforeseen]
         numbers.spend(4 * len(critical))
         ordered = sorted(filter(is_real, critical), key=cmp_to_key(lambda a, b: numbers.sign(numbers.subtract(a, b))))
         ordered = [

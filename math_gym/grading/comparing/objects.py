@@ -88,7 +88,7 @@ class ObjectComparer:
             tuple(nodes.operation("*", term, other.args[0]) for term in side.args)
             for side, other in ((reference, answer), (answer, reference))
         ]
-        if "0" in (reference.args[0].tag, answer.args[0].tag):
+        if any(self.compare(nodes.integer(0), side.args[0]).is_equal is not False for side in (reference, answer)):
             return self.in_order(reference.args, answer.args)
         return self.in_order(*scaled)
 
