@@ -9,8 +9,8 @@ from sets import DATA, read_jsonl
 from tables import print_table, share
 
 from math_gym.envs.ineqmath import IneqMath
-from math_gym.grading.reading import nodes, read
-from math_gym.grading.reading.spelling import join_spaced_digits
+from math_gym.grading.syntax import nodes, read
+from math_gym.grading.syntax.spelling import join_spaced_digits
 from math_gym.resources import Resources
 
 

@@ -3,10 +3,9 @@
 import re
 
 from math_gym.grading import _math_verify
-from math_gym.grading._judge import Judge, as_judge, ask_judge
-from math_gym.grading._judge_screen import is_hedge
 from math_gym.grading._rules import NotRead, check
-from math_gym.grading.reading.nodes import TooDeep
+from math_gym.grading.judge import Judge, as_judge, ask_judge, is_hedge
+from math_gym.grading.syntax.nodes import TooDeep
 from math_gym.limits import MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING
 from math_gym.task import Status, Verdict
 

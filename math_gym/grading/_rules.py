@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import flint
 
-from math_gym.grading.comparing.arithmetic import Arithmetic, Imprecise, TooCostly, Undefined, Unsupported
 from math_gym.grading.comparing.conventions import readings
 from math_gym.grading.comparing.findings import Finding, different, same, unknown
 from math_gym.grading.comparing.objects import ObjectComparer
@@ -18,11 +17,12 @@ from math_gym.grading.comparing.restating import restates_question
 from math_gym.grading.comparing.shapes import assignment
 from math_gym.grading.comparing.structures import compare_structures
 from math_gym.grading.comparing.words import compare_words
-from math_gym.grading.reading import as_words, nodes, read_normalised
-from math_gym.grading.reading.choices import Choice, offers_another, read_choice, read_options, read_relation
-from math_gym.grading.reading.final import NoFinalAnswer, all_boxes, final_answers
-from math_gym.grading.reading.nodes import Node, Text, Unreadable
-from math_gym.grading.reading.spelling import join_spaced_digits, normalise
+from math_gym.grading.numeric.arithmetic import Arithmetic, Imprecise, TooCostly, Undefined, Unsupported
+from math_gym.grading.syntax import as_words, nodes, read_normalised
+from math_gym.grading.syntax.choices import Choice, offers_another, read_choice, read_options, read_relation
+from math_gym.grading.syntax.final import NoFinalAnswer, all_boxes, final_answers
+from math_gym.grading.syntax.nodes import Node, Text, Unreadable
+from math_gym.grading.syntax.spelling import join_spaced_digits, normalise
 from math_gym.limits import MAX_ANSWER_CHARACTERS
 
 _FRAMES_FOR_DEEPEST_NESTING = 8000

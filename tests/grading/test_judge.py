@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 
 import math_gym
 from math_gym import Judge, MathGymError, endpoints
-from math_gym.grading import _judge_panel
-from math_gym.grading._judge_prompt import Prompt
+from math_gym.grading.judge import _panel
+from math_gym.grading.judge._prompt import Prompt
 from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error
 
 KEY = "sk-not-a-real-key"
@@ -50,7 +50,7 @@ def fresh_process(monkeypatch):
     for name in list(os.environ):
         if name.startswith("OPENAI_") or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
-    _judge_panel._shared.__init__()
+    _panel._shared.__init__()
     monkeypatch.setattr(endpoints, "FIRST_PAUSE_SECONDS", 0.002)
 
 
@@ -202,7 +202,7 @@ def test_pauses_double_and_honour_retry_after_up_to_a_bound(server, monkeypatch)
         def wait(self, seconds):
             pauses.append(seconds)
 
-    (panel,) = _judge_panel._shared.panels.values()
+    (panel,) = _panel._shared.panels.values()
     assert "ACCEPT" in panel._client.ask(Prompt(reference="1", answer="2", question=""), Unslept())
     assert pauses == pytest.approx([0.5, 1, 2, 20, 50, 60], rel=0.26) and (pauses[3], pauses[5]) == (20, 60)
 
@@ -231,7 +231,7 @@ def test_equal_judges_ask_once(server):
 
 
 def test_the_cache_drops_the_least_recently_used(server, monkeypatch):
-    monkeypatch.setattr(_judge_panel, "_CACHED_VERDICTS", 2)
+    monkeypatch.setattr(_panel, "_CACHED_VERDICTS", 2)
     judge = tried_out(server, votes=1)
     assert [(ask(judge, answer), len(server.requests))[1] for answer in "abacab"] == [1, 2, 2, 3, 3, 4]
 
@@ -285,7 +285,7 @@ def test_surrogates_and_nul_are_sent(server):
 
 
 def test_a_missing_key_is_an_error_before_any_client_exists(monkeypatch):
-    monkeypatch.setattr(_judge_panel, "Client", lambda *_: pytest.fail("A client was made."))
+    monkeypatch.setattr(_panel, "Client", lambda *_: pytest.fail("A client was made."))
     with pytest.raises(MathGymError, match="OPENAI_API_KEY"):
         gym.make(AIME, split="generated", judge="model")
     with pytest.raises(MathGymError, match="OPENAI_API_KEY"):

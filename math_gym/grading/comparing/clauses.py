@@ -5,8 +5,8 @@ import re
 from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.findings import Comparer, Finding, all_of, unknown
 from math_gym.grading.comparing.regions import compare_lattices
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Collection, Node, Qualified, Relation, Symbol
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Collection, Node, Qualified, Relation, Symbol
 
 _ANOTHER_CASE = re.compile(r"\b(?:or|otherwise|else|unless|except|but|not|maybe|however)\b")
 _INTEGER = re.compile(

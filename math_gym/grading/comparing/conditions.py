@@ -6,7 +6,11 @@ from functools import cmp_to_key, partial
 
 from flint import acb, fmpq
 
-from math_gym.grading.comparing.arithmetic import (
+from math_gym.grading.comparing.domain import PLANNED_POINTS, Domain
+from math_gym.grading.comparing.expressions import PROBE_BITS
+from math_gym.grading.comparing.findings import Finding, different, same, unknown
+from math_gym.grading.comparing.question import Question
+from math_gym.grading.numeric.arithmetic import (
     ONE,
     Arithmetic,
     Imprecise,
@@ -16,15 +20,11 @@ from math_gym.grading.comparing.arithmetic import (
     is_real,
     is_zero,
 )
-from math_gym.grading.comparing.domain import PLANNED_POINTS, Domain
-from math_gym.grading.comparing.evaluation import Evaluator
-from math_gym.grading.comparing.expressions import PROBE_BITS
-from math_gym.grading.comparing.findings import Finding, different, same, unknown
-from math_gym.grading.comparing.matrices import Grid
-from math_gym.grading.comparing.question import Question
-from math_gym.grading.comparing.roots import critical_points
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Collection, Node, Relation, difference, is_operation
+from math_gym.grading.numeric.evaluation import Evaluator
+from math_gym.grading.numeric.matrices import Grid
+from math_gym.grading.numeric.roots import critical_points
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Collection, Node, Relation, difference, is_operation
 
 _FLIPPED = {">": "<", "≥": "≤"}
 _SLICES = (1, 6, 0, 9)

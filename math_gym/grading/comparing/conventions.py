@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from math_gym.grading.comparing.conditions import with_plain_cases
 from math_gym.grading.comparing.question import Question
 from math_gym.grading.comparing.shapes import assignment
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Call, Node, Operation, Symbol, operation
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Call, Node, Operation, Symbol, operation
 
 _TWO_PI = operation("*", nodes.integer(2), Symbol("pi"))
 _INDEPENDENT = ("x", "t", "r")

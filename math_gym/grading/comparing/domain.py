@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from flint import acb, fmpq
 
-from math_gym.grading.comparing.arithmetic import Arithmetic
-from math_gym.grading.comparing.evaluation import Evaluator, Value
-from math_gym.grading.comparing.matrices import Grid, column
 from math_gym.grading.comparing.question import Question
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Node, is_operation
-from math_gym.grading.reading.vocabulary import TRIGONOMETRIC
+from math_gym.grading.numeric.arithmetic import Arithmetic
+from math_gym.grading.numeric.evaluation import Evaluator, Value
+from math_gym.grading.numeric.matrices import Grid, column
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Node, is_operation
+from math_gym.grading.syntax.vocabulary import TRIGONOMETRIC
 
 _COORDINATES = frozenset("xyz")
 _CONTINUOUS = frozenset({"x", "y", "z", "t", "theta"})

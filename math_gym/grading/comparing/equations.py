@@ -5,8 +5,8 @@ import re
 from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.findings import Comparer, Finding, all_of, any_of, different, unknown
 from math_gym.grading.comparing.regions import compare_regions
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Bracketed, Call, Chain, Collection, Node, Relation, Symbol, is_operation
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Bracketed, Call, Chain, Collection, Node, Relation, Symbol, is_operation
 
 _COORDINATES = frozenset("xyz")
 _SUMMED_IN_CONTESTS = frozenset("abcdmnpqr")

@@ -5,14 +5,14 @@ from functools import partial
 
 from flint import acb, fmpq
 
-from math_gym.grading.comparing.arithmetic import Arithmetic, Imprecise, Scalar, Undefined, is_real, is_zero
 from math_gym.grading.comparing.domain import PLANNED_POINTS, Domain
-from math_gym.grading.comparing.evaluation import Evaluator, Uncovered, Value
 from math_gym.grading.comparing.findings import Finding, different, same, unknown
 from math_gym.grading.comparing.question import Question
-from math_gym.grading.comparing.roots import critical_points
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Node, is_operation
+from math_gym.grading.numeric.arithmetic import Arithmetic, Imprecise, Scalar, Undefined, is_real, is_zero
+from math_gym.grading.numeric.evaluation import Evaluator, Uncovered, Value
+from math_gym.grading.numeric.roots import critical_points
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Node, is_operation
 
 PROBE_BITS = 2048
 _MOST_POINTS = 48

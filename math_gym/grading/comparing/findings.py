@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-from math_gym.grading.comparing.arithmetic import Arithmetic
 from math_gym.grading.comparing.question import Question
-from math_gym.grading.reading.nodes import Node
+from math_gym.grading.numeric.arithmetic import Arithmetic
+from math_gym.grading.syntax.nodes import Node
 
 
 class Finding(NamedTuple):

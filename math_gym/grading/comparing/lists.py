@@ -5,7 +5,7 @@ from collections import Counter
 from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.findings import Comparer, Finding, all_of, different, same, unknown
 from math_gym.grading.comparing.regions import compare_regions
-from math_gym.grading.reading.nodes import Bracketed, Collection, Matrix, Node, Relation, is_operation
+from math_gym.grading.syntax.nodes import Bracketed, Collection, Matrix, Node, Relation, is_operation
 
 _SEVERAL_FOR_ONE = "It offers several values where one is asked for."
 

@@ -1,7 +1,6 @@
 """Compares two objects by their kinds. Each kind's rule calls back here for the parts."""
 
 from math_gym.grading.comparing import shapes
-from math_gym.grading.comparing.arithmetic import Arithmetic
 from math_gym.grading.comparing.clauses import compare_qualified
 from math_gym.grading.comparing.equations import compare_equations
 from math_gym.grading.comparing.expressions import compare_expressions
@@ -11,8 +10,9 @@ from math_gym.grading.comparing.quantities import compare_quantities
 from math_gym.grading.comparing.question import Question
 from math_gym.grading.comparing.regions import compare_regions
 from math_gym.grading.comparing.words import compare_words
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Bracketed, Collection, Matrix, Node, is_operation
+from math_gym.grading.numeric.arithmetic import Arithmetic
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Bracketed, Collection, Matrix, Node, is_operation
 
 
 class ObjectComparer:

@@ -8,10 +8,10 @@ from flint import fmpq
 
 from math_gym.grading.comparing.expressions import compare_expressions, printed_tolerance
 from math_gym.grading.comparing.findings import Comparer, Finding, any_of, different, unknown
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Node, Quantity, Symbol, is_operation, operation
-from math_gym.grading.reading.tokens import LETTER, Token
-from math_gym.grading.reading.units import read_unit
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Node, Quantity, Symbol, is_operation, operation
+from math_gym.grading.syntax.tokens import LETTER, Token
+from math_gym.grading.syntax.units import read_unit
 
 _PURE_NUMBERS = ("deg:1", "percent:1", "rad:1")
 _PINT_NAMES = {"deg": "degree", "AU": "au", "h": "hour", "in": "inch", "G": "gauss", "M": "molar", "B": "byte"}

@@ -4,8 +4,8 @@ import contextlib
 import re
 from functools import cached_property
 
-from math_gym.grading.reading import read
-from math_gym.grading.reading.nodes import Node, TooDeep, Unreadable
+from math_gym.grading.syntax import read
+from math_gym.grading.syntax.nodes import Node, TooDeep, Unreadable
 
 _PHYSICAL = re.compile(
     r"\b(?:mass(?:es)?|charges?|velocity|speed|energy|temperature|pressure|radius|length|gravity|frequency|particles?|"

@@ -3,8 +3,8 @@
 from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.conditions import FALSE, compare_conditions, membership, plain, relations_in
 from math_gym.grading.comparing.findings import Comparer, Finding, different, same, unknown
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Bracketed, Collection, Node, Relation, SetBuilder, Symbol
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Bracketed, Collection, Node, Relation, SetBuilder, Symbol
 
 _ELEMENT = Symbol("#")
 _INTEGERS = nodes.Special("Z")

@@ -2,8 +2,8 @@
 
 from math_gym.grading.comparing import shapes
 from math_gym.grading.comparing.findings import Comparer
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Node, is_operation
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Node, is_operation
 
 _ASKS_FOR_WORK = (
     r"\b(?:compute|evaluate|simplify|calculate|expand|factor\w*|rationali[sz]e|reduce|value of|what is|find)\b"

@@ -1,7 +1,7 @@
 """Tells what kind of object a node is, and puts the several ways to write one kind into a single form."""
 
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import (
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import (
     ELLIPSIS,
     Bracketed,
     Chain,

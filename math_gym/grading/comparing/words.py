@@ -3,7 +3,7 @@
 import re
 
 from math_gym.grading.comparing.findings import Finding, different, same, unknown
-from math_gym.grading.reading.nodes import Node, Text
+from math_gym.grading.syntax.nodes import Node, Text
 
 # Answers of which exactly one in each row can be right.
 _ALTERNATIVES = (

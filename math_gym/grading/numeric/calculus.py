@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from flint import acb, arb, fmpq
 
-from math_gym.grading.comparing.arithmetic import ZERO, Arithmetic, Imprecise, Scalar, Undefined, is_zero, size
+from math_gym.grading.numeric.arithmetic import ZERO, Arithmetic, Imprecise, Scalar, Undefined, is_zero, size
 
 _LEVIN_TERMS = 44
 _WANTED_BITS = 56

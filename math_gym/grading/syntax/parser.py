@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator
 
-from math_gym.grading.reading import vocabulary as known
-from math_gym.grading.reading.brackets import BracketParser, piecewise
-from math_gym.grading.reading.nodes import (
+from math_gym.grading.syntax import vocabulary as known
+from math_gym.grading.syntax.brackets import BracketParser, piecewise
+from math_gym.grading.syntax.nodes import (
     ELLIPSIS,
     TRUE,
     Chain,
@@ -23,8 +23,8 @@ from math_gym.grading.reading.nodes import (
     is_whole,
     operation,
 )
-from math_gym.grading.reading.tokens import END, FUNCTION, LETTER, NEW_LINE, NUMBER, OPERATOR, QUAD, TIGHT, WORD, Token
-from math_gym.grading.reading.units import read_unit
+from math_gym.grading.syntax.tokens import END, FUNCTION, LETTER, NEW_LINE, NUMBER, OPERATOR, QUAD, TIGHT, WORD, Token
+from math_gym.grading.syntax.units import read_unit
 
 _SET_OPERATIONS = {"∪": "union", "∩": "intersection", "∖": "without"}
 _SEPARATORS = frozenset({",", ";", "\\\\"})

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 
-from math_gym.grading.reading.expressions import ExpressionParser
-from math_gym.grading.reading.nodes import (
+from math_gym.grading.syntax.expressions import ExpressionParser
+from math_gym.grading.syntax.nodes import (
     EMPTY,
     TRUE,
     Bracketed,
@@ -18,8 +18,8 @@ from math_gym.grading.reading.nodes import (
     Unreadable,
     operation,
 )
-from math_gym.grading.reading.tokens import END, NUMBER, OPERATOR, QUAD, WORD, Token
-from math_gym.grading.reading.vocabulary import CLOSERS, OPENERS, RELATIONS
+from math_gym.grading.syntax.tokens import END, NUMBER, OPERATOR, QUAD, WORD, Token
+from math_gym.grading.syntax.vocabulary import CLOSERS, OPENERS, RELATIONS
 
 _MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array"})
 _FENCES = {"|": ("|", "abs"), "|(": ("|)", "abs"), "‖": ("‖", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}

@@ -5,7 +5,7 @@ from functools import reduce
 
 from flint import fmpq
 
-from math_gym.grading.comparing.arithmetic import ONE, ZERO, Arithmetic, Scalar, TooCostly, Undefined, is_zero
+from math_gym.grading.numeric.arithmetic import ONE, ZERO, Arithmetic, Scalar, TooCostly, Undefined, is_zero
 
 
 @dataclass(frozen=True)

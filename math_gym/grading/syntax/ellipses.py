@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from math_gym.grading.reading.nodes import (
+from math_gym.grading.syntax.nodes import (
     ELLIPSIS,
     INFINITY,
     Iterated,

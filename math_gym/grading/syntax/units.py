@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from math_gym.grading.reading import vocabulary as known
-from math_gym.grading.reading.tokens import FUNCTION, LETTER, NUMBER, TIGHT, WORD, Token
+from math_gym.grading.syntax import vocabulary as known
+from math_gym.grading.syntax.tokens import FUNCTION, LETTER, NUMBER, TIGHT, WORD, Token
 
 _PREFIXED = "m|g|s|A|K|mol|Hz|N|Pa|J|W|C|V|F|ohm|S|Wb|T|H|L|l|eV|cal|Wh|bar|rad|Bq|Gy|Sv|pc|M|B"
 _UNIT = re.compile(

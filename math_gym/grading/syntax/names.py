@@ -4,9 +4,9 @@ import re
 
 from flint import fmpq, fmpz
 
-from math_gym.grading.reading.cursor import Cursor
-from math_gym.grading.reading.nodes import Node, Number, Opaque, Symbol, Unreadable, integer, operation
-from math_gym.grading.reading.tokens import ACCENT, FUNCTION, LETTER, NUMBER, WORD, Token
+from math_gym.grading.syntax.cursor import Cursor
+from math_gym.grading.syntax.nodes import Node, Number, Opaque, Symbol, Unreadable, integer, operation
+from math_gym.grading.syntax.tokens import ACCENT, FUNCTION, LETTER, NUMBER, WORD, Token
 
 _DERIVATIVE = re.compile(r"(d|∂)(?:\^([1-9]))?(\S*) over ((?:\1[^\s^d∂]+(?:\^[1-9])?)+)")
 _DIFFERENTIAL = re.compile(r"[d∂]([^\s^d∂]+)(?:\^([1-9]))?")

@@ -4,9 +4,9 @@ import itertools
 
 from flint import acb, acb_poly, fmpq, fmpq_poly
 
-from math_gym.grading.comparing.arithmetic import ONE, ZERO, Arithmetic, Scalar, is_zero
-from math_gym.grading.comparing.evaluation import Evaluator, Infinite
-from math_gym.grading.reading.nodes import Node, Operation, Quantity, Symbol, is_operation
+from math_gym.grading.numeric.arithmetic import ONE, ZERO, Arithmetic, Scalar, is_zero
+from math_gym.grading.numeric.evaluation import Evaluator, Infinite
+from math_gym.grading.syntax.nodes import Node, Operation, Quantity, Symbol, is_operation
 
 _MOST_DEGREE = 16
 _MOST_CORNERS = 4

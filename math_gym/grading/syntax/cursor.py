@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 
-from math_gym.grading.reading.nodes import Node, TooDeep, Unreadable
-from math_gym.grading.reading.tokens import END, WORD, Token
-from math_gym.grading.reading.vocabulary import CLOSERS, OPENERS
+from math_gym.grading.syntax.nodes import Node, TooDeep, Unreadable
+from math_gym.grading.syntax.tokens import END, WORD, Token
+from math_gym.grading.syntax.vocabulary import CLOSERS, OPENERS
 from math_gym.limits import MAX_ANSWER_NESTING
 
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from math_gym.grading.reading import vocabulary as known
-from math_gym.grading.reading.nodes import Unreadable
+from math_gym.grading.syntax import vocabulary as known
+from math_gym.grading.syntax.nodes import Unreadable
 
 NUMBER, LETTER, WORD, FUNCTION, ACCENT, OPERATOR = "number", "letter", "word", "function", "accent", "operator"
 TIGHT, SPACE, WIDE_SPACE, QUAD, NEW_LINE = range(5)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from math_gym.actions import restore_latex
-from math_gym.grading.reading.vocabulary import GREEK
+from math_gym.grading.syntax.vocabulary import GREEK
 
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱˣʸᵀᵏᵗᵐ]+")
 _SUBSCRIPTS = re.compile("[₀-₉₊₋ₐ-ₜᵢⱼᵣ]+")

@@ -7,7 +7,7 @@ from typing import Any
 
 from math_gym.endpoints import Cause, Failure, adapted, client_keywords, failures
 from math_gym.errors import MathGymError
-from math_gym.grading._judge_prompt import Prompt
+from math_gym.grading.judge._prompt import Prompt
 
 _MOST_TIMEOUTS = 2
 _TRIAL = Prompt(reference="2", answer="2", question="What is 1 + 1?")

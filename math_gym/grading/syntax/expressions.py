@@ -2,10 +2,10 @@
 
 from abc import abstractmethod
 
-from math_gym.grading.reading import vocabulary as known
-from math_gym.grading.reading.ellipses import close_ellipsis
-from math_gym.grading.reading.names import NameParser
-from math_gym.grading.reading.nodes import (
+from math_gym.grading.syntax import vocabulary as known
+from math_gym.grading.syntax.ellipses import close_ellipsis
+from math_gym.grading.syntax.names import NameParser
+from math_gym.grading.syntax.nodes import (
     ELLIPSIS,
     EMPTY,
     INFINITY,
@@ -27,7 +27,7 @@ from math_gym.grading.reading.nodes import (
     is_whole,
     operation,
 )
-from math_gym.grading.reading.tokens import ACCENT, FUNCTION, LETTER, NUMBER, SPACE, TIGHT, WORD, Token
+from math_gym.grading.syntax.tokens import ACCENT, FUNCTION, LETTER, NUMBER, SPACE, TIGHT, WORD, Token
 
 _SIGNS = {"+": None, "-": "neg", "±": "±", "∓": "∓"}
 _STARTS_A_FACTOR = frozenset(

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 from flint import acb, fmpq
 
-from math_gym.grading.comparing import calculus, functions, matrices
-from math_gym.grading.comparing.arithmetic import ONE, ZERO, Arithmetic, Scalar, Undefined, Unsupported, is_zero
-from math_gym.grading.comparing.matrices import Grid
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.nodes import Node
+from math_gym.grading.numeric import calculus, functions, matrices
+from math_gym.grading.numeric.arithmetic import ONE, ZERO, Arithmetic, Scalar, Undefined, Unsupported, is_zero
+from math_gym.grading.numeric.matrices import Grid
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import Node
 
 _MOST_TERMS = 3000
 _COMPARISONS: dict[str, Callable[[int], bool]] = {

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from flint import acb, fmpq, fmpz
 
-from math_gym.grading.comparing.arithmetic import (
+from math_gym.grading.numeric.arithmetic import (
     ONE,
     ZERO,
     Arithmetic,

@@ -2,10 +2,10 @@
 
 import re
 
-from math_gym.grading.reading import nodes
-from math_gym.grading.reading.parser import parse
-from math_gym.grading.reading.spelling import join_thousands, normalise
-from math_gym.grading.reading.tokens import END, WORD, tokenize
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.parser import parse
+from math_gym.grading.syntax.spelling import join_thousands, normalise
+from math_gym.grading.syntax.tokens import END, WORD, tokenize
 
 _FONT = re.compile(r"\\(?:text[a-z]*|math(?:rm|bf|it)|mbox|boxed|emph)(?![a-z])|\\[,;:! ()\[\]]|[${}*`\"~]")
 _ARTICLE = re.compile(r"\b(?:the|an)\b|\ba(?= [a-z]{3})")

@@ -2,7 +2,7 @@
 
 import re
 
-from math_gym.grading.reading.final import NoFinalAnswer, final_answers
+from math_gym.grading.syntax.final import NoFinalAnswer, final_answers
 
 _DOUBT = re.compile(r"\b(maybe|perhaps|possibly|alternatively|at least|at most)\b", re.IGNORECASE)
 _OR = re.compile(

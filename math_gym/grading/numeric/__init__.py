@@ -1,0 +1,1 @@
+"""Values of formulas, in exact or ball arithmetic, at a bounded cost."""
