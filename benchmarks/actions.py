@@ -9,7 +9,7 @@ import time
 from functools import partial
 from timeit import repeat
 
-from math_gym.actions import Content, Parameter, ToolSpec, last_boxed, parse_action, tool_call
+from math_gym.actions import Content, Parameter, ToolSpec, final_answer, parse_action, tool_call
 
 TOOLS = [ToolSpec("answer", "", (Parameter("answer", "", Content.MATH),))]
 MIB = 2**20
@@ -38,6 +38,9 @@ HOSTILE = [
     ("", "[ "),
     ("", "\\boxed{"),
     ("\\boxed{", "{"),
+    ("", "\\boxed{1} or "),
+    ("", "The answer is "),
+    ("", "```a "),
     (VALUE + "[", "[],"),
     (VALUE, "9"),
     (VALUE + '"', "\\n"),
@@ -48,7 +51,7 @@ def seconds(start: str, unit: str, size: int) -> float:
     text = start + unit * (size // len(unit)) + ('"}}' if start.endswith('"') else "")
     began = time.process_time()
     parse_action(text, TOOLS)
-    last_boxed(text)
+    final_answer(text)
     return time.process_time() - began
 
 

@@ -2,14 +2,14 @@
 
 import gymnasium as gym
 
-from math_gym.actions import ToolCall, last_boxed, outside_reasoning, parse_action
+from math_gym.actions import Marker, ToolCall, final_answer, parse_action
 from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
 
 from ._core import core_of
 
 
 class BoxedAnswer(gym.ActionWrapper[str, str, str], gym.utils.RecordConstructorArgs):
-    r"""In an action with no usable tool call, submits the last `\boxed{}` outside reasoning.
+    r"""In an action with no usable tool call, submits the final answer, provided that there is a `\boxed{}`.
 
     On IneqMath that writes the answer file. HorizonMath takes code, and is left alone.
     """
@@ -27,5 +27,5 @@ class BoxedAnswer(gym.ActionWrapper[str, str, str], gym.utils.RecordConstructorA
         # While turns remain, a broken call is better mended than passed over for a box in the text around it.
         if any(isinstance(call, ToolCall) for call in calls) or (calls and self._math_env.turns_left > 1):
             return action
-        boxed = last_boxed(outside_reasoning(action))
-        return action if boxed is None else benchmark.submit_action(boxed)
+        answer = final_answer(action)
+        return benchmark.submit_action(answer.text) if answer.marker is Marker.BOX else action

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from math_gym.actions import ToolSpec, last_boxed, outside_reasoning
+from math_gym.actions import Marker, ToolSpec, final_answer
 from math_gym.limits import MAX_SHOWN_CHARACTERS
 from math_gym.records import Message
 from math_gym.tools import head_and_tail
@@ -52,8 +52,8 @@ def message_action(message: Message, specs: Sequence[ToolSpec]) -> str:
         for function in (call["function"] for call in message["tool_calls"])
     ]
     # Kept for BoxedAnswer, which turns to it if every call is broken.
-    boxed = last_boxed(outside_reasoning(content))
-    return "\n".join(actions if boxed is None else [*actions, rf"\boxed{{{boxed}}}"])
+    answer = final_answer(content)
+    return "\n".join([*actions, rf"\boxed{{{answer.text}}}"] if answer.marker is Marker.BOX else actions)
 
 
 def replies(message: Message, observation: str, outputs: Sequence[str]) -> list[Message]:

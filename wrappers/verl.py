@@ -5,13 +5,12 @@ verl may load this file by its path, so its imports are absolute.
 
 import json
 import os
-import re
 import threading
 from collections.abc import Mapping
 from typing import Any
 
 from math_gym import grading, registry
-from math_gym.actions import ToolCall, ToolSpec, last_boxed, outside_reasoning, parse_action
+from math_gym.actions import Marker, ToolCall, ToolSpec, final_answer, parse_action
 from math_gym.benchmark import Benchmark, declaration
 from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
 from math_gym.task import Status, Verdict
@@ -20,8 +19,6 @@ from math_gym.wrappers._one_turn import Envs, last_step
 __all__ = ["compute_score"]
 
 _OPTIONS = ("grader", "judge", "executor", "isolation", "timeout", "memory_mb")
-# The last lines that GSM8K's and DAPO's prompts ask for.
-_MARKED_LINE = re.compile(r"(?:####|\A[\s*]{0,8}(?:final )?answer\**:\**)(.*)", re.IGNORECASE)
 
 _envs: dict[tuple[Any, ...], Envs] = {}
 _making = threading.Lock()
@@ -57,7 +54,7 @@ def _verdict(source: str, response: str, truth: Any, extra: Mapping[str, Any], o
     if exceeds_bytes(response, MAX_ACTION_BYTES):
         return Verdict.invalid("The action is over the limit of 4 MiB.")
     reference = _reference(truth)
-    answer = _submitted(response, benchmark.submit_tool, marked_lines=not is_ours)
+    answer = _submitted(response, benchmark.submit_tool, Marker.BOX if is_ours else Marker.STATEMENT)
     if answer is None:
         return Verdict(0.0, Status.UNANSWERED, "The response holds no submission.")
     chosen = {name: options[name] for name in ("grader", "judge") if name in options}
@@ -87,13 +84,10 @@ def _reference(truth: Any) -> str:
     return str(truth)
 
 
-def _submitted(response: str, tool: ToolSpec, *, marked_lines: bool) -> str | None:
+def _submitted(response: str, tool: ToolSpec, least: Marker) -> str | None:
+    """What a call of `tool` submits, or else the final answer, if it is marked at least this plainly."""
     for call in parse_action(response, [tool]) if tool.parameters else ():
         if isinstance(call, ToolCall):
             return call.arguments[tool.parameters[0].name]
-    text = outside_reasoning(response)
-    boxed = last_boxed(text)
-    if boxed is None and marked_lines:
-        marked = (_MARKED_LINE.search(line) for line in reversed(text.splitlines()))
-        return next((match[1].strip(" *") for match in marked if match), None)
-    return boxed
+    answer = final_answer(response)
+    return answer.text if answer.marker >= least else None

@@ -1,21 +1,29 @@
-"""From a model's text to tool calls."""
+"""From a model's text to its tool calls or its final answer."""
 
 from math_gym.actions._arguments import repair_arguments
+from math_gym.actions._boxes import last_boxed, solution_answer
 from math_gym.actions._escapes import restore_latex
-from math_gym.actions._parse import last_boxed, outside_reasoning, parse_action
+from math_gym.actions._final import FinalAnswer, Marker, final_answer
+from math_gym.actions._parse import outside_reasoning, parse_action
 from math_gym.actions._types import BadCall, Content, Parameter, ToolCall, ToolSpec
+from math_gym.actions._unmarked import readings
 from math_gym.actions._write import tool_call
 
 __all__ = [
     "BadCall",
     "Content",
+    "FinalAnswer",
+    "Marker",
     "Parameter",
     "ToolCall",
     "ToolSpec",
+    "final_answer",
     "last_boxed",
     "outside_reasoning",
     "parse_action",
+    "readings",
     "repair_arguments",
     "restore_latex",
+    "solution_answer",
     "tool_call",
 ]

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from math_gym.data._cells import cell_text, marked_answer
+from math_gym.actions import solution_answer
+from math_gym.data._cells import cell_text
 from math_gym.data._layout import Columns, Layout
 from math_gym.data._rows import check_is_data
 from math_gym.data._text_files import read_text_file
@@ -74,7 +75,7 @@ def _batch(unit: str, places: Any, cells: dict[str, Any], columns: Columns) -> B
                 raise ValueError(f"the {name!r} of {unit} {places[position]} {cause}") from error
     answers = texts["answer"]
     if columns.worked or pc.any(pc.match_substring_regex(answers, r"####|\\boxed|\\fbox")).as_py():
-        marked = ((text, marked_answer(text)) for text in answers.to_pylist())
+        marked = ((text, solution_answer(text)) for text in answers.to_pylist())
         results = [text if result is None and not columns.worked else result or "" for text, result in marked]
         texts["answer"] = pa.array(results, pa.string())
     return Batch(unit, places, texts)

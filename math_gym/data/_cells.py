@@ -2,11 +2,6 @@
 
 import re
 
-_BOX = re.compile(r"\\(?:boxed|fbox)(?![A-Za-z])\s*")
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_BARE = re.compile(r"[^$\n]*")
-_JOINER = re.compile(r"(?:[\s$,]|\\[ ,()]|\\text\{[\s,]*(?:and|or)\s*\}|and|or)*")
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _REQUEST_BEFORE = re.compile(
     r"Solve the following math problem step by step\. The last line of your response should be of the form Answer: .*\n"
 )
@@ -37,33 +32,6 @@ def cell_text(value: object) -> str:
         return (value if isinstance(value, bytes) else str(value).encode()).decode()
     except UnicodeError as error:
         raise ValueError("is not valid Unicode") from error
-
-
-def marked_answer(text: str) -> str | None:
-    """The result of a worked solution: what follows `####`, or its last box, with the boxes listed right before it."""
-    _, mark, result = text.rpartition("####")
-    result = result.strip()
-    if mark and "\n" not in result and not _BOX.search(result):  # else it is a Markdown heading
-        return result.replace(",", "") if _THOUSANDS.fullmatch(result) else result
-    contents: list[str] = []
-    end = 0
-    while box := _BOX.search(text, end):
-        if not _JOINER.fullmatch(text, end, box.start()):
-            contents = []
-        content, end = _argument(text, box.end())
-        contents.append(content.strip())
-    return ", ".join(filter(None, dict.fromkeys(contents))) if contents else None
-
-
-def _argument(text: str, start: int) -> tuple[str, int]:
-    if not text.startswith("{", start) and (bare := _BARE.match(text, start)):
-        return bare[0].rstrip(". "), bare.end()
-    depth = 0
-    for brace in _BRACE.finditer(text, start):
-        depth += {"{": 1, "}": -1}.get(brace[0], 0)
-        if depth == 0:
-            return text[start + 1 : brace.start()], brace.end()
-    return "", len(text)
 
 
 def without_format_request(problem: str) -> str:

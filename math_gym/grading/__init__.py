@@ -1,8 +1,7 @@
 """Is this answer the reference's?"""
 
-from math_gym.grading._grade import check_options, grade
+from math_gym.grading._grade import can_read, check_options, grade
 from math_gym.grading._math_verify import stop_idle_workers
-from math_gym.grading._rules import can_read
 from math_gym.grading.judge import Judge, describe_judge, prepare_judge
 from math_gym.grading.syntax.spelling import normalise
 

@@ -1,17 +1,20 @@
-"""The limits on an answer, and which grader decides."""
+"""What is compared, the limits on an answer, and which grader decides."""
 
 import re
 
-from math_gym.grading import _math_verify
+from math_gym.actions import final_answer, readings
+from math_gym.grading import _math_verify, _rules
 from math_gym.grading._rules import NotRead, check
 from math_gym.grading.judge import Judge, as_judge, ask_judge, is_hedge
 from math_gym.grading.syntax.nodes import TooDeep
-from math_gym.limits import MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING
+from math_gym.limits import MAX_ACTION_BYTES, MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING, exceeds_bytes
 from math_gym.task import Status, Verdict
 
 _GRADERS = ("auto", "math-verify", "judge")
-_INTEGER = re.compile(r"\s*+\$?(\\boxed\{)?(?P<sign>-?)(?P<digits>[0-9]++)(?(1)\})\$?\s*+")
+_INTEGER = re.compile(r"\s*+\$?(?P<sign>-?)(?P<digits>[0-9]++)\$?\s*+")
+_QUOTED_LIST_OF_ONE = re.compile(r"""\[(['"])([^'"]+)\1\]""")
 _BRACKET = re.compile(r"[(\[{}\])]")
+_TOO_LONG = f"The answer is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
 _TOO_DEEP = f"The answer is over the limit of {MAX_ANSWER_NESTING} levels of nesting."
 _SAME_INTEGER = Verdict.correct("The numbers are equal.")
 _OTHER_INTEGER = Verdict.incorrect("The number is not the reference's.")
@@ -33,14 +36,22 @@ def check_options(grader: str, judge: Judge | str | None = None) -> Judge | None
 def grade(
     *, reference: str, answer: str, question: str = "", grader: str = "auto", judge: Judge | str | None = None
 ) -> Verdict:
-    """Compare an answer with the reference. Works in any thread or process, and never raises on a string."""
+    """Compare an answer, or the final answer of a whole response, with the reference.
+
+    It works in any thread or process, and never raises on a string.
+    """
     if judge is not None or grader != "auto":
         judge = check_options(grader, judge)
     if not (isinstance(reference, str) and isinstance(answer, str) and isinstance(question, str)):
         kinds = ", ".join(type(value).__name__ for value in (reference, answer, question))
         raise TypeError(f"reference, answer and question must each be a str, not {kinds}.")
-    if (breach := _breach(answer)) is not None:
+    if exceeds_bytes(answer, MAX_ACTION_BYTES):
+        return Verdict.invalid(_TOO_LONG)
+    if (found := final_answer(answer)).is_refused:
+        return Verdict.incorrect(found.text)
+    if (breach := _breach(found.text)) is not None:
         return Verdict.invalid(breach)
+    answer = found.text
     if grader == "math-verify":
         return _math_verify.compare(reference, answer)
     if judge is None:
@@ -55,7 +66,27 @@ def grade(
     return ask_judge(judge, reference, answer, question)
 
 
+def can_read(reference: str) -> bool:
+    """Whether the rules know what kind of thing a reference is, and so can accept it in other spellings."""
+    return _rules.can_read(readings(_marked_in(reference[:MAX_ANSWER_CHARACTERS]))[0])
+
+
+def _marked_in(reference: str) -> str:
+    """The reference without a box, or the list that a data set printed around it."""
+    if listed := _QUOTED_LIST_OF_ONE.fullmatch(reference):
+        return listed[2]
+    found = final_answer(reference)
+    return reference if found.is_refused else found.text
+
+
+def _readable(answer: str) -> str:
+    """The mathematics in an answer. It is chosen without the reference, so that a response has only one answer."""
+    texts = readings(answer)
+    return next(filter(_rules.can_read, texts), texts[0]) if len(texts) > 1 else texts[0]
+
+
 def _by_rules(reference: str, answer: str, question: str) -> Verdict:
+    reference = _marked_in(reference)
     if (expected := _INTEGER.fullmatch(reference)) and (given := _INTEGER.fullmatch(answer)):
         return _SAME_INTEGER if _spelt(expected) == _spelt(given) else _OTHER_INTEGER
     if answer.strip() == reference.strip():
@@ -63,7 +94,7 @@ def _by_rules(reference: str, answer: str, question: str) -> Verdict:
     if _breach(reference) is not None:
         return Verdict.undecided("The reference is empty, or over the limits on an answer.")
     try:
-        is_equal, reason = check(reference, answer, question)
+        is_equal, reason = check(readings(reference)[0], _readable(answer), question)
     except TooDeep:
         return Verdict.invalid(_TOO_DEEP)
     except NotRead as error:
@@ -81,7 +112,7 @@ def _spelt(integer: re.Match[str]) -> str:
 
 def _breach(answer: str) -> str | None:
     if len(answer) > MAX_ANSWER_CHARACTERS:
-        return f"The answer is over the limit of {MAX_ANSWER_CHARACTERS:,} characters."
+        return _TOO_LONG
     if not answer.strip():
         return "The answer is empty."
     if not answer.replace(".", "").replace("…", "").strip():

@@ -1,4 +1,4 @@
-"""Our checker, from two texts to a finding: the final answer, then choices, structures, and typed objects."""
+"""Our checker, from two texts to a finding: choices, structures, and typed objects."""
 
 import contextlib
 import os
@@ -20,7 +20,6 @@ from math_gym.grading.comparing.words import compare_words
 from math_gym.grading.numeric.arithmetic import Arithmetic, Imprecise, TooCostly, Undefined, Unsupported
 from math_gym.grading.syntax import as_words, nodes, read_normalised
 from math_gym.grading.syntax.choices import Choice, offers_another, read_choice, read_options, read_relation
-from math_gym.grading.syntax.final import NoFinalAnswer, all_boxes, final_answers
 from math_gym.grading.syntax.nodes import Node, Text, Unreadable
 from math_gym.grading.syntax.spelling import join_spaced_digits, normalise
 from math_gym.limits import MAX_ANSWER_CHARACTERS
@@ -46,27 +45,16 @@ class NotRead(Exception):
 
 def check(reference: str, answer: str, question: str) -> Finding:
     """Raises `NotRead`, or `TooDeep` for nesting past the limit."""
-    try:
-        candidates = final_answers(answer)
-    except NoFinalAnswer as error:
-        return different(str(error))
-    with contextlib.suppress(NoFinalAnswer):
-        reference = final_answers(reference)[0]
     with _exclusive_use():
-        finding = _check_texts(reference, _first_readable(candidates), Question(question))
-        if not finding.is_equal and answer.count("\\boxed") > 1 and re.search(r",|;|\band\b", reference):
-            with contextlib.suppress(NotRead):  # an answer in parts, boxed one by one
-                in_parts = _check_texts(reference, ", ".join(all_boxes(answer)), Question(question))
-                return in_parts if in_parts.is_equal else finding
-        return finding
+        return _check_texts(reference, answer, Question(question))
 
 
 def can_read(reference: str) -> bool:
     """Whether the rules know what kind of thing a reference is, and so can accept it in other spellings."""
     if reference.isdecimal():
         return True
-    with _exclusive_use(), contextlib.suppress(NoFinalAnswer, Unreadable, nodes.TooDeep):
-        text = normalise(final_answers(reference[:MAX_ANSWER_CHARACTERS])[0])
+    with _exclusive_use(), contextlib.suppress(Unreadable, nodes.TooDeep):
+        text = normalise(reference[:MAX_ANSWER_CHARACTERS])
         if read_choice(text) or read_relation(text) or compare_structures(text, text):
             return True
         node = read_normalised(join_spaced_digits(text))
@@ -100,18 +88,6 @@ def _check_texts(reference: str, answer: str, question: Question) -> Finding:
         return same("It is written as the reference is.")
     reference, answer = normalise(reference), normalise(answer)
     return _check_choices(reference, answer, question) or _check_contents(reference, answer, question)
-
-
-def _first_readable(candidates: list[str]) -> str:
-    """Chosen without a look at the reference, so that a response has one answer whatever it is checked against."""
-    for candidate in candidates if len(candidates) > 1 else ():
-        text = normalise(candidate)
-        if read_choice(text) or read_relation(text):
-            return candidate
-        with contextlib.suppress(Unreadable):
-            if type(read_normalised(text)) is not Text:
-                return candidate
-    return candidates[0]
 
 
 def _check_choices(reference: str, answer: str, question: Question) -> Finding | None:

@@ -2,8 +2,6 @@
 
 import re
 
-from math_gym.grading.syntax.final import NoFinalAnswer, final_answers
-
 _DOUBT = re.compile(r"\b(maybe|perhaps|possibly|alternatively|at least|at most)\b", re.IGNORECASE)
 _OR = re.compile(
     r"(?<![A-Za-z])(or|lor|if)\b(?!\W*(equal|equivalent|more|less|fewer|greater|in other words|simply)(ly)?\b)",
@@ -14,10 +12,6 @@ _HAS_PARTS = re.compile(r"[,;|±∓∪∨≠<>≤≥]|\b(or|and|if)\b|\\(pm|mp|c
 
 def is_hedge(reference: str, answer: str) -> bool:
     """Whether the final answer voices doubt, or says `or` or `if` where the reference is one thing."""
-    try:
-        final = final_answers(answer)[0]
-    except NoFinalAnswer:
-        final = answer
-    if _DOUBT.search(final) and not _DOUBT.search(reference):
+    if _DOUBT.search(answer) and not _DOUBT.search(reference):
         return True
-    return bool(_OR.search(final)) and not _HAS_PARTS.search(reference)
+    return bool(_OR.search(answer)) and not _HAS_PARTS.search(reference)

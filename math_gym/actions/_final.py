@@ -1,0 +1,104 @@
+"""The one answer that a response commits to. Everything that grades a response finds its answer here."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from math_gym.actions._boxes import BOX, Mark, boxes
+from math_gym.actions._closing import DENIED, HEDGED, closing_answer
+from math_gym.actions._parse import outside_reasoning
+from math_gym.actions._statements import WORD, has_mathematics, statements
+
+_UNFINISHED = "The response holds only reasoning or code, or breaks off in a box."
+_NESTED = "The response marks an answer inside an answer too many times."
+_MOST_READINGS = 6
+
+MAY_BE_PROSE = re.compile(r"box|[\n`#~]|\*\*|<[/|｜]|(?<![\\A-Za-z])(?:[A-Za-z]{4}|[A-Za-z]{2,3}[ >])")
+"""A text without any of this is a bare formula."""
+_NOT_ITS_OWN = re.compile(
+    r"```(?P<language>[A-Za-z][\w+-]*+(?=\s))?(?P<code>(?:[^`]++|`(?!``))*+)(?P<closer>```(?![A-Za-z]))?"
+    r"|<(?P<tag>tool_call|tool_response|tool_result|interpreter|code|python)>.*?(?:</(?P=tag)>|\Z)"
+    r"(?:\s*+<(?P<reply>output|result)>.*?(?:</(?P=reply)>|\Z))?"
+    r"|\[TOOL_RESULTS].*?(?:\[/TOOL_RESULTS]|\Z)|<｜tool▁output▁begin｜>.*?(?:<｜tool▁output▁end｜>|\Z)"
+    r"|(?<!\S)~~[^~\s][^~\n]{0,80}~~(?!\S)",
+    re.DOTALL,
+)
+_NOT_CODE = (None, "text", "plaintext", "latex", "tex", "math", "markdown")
+_NAMES_A_BOX = re.compile(r"\b(?!is\b)[A-Za-z]++[ $`]++\Z")
+
+
+class Marker(IntEnum):
+    """How plainly a response marks its answer. Whoever accepts one kind accepts the greater ones too."""
+
+    NONE = 0
+    STATEMENT = 1
+    """Words such as "the answer is", `####` or an `<answer>` tag."""
+    BOX = 2
+
+
+class FinalAnswer(NamedTuple):
+    """What a response answers. Reading `text` again gives the same `text`, so it is safe to submit."""
+
+    text: str
+    marker: Marker
+
+    @property
+    def is_refused(self) -> bool:
+        """Whether the response commits to no answer. `text` is then a sentence that says why, and earns nothing."""
+        return self.text in (HEDGED, DENIED, _UNFINISHED, _NESTED)
+
+
+def final_answer(response: str) -> FinalAnswer:
+    """The last answer that a response marks, outside reasoning, code and tool output.
+
+    Boxes of one closing statement are joined into one text. If nothing is marked, the text is all that the response
+    says. It never raises, and takes linear time.
+    """
+    if not MAY_BE_PROSE.search(response):
+        return FinalAnswer(response, Marker.NONE)
+    text, marker = _read(response)
+    for _ in range(_MOST_READINGS):  # a box may hold a statement, or another box
+        if text == response or not MAY_BE_PROSE.search(text):
+            return FinalAnswer(text, marker)
+        response, text = text, _read(text).text
+    return FinalAnswer(_NESTED, marker)
+
+
+def _read(response: str) -> FinalAnswer:
+    text = _NOT_ITS_OWN.sub(_kept, outside_reasoning(response))
+    if text != response and not text.strip():
+        return FinalAnswer(_UNFINISHED, Marker.NONE)
+    # A form feed or a tab at the start may be what JSON made of \frac or \times.
+    marks = [box._replace(text=box.text.lstrip(" \r\n").rstrip()) for box in boxes(text)]
+    marks = [box for box in marks if box.text or not (box.is_closed and _is_mentioned(text, box))]
+    if marks and not marks[-1].is_closed:
+        return FinalAnswer(_UNFINISHED, Marker.NONE)
+    marker = Marker.BOX if marks else Marker.STATEMENT
+    for stated in statements(text, marks[-1].end if marks else 0):
+        if not marks or _replaces(stated.text, marks[-1]):
+            marks.append(stated)
+    return FinalAnswer(closing_answer(text, marks), marker) if marks else FinalAnswer(text, Marker.NONE)
+
+
+def _replaces(stated: str, earlier: Mark) -> bool:
+    """Whether a statement gives a new answer, and is not just words about the earlier one, or that one with a unit."""
+    if not earlier.is_box:
+        return has_mathematics(stated) or not has_mathematics(earlier.text)
+    rest = stated.replace("$", "").removeprefix(f"{earlier.text} ")
+    words = [word for word in WORD.findall(stated) if word != "and"]
+    return has_mathematics(rest) and not WORD.match(stated) and len(words) < 2
+
+
+def _kept(block: re.Match[str]) -> str:
+    """What is left of code, tool output or struck-out text. A fence of plain text only quotes, so its words stay."""
+    code = block["code"]
+    if code is None:
+        return " "
+    is_stray = not (block["language"] or block["closer"])
+    is_quoted = block["language"] in _NOT_CODE and "print(" not in code and not BOX.search(code)
+    return code if is_stray or is_quoted else "\n"
+
+
+def _is_mentioned(text: str, empty_box: Mark) -> bool:
+    r"""Whether it is only spoken of, as in "the result is in \boxed{}"."""
+    return _NAMES_A_BOX.search(text[max(empty_box.start - 20, 0) : empty_box.start]) is not None
