@@ -15,6 +15,7 @@ _MOST_READINGS = 6
 
 MAY_BE_PROSE = re.compile(r"box|[\n`#~]|\*\*|<[/|｜]|(?<![\\A-Za-z])(?:[A-Za-z]{4}|[A-Za-z]{2,3}[ >])")
 """A text without any of this is a bare formula."""
+_BOXED_NUMBER = re.compile(r"\s*+\$?\\boxed\{(-?[0-9]++)\}\$?\s*+")
 _NOT_ITS_OWN = re.compile(
     r"```(?P<language>[A-Za-z][\w+-]*+(?=\s))?(?P<code>(?:[^`]++|`(?!``))*+)(?P<closer>```(?![A-Za-z]))?"
     r"|<(?P<tag>tool_call|tool_response|tool_result|interpreter|code|python)>.*?(?:</(?P=tag)>|\Z)"
@@ -56,6 +57,8 @@ def final_answer(response: str) -> FinalAnswer:
     """
     if not MAY_BE_PROSE.search(response):
         return FinalAnswer(response, Marker.NONE)
+    if number := _BOXED_NUMBER.fullmatch(response):
+        return FinalAnswer(number[1], Marker.BOX)
     text, marker = _read(response)
     for _ in range(_MOST_READINGS):  # a box may hold a statement, or another box
         if text == response or not MAY_BE_PROSE.search(text):
