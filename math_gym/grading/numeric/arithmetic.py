@@ -41,7 +41,9 @@ class TooCostly(Exception):
 class Arithmetic:
     """The state of one comparison. The budget counts steps, not time, so a verdict never depends on the machine."""
 
-    def __init__(self, literal_digits: int = 0) -> None:
+    def __init__(self, literal_digits: int = 0, seed: int = 0) -> None:
+        self.seed = seed
+        """Where the probes fall. It comes from both texts, so that neither can be written to suit them."""
         # An approximation can be as good as its digits are many, so the precision must outrun them.
         self._least_bits = _START_BITS + 8 * literal_digits
         self._is_short = literal_digits < 13  # too short to pass for a rough value
@@ -77,6 +79,10 @@ class Arithmetic:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise TooCostly
+
+    @property
+    def is_spent(self) -> bool:
+        return self._steps_left < 0
 
     def spend_on_function(self, steps: int) -> None:
         self.spend(steps * (1 + (self.bits // 700) ** 2))
@@ -237,6 +243,13 @@ class Arithmetic:
         if (whole := self.as_whole(value)) is not None:
             return whole
         return fmpq(value.real.mid().floor().unique_fmpz())
+
+    def as_rational(self, value: Scalar) -> fmpq | None:
+        """The value as an exact fraction, or None if it is none with a small denominator."""
+        if type(value) is fmpq:
+            return value
+        wholes = ((self.as_whole(self.multiply(value, fmpq(bottom))), bottom) for bottom in range(1, 49))
+        return next((top / bottom for top, bottom in wholes if top is not None), None)
 
     def as_whole(self, value: Scalar) -> fmpq | None:
         """The value as an exact integer, or None if it is not one."""

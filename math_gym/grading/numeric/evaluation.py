@@ -9,7 +9,16 @@ from typing import Any, TypeAlias
 from flint import acb, fmpq
 
 from math_gym.grading.numeric import calculus, functions, matrices
-from math_gym.grading.numeric.arithmetic import ONE, ZERO, Arithmetic, Scalar, Undefined, Unsupported, is_zero
+from math_gym.grading.numeric.arithmetic import (
+    ONE,
+    ZERO,
+    Arithmetic,
+    Scalar,
+    TooCostly,
+    Undefined,
+    Unsupported,
+    is_zero,
+)
 from math_gym.grading.numeric.matrices import Grid
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import Node
@@ -46,7 +55,8 @@ class Evaluator:
         self.numbers = numbers
         self.point = point
         self.indices = indices
-        self.bound: dict[str, Scalar] = {}
+        self.has_operators = False
+        self.bound: dict[str, Value] = {}
 
     def value(self, node: Node) -> Value:
         if type(node) is nodes.Number:
@@ -78,6 +88,8 @@ class Evaluator:
         if type(left) in (Grid, Infinite) or type(right) in (Grid, Infinite):
             grid, other = (left, right) if isinstance(left, Grid) else (right, left)
             if isinstance(grid, Grid) and not isinstance(other, Infinite):
+                if self.has_operators and not is_zero(other):
+                    return self.equal(grid, self._as_operator(other, grid))
                 is_single = grid.shape == (1, 1) or is_zero(other)
                 return is_single and all(self.numbers.equal(entry, other) for entry in grid.entries)
             return type(left) is type(right) and left == right
@@ -102,13 +114,16 @@ class Evaluator:
     def _relation(self, node: Node) -> bool:
         if node.tag in "∈∉":
             members = node.args[1]
-            if type(members) is nodes.Special and members.tag in ("Z", "N", "Z+", "N+"):
+            if type(members) is nodes.Special and members.tag in nodes.SETS_OF_INTEGERS:
                 whole = self.numbers.as_whole(self.scalar(node.args[0]))
-                return (whole is not None and (members.tag == "Z" or whole > 0)) == (node.tag == "∈")
+                return (whole is not None and (members.tag == "Z" or whole >= (members.tag != "Z0+"))) == (
+                    node.tag == "∈"
+                )
             raise Unsupported("membership of this set")
-        if node.tag == "≡":
+        if node.tag in "≡≢":
             left, right, modulus = map(self.scalar, node.args)
-            return self.numbers.as_whole(self.numbers.divide(self.numbers.subtract(left, right), modulus)) is not None
+            quotient = self.numbers.as_whole(self.numbers.divide(self.numbers.subtract(left, right), modulus))
+            return (quotient is not None) == (node.tag == "≡")
         left, right = map(self.value, node.args)
         if node.tag in "=≠":
             return self.equal(left, right) == (node.tag == "=")
@@ -169,6 +184,9 @@ class Evaluator:
             raise Undefined
         if tag == "*":
             return reduce(self._times, values)
+        if tag == "+" and self.has_operators:
+            square = next(value for value in values if isinstance(value, Grid))
+            values = [self._as_operator(value, square) for value in values]
         if len(values) == 2 and not isinstance(values[1], Grid) and tag in ("/", "^"):
             if tag == "/":
                 return matrices.scale(numbers, numbers.divide(ONE, values[1]), first)
@@ -191,6 +209,10 @@ class Evaluator:
             if tag in ("det", "abs"):
                 return matrices.eliminate(numbers, first)[0]
         raise Unsupported(f"{tag} of a matrix")
+
+    def _as_operator(self, value: Any, like: Grid) -> Grid:
+        """Beside an operator, a number is that multiple of the identity."""
+        return value if isinstance(value, Grid) else matrices.diagonal([value] * like.shape[0])
 
     def _times(self, left: Any, right: Any) -> Value:
         if isinstance(left, Grid) and isinstance(right, Grid):
@@ -246,7 +268,9 @@ class Evaluator:
         if first is None or last is None or last < first - 1:
             raise Undefined
         count = int((last - first).p) + 1
-        self.numbers.spend(2 * count if count <= _MOST_TERMS else 1 << 30)
+        if count > _MOST_TERMS:
+            raise TooCostly
+        self.numbers.spend(2 * count)
         combine, start = (self.numbers.add, ZERO) if node.tag == "sum" else (self.numbers.multiply, ONE)
         return reduce(combine, (term(first + index) for index in range(count)), start)
 

@@ -106,6 +106,19 @@ def eliminate(numbers: Arithmetic, grid: Grid) -> tuple[Scalar, Grid]:
     return determinant, Grid([row[order:] for row in rows])
 
 
+def rank(numbers: Arithmetic, vectors: list[list[Scalar]]) -> int:
+    """How many of the vectors are independent."""
+    basis: list[tuple[int, list[Scalar]]] = []
+    for vector in vectors:
+        numbers.spend(2 * len(vector) * len(basis))
+        for pivot, row in basis:
+            factor = -numbers.divide(vector[pivot], row[pivot])
+            vector = [numbers.add(a, numbers.multiply(factor, b)) for a, b in zip(vector, row, strict=True)]
+        if (lead := next((index for index, entry in enumerate(vector) if not is_zero(entry)), None)) is not None:
+            basis.append((lead, vector))
+    return len(basis)
+
+
 def _order(grid: Grid) -> int:
     if grid.shape[0] != grid.shape[1]:
         raise Undefined

@@ -12,6 +12,8 @@ _ARTICLE = re.compile(r"\b(?:the|an)\b|\ba(?= [a-z]{3})")
 _PHRASES = {
     nodes.EMPTY: re.compile(r"(?:there (?:is|are) )?no (?:real )?(?:solutions?|roots?)(?: exists?)?|empty set|none"),
     nodes.Special("R+"): re.compile(r"(?:(?:all|any|every) )?positive real(?: numbers?|s)"),
+    nodes.Special("Z+"): re.compile(r"(?:(?:all|any|every) )?positive integers?(?: [a-z])?"),
+    nodes.INTEGERS: re.compile(r"(?:all|any|every) integers?(?: [a-z])?"),
     nodes.REALS: re.compile(r"(?:(?:all|any|every) )?real(?: numbers?|s)(?: [a-z])?"),
 }
 
@@ -21,12 +23,12 @@ def read(text: str) -> nodes.Node:
     return read_normalised(normalise(text))
 
 
-def read_normalised(text: str, joins_thousands: bool = True) -> nodes.Node:
+def read_normalised(text: str, joins_thousands: bool = True, reads_structures: bool = False) -> nodes.Node:
     tokens = tokenize(join_thousands(text) if joins_thousands else text)
     if tokens[0] is END:
         raise nodes.Unreadable("it holds no mathematics")
     try:
-        return parse(tokens)
+        return parse(tokens, reads_structures)
     except nodes.Unreadable:
         if not any(token.kind is WORD for token in tokens):
             raise

@@ -1,8 +1,8 @@
-"""The parser's third layer: groups, tuples, sets, bars, matrices and cases."""
+"""The parser's fourth layer: groups, tuples, sets, bars, matrices and cases."""
 
 from abc import abstractmethod
 
-from math_gym.grading.syntax.expressions import ExpressionParser
+from math_gym.grading.syntax.calls import CallParser
 from math_gym.grading.syntax.nodes import (
     EMPTY,
     TRUE,
@@ -28,7 +28,7 @@ _CONDITION_WORDS = ("if", "for", "when", "otherwise", "else", "elsewhere")
 Row = list[list[Token]]
 
 
-class BracketParser(ExpressionParser):
+class BracketParser(CallParser):
     @abstractmethod
     def condition(self) -> Node: ...
 
@@ -86,7 +86,7 @@ class BracketParser(ExpressionParser):
         return inner
 
     def _set(self, closer: str = "\\}") -> Node:
-        if self.token.key == "begin":
+        if self.token.key == "begin" and self.token.text not in ("pmatrix", "bmatrix"):
             cases = self._environment(is_cases=True)
             self.accept(closer)
             return cases
@@ -128,15 +128,29 @@ class BracketParser(ExpressionParser):
             if key == "⟩" and has_bar:
                 name = self.spelling(self.position + 1, index).replace("_", "")
                 self.seek(index + 1)
+                if is_ket and (second := self._second_ket()) is not None:
+                    name += second
                 return self.decorated(f"{'ket' if is_ket else 'bracket'}:{name}")
             if key in ("⟩", "⟨", "=") or (is_ket and key in ("|", "|)", "|(")):
                 return None
-            if key == "|" and not is_ket and not self._closes_soon(index):
+            if key in ("|", "|)") and not is_ket and not self._closes_soon(index):
                 name = self.spelling(self.position + 1, index).replace("_", "")
                 self.seek(index + 1)
                 return self.decorated(f"bra:{name}")
             has_bar |= key in ("|", "mid")
         return None
+
+    def _second_ket(self) -> str | None:
+        """The label of a ket that follows another, since `|0⟩ ⊗ |1⟩` is `|01⟩`."""
+        start = self.position
+        self.accept("⊗")
+        self.descend()
+        state = self._quantum_state() if self.token.key in ("|", "|(") else None
+        self.depth -= 1
+        if state is None:
+            self.seek(start)
+            return None
+        return state.tag.removeprefix("ket:")
 
     def _closes_soon(self, bar: int) -> bool:
         """Whether the bar is inside `⟨a|b⟩`, and not the end of a bra."""
@@ -155,12 +169,18 @@ class BracketParser(ExpressionParser):
             if len({len(row) for row in rows}) > 1:
                 raise Unreadable("the rows of a matrix differ in length")
             matrix = Matrix("", tuple(Bracketed("[]", tuple(self._part(cell) for cell in row)) for row in rows))
+            if name == "array" and all(len(row.args) == 1 and type(row.args[0]) is Bracketed for row in matrix.args):
+                return Collection("list", tuple(row.args[0] for row in matrix.args))
             return operation("det", matrix) if name == "vmatrix" else matrix
         branches = [_split_branch(row) for row in rows] if is_cases or name.endswith("cases") else []
         if branches and all(condition for _, condition in branches):
             return self._piecewise(branches)
-        lines = [self._part([token for cell in row for token in cell]) for row in rows]
-        return lines[0] if len(lines) == 1 else Collection("list", tuple(lines))
+        joined: list[Token] = []
+        for row in rows:
+            line = [token for cell in row for token in cell]
+            is_continued = not joined or line[0].key in RELATIONS or line[0].key == "+"
+            joined += line if is_continued else [Token(OPERATOR, "\\\\"), *line]
+        return self._part(joined)
 
     def _piecewise(self, branches: list[tuple[list[Token], list[Token]]]) -> Node:
         pairs = [(self._part(value), self._part(condition, is_condition=True)) for value, condition in branches]
@@ -169,7 +189,7 @@ class BracketParser(ExpressionParser):
     def _part(self, tokens: list[Token], is_condition: bool = False) -> Node:
         while tokens and tokens[-1].key in (",", ".", ";"):
             tokens = tokens[:-1]
-        parser = type(self)([*tokens, END])
+        parser = type(self)([*tokens, END], self.reads_structures)
         parser.depth = self.depth + 1
         node = parser.condition() if is_condition else parser.items()
         if parser.token is not END:

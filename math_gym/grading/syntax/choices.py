@@ -14,13 +14,16 @@ _RELATIONS = {
 }
 _RELATION = re.compile("|".join(f"({spelling})" for spelling in _RELATIONS.values()), re.IGNORECASE)
 _FONT = re.compile(r"\\(?:text(?:bf|rm|it)?|math(?:bf|rm|it|rel)|mbox|boxed)\s*\{([^{}]*)\}")
-_SPACING = re.compile(r"\\q?quad|\\left(?=\()|\\right(?=\))|\\[,;:! ()\[\]]|\\?\$|~|\*\*")
+_SPACING = re.compile(
+    r"\\(?:begin|end)\{(?:align|problem|itemize|enumerate)\*?\}|\\noindent|\\item|"
+    r"\\q?quad|\\left(?=\()|\\right(?=\))|\\[,;:! ()\[\]]|\\?\$|~|\*\*"
+)
 _CHOICE = re.compile(
     r"(?:(?i:option|choice) )?(?:\( ?([A-Ja-j]) ?\)|\[([A-J])\]|([A-J])(?:\)|[.:](?= )|$|(?= - | \()))(?: - )?(.*)"
 )
-_OPTION = re.compile(r"(?:\(([A-J])\)|(?<![\w(])([A-J])[).:](?=\s))")
+_OPTION = re.compile(r"(?:(?<![\w'])\(([A-Ja-j])\)|(?<![\w(])([A-J])[).:](?=\s))")
 _ANOTHER_LETTER = re.compile(
-    r"(?:^|\b(?:or|and)\b|[,/;])\s*\(?[A-J]\)?(?:$|[,)]|\s+(?:or|and)\b)|\([A-J]\)|^(?:or|and)\b"
+    r"(?:^|\b(?:or|and)\b|[,/;])\s*\(?[A-H]\)?(?:$|[,)]|\s+(?:or|and)\b)|\([A-J]\)|^(?:or|and)\b"
 )
 
 
@@ -32,12 +35,12 @@ class Choice(NamedTuple):
 
 def read_relation(text: str) -> str | None:
     """The symbol, if the text is nothing but a relation, or `None of the above`."""
-    match = _RELATION.fullmatch(_plain(text).strip("() ")) if len(text) < 120 else None
+    match = _RELATION.fullmatch(without_fonts(text).strip("() ")) if len(text) < 120 else None
     return None if match is None or match.lastindex is None else list(_RELATIONS)[match.lastindex - 1]
 
 
 def read_choice(text: str) -> Choice | None:
-    text = _plain(text)
+    text = without_fonts(text)
     match = _CHOICE.fullmatch(text)
     if match is None:
         return Choice(text[0], text[2:]) if re.match("[A-J] ", text) and read_relation(text[2:]) else None
@@ -48,15 +51,18 @@ def offers_another(choice: Choice) -> bool:
     return _ANOTHER_LETTER.search(choice.content) is not None
 
 
-def read_options(question: str) -> dict[str, str]:
-    """The last run of options A, B, C and so on in the question."""
-    if "A" not in question or "B" not in question:
+def read_options(question: str, capitals_only: bool = False) -> dict[str, str]:
+    """The last run of options A, B, C and so on in the question. Small letters may as well be its parts."""
+    if not ("A" in question and "B" in question) and "(b)" not in question:
         return {}
-    text = _plain(question, keeps_lines=True)
+    if "\\begin{align" in question:  # a table of options
+        question = question.replace("\\\\", "\n").replace("&", " ")
+    text = without_fonts(question, keeps_lines=True)
     run: list[re.Match[str]] = []
     best = run
     for match in _OPTION.finditer(text):
         letter = match[1] or match[2]
+        letter = letter if capitals_only else letter.upper()
         if letter == "A":
             run = [match]
         elif run and ord(letter) == ord("A") + len(run):
@@ -69,6 +75,6 @@ def read_options(question: str) -> dict[str, str]:
     return {chr(ord("A") + index): content.strip(" ,;.") for index, content in enumerate(contents)}
 
 
-def _plain(text: str, keeps_lines: bool = False) -> str:
+def without_fonts(text: str, keeps_lines: bool = False) -> str:
     text = _SPACING.sub(" ", _FONT.sub(r" \1 ", _FONT.sub(r" \1 ", text)))
     return text if keeps_lines else " ".join(text.split()).rstrip(". ")

@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 
 from math_gym.grading.syntax.nodes import Node, TooDeep, Unreadable
-from math_gym.grading.syntax.tokens import END, WORD, Token
+from math_gym.grading.syntax.tokens import END, UNKNOWN, WORD, Token
 from math_gym.grading.syntax.vocabulary import CLOSERS, OPENERS
 from math_gym.limits import MAX_ANSWER_NESTING
 
 
 class Cursor(ABC):
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], reads_structures: bool = False) -> None:
         self.tokens = tokens
+        self.reads_structures = reads_structures
         self.position = 0
         self.token = tokens[0]
         self.depth = 0
@@ -31,6 +32,8 @@ class Cursor(ABC):
         return token
 
     def seek(self, position: int) -> None:
+        if position >= len(self.tokens):
+            raise Unreadable("it ends in the middle of a formula")
         self.position = position
         self.token = self.tokens[position]
 
@@ -54,6 +57,8 @@ class Cursor(ABC):
             raise self.unexpected()
 
     def unexpected(self) -> Unreadable:
+        if self.token.key is UNKNOWN:
+            return Unreadable(f"the command {self.token.text[:30]} is not known")
         return Unreadable("it ends too soon" if self.token is END else f"{self.token.text[:30]!r} is out of place")
 
     def descend(self) -> None:

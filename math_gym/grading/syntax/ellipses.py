@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from math_gym.grading.syntax.nodes import (
     ELLIPSIS,
     INFINITY,
+    REMAINDER,
     Iterated,
     Node,
     Operation,
@@ -27,6 +28,15 @@ def close_ellipsis(tag: str, parts: list[Node]) -> Node:
     """The sum or product of the parts. A pattern is a term in which one counter rises evenly."""
     if Special not in map(type, parts) or ELLIPSIS not in parts:
         return Operation(tag, tuple(parts))
+    try:
+        return _with_pattern(tag, parts)
+    except Unreadable:
+        if tag != "+" or parts.index(ELLIPSIS) != len(parts) - 1:
+            raise
+    return Operation(tag, (*parts[:-1], REMAINDER))
+
+
+def _with_pattern(tag: str, parts: list[Node]) -> Node:
     gap = parts.index(ELLIPSIS)
     before, after = parts[:gap], parts[gap + 1 :]
     if len(before) < 2 or ELLIPSIS in after:

@@ -1,5 +1,6 @@
-"""The parser's second layer: arithmetic, functions, sums and integrals."""
+"""The parser's second layer: arithmetic."""
 
+import itertools
 from abc import abstractmethod
 
 from math_gym.grading.syntax import vocabulary as known
@@ -11,15 +12,12 @@ from math_gym.grading.syntax.nodes import (
     INFINITY,
     Bracketed,
     Call,
-    Collection,
-    Iterated,
     Matrix,
     Node,
     Number,
     Opaque,
     Operation,
     Quantity,
-    Relation,
     Special,
     Symbol,
     Unreadable,
@@ -34,9 +32,8 @@ _STARTS_A_FACTOR = frozenset(
     {LETTER, ACCENT, FUNCTION, "(", "[", "{", "\\{", "⟨", "⌊", "⌈", "|(", "begin", "frac", "binom", "√", "∞"}
     | {"sum", "product", "integral", "lim", "...", "blackboard"}
 )
-_CONTINUES_AN_ARGUMENT = frozenset({LETTER, "frac", "√"})
-_IN_AN_EVENT = known.RELATIONS | {"→", "mid", "∩", "∪"}
-_MINUS_ONE = operation("neg", integer(1))
+_PARTS_OF_SETS = {"+": "+", ">0": "+", "≥0": "0+", "0": "0+"}
+_INDICATORS = frozenset({"1", "I", "chi", "blackboard"})
 
 
 class ExpressionParser(NameParser):
@@ -46,6 +43,18 @@ class ExpressionParser(NameParser):
     @abstractmethod
     def enclosed(self) -> Node:
         """Whatever starts with a bracket, a bar or `\\begin`."""
+
+    @abstractmethod
+    def _applied(self, name: Node, is_function: bool = False) -> Node: ...
+
+    @abstractmethod
+    def _function(self, name: str) -> Node: ...
+
+    @abstractmethod
+    def _iterated(self, kind: str) -> Node: ...
+
+    @abstractmethod
+    def _indicator(self) -> Node | None: ...
 
     def sum(self) -> Node:
         terms = [self.signed() if self.token.key in _SIGNS else self.product()]
@@ -70,14 +79,14 @@ class ExpressionParser(NameParser):
                 self.advance()
                 factor = self._signed_power()
                 if key == "·" and _holds_vector(factor) and any(map(_holds_vector, factors)):
-                    factors = [operation("dot", _multiply(factors), factor)]
+                    factors = [operation("dot", multiply(factors), factor)]
                 else:
                     factors.append(factor)
             elif key == "×":
                 self.advance()
                 factor = self._juxtaposed(self._signed_power()) if self.token.key is not NUMBER else self.power()
                 if _holds_vector(factor) and any(map(_holds_vector, factors)):
-                    factors = [operation("cross", _multiply(factors), factor)]
+                    factors = [operation("cross", multiply(factors), factor)]
                 else:
                     factors.append(factor)
             elif key == "/":
@@ -86,15 +95,15 @@ class ExpressionParser(NameParser):
                 # `h/2π` divides by both, but `1/2 mv` is half of `mv`.
                 if not (type(divisor) is Number and (type(factors[-1]) is Number or self.token.gap > SPACE)):
                     divisor = self._juxtaposed(divisor)
-                factors = [Operation("/", (_multiply(factors), divisor))]
-            elif key == "mod" and not any(token.key == "≡" for token in self.tokens[: self.position][-40:]):
+                factors = [Operation("/", (multiply(factors), divisor))]
+            elif key == "mod" and not any(token.key in "≡≢" for token in self.tokens[: self.position][-40:]):
                 self.advance()
-                factors = [operation("mod", _multiply(factors), self.power())]
+                factors = [operation("mod", multiply(factors), self.power())]
             elif self._at_factor():
                 factors.append(self.power())
                 continue
             else:
-                return _multiply(factors)
+                return multiply(factors)
             if len(factors) == 1:  # the tree has grown a level with no recursion
                 self._check_height(factors[0])
 
@@ -113,8 +122,12 @@ class ExpressionParser(NameParser):
             return not (self.open_integrals and self._at_differential())
         if token.key is NUMBER:
             previous = self.tokens[self.position - 1]
-            return previous.key in (")", "}", "]", "!", "|", "|)", "...") or (
-                previous.key is LETTER and len(previous.text) > 1
+            if self.peek().key in ("^", "_") and previous.key in (LETTER, NUMBER) and token.gap:  # as in `n\,2^n`
+                return previous.key is LETTER or self.tokens[self.position - 2].key == "_"
+            return (
+                previous.text == "j"
+                or previous.key in (")", "}", "]", "!", "|", "|)", "...")
+                or (previous.key is LETTER and len(previous.text) > 1)
             )
         if token.key is WORD:
             return self._at_named_thing() or token.text.lower() in known.SCALE_WORDS
@@ -123,14 +136,16 @@ class ExpressionParser(NameParser):
     def _at_named_thing(self) -> bool:
         r"""A word that mathematics touches, as in `\text{Var}(X)`, is a name. Any other is prose."""
         following = self.peek()
-        touches = following.key in ("(", "[", "_") and following.gap == TIGHT
+        touches = following.key in ("(", "[", "_") and (
+            following.gap == TIGHT or (following.key == "(" and self.token.upright and self.token.text.istitle())
+        )
         return touches and self.token.text.lower() not in known.KEYWORDS
 
     def _juxtaposed(self, first: Node) -> Node:
         factors = [first]
         while self.token.key is not FUNCTION and self.token.gap <= SPACE and self._at_factor():
             factors.append(self.power())
-        return _multiply(factors)
+        return multiply(factors)
 
     def _signed_power(self) -> Node:
         if self.accept("-"):
@@ -208,10 +223,13 @@ class ExpressionParser(NameParser):
 
     def primary(self) -> Node:
         key = self.token.key
+        if self.token.text in _INDICATORS and (indicator := self._indicator()) is not None:
+            return indicator
         if key is NUMBER:
             return self._mixed(self.number())
         if key is LETTER or key is ACCENT:
-            return self._applied(self.symbol())
+            symbol = self.symbol()
+            return self._wedge(symbol) if self.token.key == "∧" else self._applied(symbol)
         if key is FUNCTION:
             return self._function(self.advance().text)
         if key is WORD:
@@ -220,6 +238,8 @@ class ExpressionParser(NameParser):
             self.advance()
             if (derivative := self.derivative()) is None:
                 return Operation("/", (self.argument(), self.argument()))
+            if type(derivative) is Opaque and not self._at_factor():  # a vector field
+                return Symbol(f"partial_{derivative.tag[3:]}")
             if type(derivative) is Opaque:
                 return Opaque(derivative.tag, (self._juxtaposed(self.power()),))
             return self._applied(derivative)
@@ -240,8 +260,27 @@ class ExpressionParser(NameParser):
         if key == "blackboard":
             self.advance()
             letter = self.argument()
+            if letter.tag == "1":  # the identity
+                return letter
+            if letter.tag in "RZN" and self.accept("_"):
+                if (part := self._subscript()[0]) not in _PARTS_OF_SETS:
+                    raise Unreadable("a set of numbers has a subscript")
+                return Special(letter.tag.replace("N", "Z") + _PARTS_OF_SETS[part])
             return Special(letter.tag) if letter.tag in "RZNQC" else self._applied(self.decorated(letter.tag))
         return self.enclosed()
+
+    def _wedge(self, first: Node) -> Node:
+        """`dy ∧ dx` as minus the one name `dx∧dy`."""
+        names = [first.tag]
+        while self.accept("∧"):
+            if self.token.key not in (LETTER, ACCENT):
+                raise self.unexpected()
+            names.append(self._nested_symbol().tag)
+        if type(first) is not Symbol or len(names) > 12:
+            raise Unreadable("a wedge product is not of names")
+        swaps = sum(one > other for one, other in itertools.combinations(names, 2))
+        form = Symbol("∧".join(sorted(names)))
+        return operation("neg", form) if swaps % 2 else form
 
     def _word(self) -> Node:
         word = self.token.text.lower()
@@ -305,131 +344,11 @@ class ExpressionParser(NameParser):
         self.seek(start)
         return whole
 
-    def _applied(self, name: Node, is_function: bool = False) -> Node:
-        """`f(x + 1)`, `u(x, t)` and `v(0)` are calls, and `a(b + c)` is a product."""
-        if type(name) is not Symbol or self.token.key not in ("(", "[") or name.tag in ("pi", "e", "i"):
-            return name
-        if name.tag in known.FUNCTIONS_OF_LETTERS and self.token.key == "(":
-            return Operation(known.FUNCTIONS_OF_LETTERS[name.tag], self._arguments())
-        if name.tag in ("P", "Pr", "E") and (event := self._event()) is not None:
-            return Symbol(f"{name.tag[0]}:{event}")
-        if not is_function and (self.token.key == "[" or not self._looks_like_a_call(name)):
-            return name
-        arguments = self._arguments()
-        if name.tag == "C" and len(arguments) == 2:
-            return Operation("binom", arguments)
-        return Call(name.tag, arguments)
-
-    def _event(self) -> str | None:
-        """What is in the brackets of `P(X > 1)`, `P(A | B)` or `E[X]`, as it is spelt."""
-        end = self.closing(self.position)
-        keys = [token.key for token in self.tokens[self.position + 1 : end]]
-        is_expectation = self.token.key == "[" and keys[:1] == [LETTER] and self.peek().text in ("X", "Y", "Z")
-        if not is_expectation and keys.count("|") != 1 and not _IN_AN_EVENT.intersection(keys):
-            return None
-        event = self.spelling(self.position + 1, end).replace("mid", "|").replace("_", "")
-        self.seek(end + 1)
-        return event
-
-    def _looks_like_a_call(self, name: Symbol) -> bool:
-        if name.tag.rstrip("'") in ("f", "O", "o"):
-            return True
-        depth = 0
-        for offset, token in enumerate(self.tokens[self.position : self.position + 24]):
-            depth += (token.key in known.OPENERS) - (token.key in known.CLOSERS)
-            if depth == 1 and token.key == ",":
-                return True
-            if depth == 0:
-                inner = [
-                    each for each in self.tokens[self.position + 1 : self.position + offset] if each.key not in "{}"
-                ]
-                is_one_thing = len(inner) == 1 or [each.key for each in inner[:-1]] in ([ACCENT], [LETTER, "_"])
-                return is_one_thing and inner[0].text != name.tag
-        return False
-
-    def _arguments(self) -> tuple[Node, ...]:
-        inner = self.enclosed()
-        return inner.args if type(inner) in (Bracketed, Collection) else (inner,)
-
-    def _function(self, name: str) -> Node:
-        base = exponent = None
-        while self.token.key in ("_", "^"):
-            if self.advance().key == "^":
-                exponent = self._exponent()
-            else:
-                base = self.number() if self.token.key is NUMBER else self.argument()
-        if base is not None and name != "log":
-            raise Unreadable(f"{name} has a subscript")
-        if exponent == _MINUS_ONE and name in known.TRIGONOMETRIC:
-            name, exponent = f"a{name}", None
-        if name == "matrix":
-            return self.enclosed()
-        if self.token.key in ("(", "[", "\\{") or (self.token.key == "{" and self.peek().key == "("):
-            arguments = self._arguments()
-        else:
-            arguments = (self._bare_argument(),)
-        node = Operation(name, arguments if base is None else (*arguments, base))
-        return node if exponent is None else Operation("^", (node, exponent))
-
-    def _bare_argument(self) -> Node:
-        r"""As in `\sin 2\omega t`: up to an operator, a bracket, a wide space or another function."""
-        is_braced = self.token.key == "{"
-        factors = [self._signed_power()]
-        while not is_braced and self.token.key in _CONTINUES_AN_ARGUMENT and self.token.gap <= SPACE:
-            is_new_factor = self.token.text == "e" and self.peek().key in ("^", "_")
-            if is_new_factor or (self.open_integrals and self._at_differential()):
-                break
-            factors.append(self.power())
-        return _multiply(factors)
-
-    def _iterated(self, kind: str) -> Node:
-        limits: dict[str, Node] = {}
-        start = self.position
-        while self.token.key in ("_", "^"):
-            key = self.advance().key
-            if kind == "lim":
-                self.seek(self.closing(self.position) + 1)
-            else:
-                limits[key] = self._limit()
-        if kind == "lim":
-            return Opaque(f"lim{self.spelling(start, self.position)}", (self.product(),))
-        if kind == "integral":
-            variable, body = self._integrand()
-            if len(limits) == 2:
-                return Iterated(kind, (variable, limits["_"], limits["^"], body))
-            return Opaque(kind, (variable, body, *limits.values()))
-        body, first = self.signed(), limits.get("_")
-        if type(first) is Relation and first.tag in ("=", "≥") and type(first.args[0]) is Symbol:
-            upper = limits.get("^", INFINITY if first.tag == "≥" else None)
-            if upper is not None:
-                return Iterated(kind, (*first.args, upper, body))
-        return Opaque(kind, (*limits.values(), body))
-
-    def _limit(self) -> Node:
-        if self.accept("-"):
-            return operation("neg", self.argument())
-        return self.number() if self.token.key is NUMBER else self.argument()
-
-    def _integrand(self) -> tuple[Node, Node]:
-        if self.token.key == "frac" and self.peek().key == "{":  # as in \frac{x\,dx}{1+x}
-            end = self.closing(self.position + 1)
-            letter, variable = self.tokens[end - 2 : end]
-            if letter.text == "d" and variable.key is LETTER:
-                self.tokens[end - 2 : end] = [Token(NUMBER, "1")] if end == self.position + 4 else []
-                return Symbol(variable.text), self.product()
-        self.open_integrals += 1
-        body = integer(1) if self._at_differential() else self.sum()
-        self.open_integrals -= 1
-        if not self._at_differential():
-            raise Unreadable("an integral has no differential")
-        self.advance()
-        return self.decorated(self.advance().text), body
-
     def _at_differential(self) -> bool:
         return self.token.text == "d" and self.peek().key is LETTER
 
 
-def _multiply(factors: list[Node]) -> Node:
+def multiply(factors: list[Node]) -> Node:
     return factors[0] if len(factors) == 1 else close_ellipsis("*", factors)
 
 

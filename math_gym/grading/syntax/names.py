@@ -5,7 +5,7 @@ import re
 from flint import fmpq, fmpz
 
 from math_gym.grading.syntax.cursor import Cursor
-from math_gym.grading.syntax.nodes import Node, Number, Opaque, Symbol, Unreadable, integer, operation
+from math_gym.grading.syntax.nodes import Collection, Node, Number, Opaque, Symbol, Unreadable, integer, operation
 from math_gym.grading.syntax.tokens import ACCENT, FUNCTION, LETTER, NUMBER, WORD, Token
 
 _DERIVATIVE = re.compile(r"(d|∂)(?:\^([1-9]))?(\S*) over ((?:\1[^\s^d∂]+(?:\^[1-9])?)+)")
@@ -57,8 +57,11 @@ class NameParser(Cursor):
         self.descend()
         start = self.position
         if self.accept("{"):
-            inner = self.sum()
+            inner = self.items()
             self.expect("}")
+            if type(inner) is Collection:  # the period of a continued fraction
+                self.depth -= 1
+                return Opaque(token.text, inner.args)
         elif self.token.key is ACCENT:
             inner = self.symbol()
         else:

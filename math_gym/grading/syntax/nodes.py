@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from flint import fmpq
 
+SETS_OF_INTEGERS = frozenset({"Z", "N", "Z+", "N+", "Z0+"})
 CONSTANT_NAMES = frozenset({"pi", "e", "i"})
 
 
@@ -91,7 +92,7 @@ class Symbol(Node):
 
 
 class Special(Node):
-    """`inf`, `...`, `empty`, `true`, or a number set: `R`, `Z`, `N`, `Q`, `C`."""
+    """`inf`, `...`, `empty`, `true`, or a number set: `R`, `Z`, `N`, `Q`, `C`, with `+` or `0+` for a half of one."""
 
     __slots__ = ()
 
@@ -155,7 +156,7 @@ class SetBuilder(Node):
 
 
 class Relation(Node):
-    """`=`, `≈`, `≠`, `<`, `≤`, `>`, `≥`, `∈`, `∉` or `∝` over (left, right), or `≡` over (left, right, modulus)."""
+    """One of `= ≈ ∼ ≠ < ≤ > ≥ ∈ ∉ ∝` over (left, right), or `≡` or `≢` over (left, right, modulus)."""
 
     __slots__ = ()
 
@@ -180,7 +181,19 @@ class Quantity(Node):
 
 
 class Qualified(Node):
-    """An answer and the clause after it (`for all n`, `where k ∈ Z`): its words as the tag, and a child if it reads."""
+    """An answer and then the conditions written beside it. The tag holds any words there that are not mathematics."""
+
+    __slots__ = ()
+
+
+class Structure(Node):
+    """A group, ring or space. The tag is its name or an operation, and the children are its parameters or parts."""
+
+    __slots__ = ()
+
+
+class Written(Node):
+    """A normalised text that has not been read yet. How to read it depends on the kind of the reference."""
 
     __slots__ = ()
 
@@ -211,8 +224,23 @@ def is_whole(node: Node) -> bool:
     return type(node) is Number and node.last_place is None and node.value.q == 1
 
 
+def is_degree(node: Node) -> bool:
+    """Whether it is `|x| = 2` or `deg x = 2`, as is written after a graded ring."""
+    return (
+        type(node) is Relation
+        and node.tag == "="
+        and is_operation(node.args[0], "abs", "deg")
+        and is_whole(node.args[1])
+    )
+
+
 ELLIPSIS = Special("...")
 INFINITY = Special("inf")
 EMPTY = Special("empty")
 TRUE = Special("true")
 REALS = Special("R")
+INTEGERS = Special("Z")
+REMAINDER = Call("O", (Symbol("#"),))
+"""The terms that `+ ...` leaves out of an expansion."""
+UNNAMED = Symbol("#")
+"""Stands for the variable where none is written, as in `3 (mod 7)` or "odd integers"."""

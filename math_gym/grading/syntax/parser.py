@@ -1,79 +1,105 @@
-"""The parser's top layer: quantities, relations, lists of answers and the clauses after them."""
+"""The parser's top layer: relations, lists of answers and the clauses after them."""
 
 import itertools
-from collections.abc import Iterator
 
+from math_gym.grading.syntax import phrases, remarks
 from math_gym.grading.syntax import vocabulary as known
-from math_gym.grading.syntax.brackets import BracketParser, piecewise
+from math_gym.grading.syntax.brackets import piecewise
 from math_gym.grading.syntax.nodes import (
     ELLIPSIS,
+    INTEGERS,
     TRUE,
+    UNNAMED,
+    Bracketed,
+    Call,
     Chain,
     Collection,
     Node,
-    Operation,
     Qualified,
-    Quantity,
     Relation,
     Special,
     Symbol,
     Unreadable,
     integer,
+    is_degree,
     is_operation,
     is_whole,
-    operation,
 )
-from math_gym.grading.syntax.tokens import END, FUNCTION, LETTER, NEW_LINE, NUMBER, OPERATOR, QUAD, TIGHT, WORD, Token
-from math_gym.grading.syntax.units import read_unit
+from math_gym.grading.syntax.quantities import SEPARATORS, STARTS_A_VALUE
+from math_gym.grading.syntax.signs import expand_signs
+from math_gym.grading.syntax.structures import StructureParser
+from math_gym.grading.syntax.tokens import END, FUNCTION, LETTER, NUMBER, OPERATOR, QUAD, UNKNOWN, WORD, Token
 
-_SET_OPERATIONS = {"∪": "union", "∩": "intersection", "∖": "without"}
-_SEPARATORS = frozenset({",", ";", "\\\\"})
-_ENDS_AN_OPERAND = known.RELATIONS | _SEPARATORS | {"the end", "such that", ":", "∪", "&"}
-_ENDS_A_VALUE = known.CLOSERS | {NUMBER, LETTER, WORD, "!", "∞", "°", "%", "|"}
-_STARTS_A_VALUE = known.OPENERS | {NUMBER, LETTER, WORD, "accent", "frac", "√"}
 _FILLERS = ("only", "exactly", "approximately", "about", "approx", "either", "both", "just", "all")
-_PRODUCTS = ("mg:1", "Mg:1", "kT:1", "pV:1", "mL:1", "ML:1")
-_MOST_SIGNS = 4
+_NOT_IN_A_LABEL = SEPARATORS | known.RELATIONS | {"+", "-", UNKNOWN}
+_MOST_PERMUTED = 4
 
 
-def parse(tokens: list[Token]) -> Node:
+def parse(tokens: list[Token], reads_structures: bool = False) -> Node:
     """The whole of the tokens as one object. Raises `Unreadable` rather than read a part of them."""
     keys = {token.key for token in tokens}
-    needs_separators = any(token.gap >= QUAD or token.text in "Uu" for token in tokens)
-    parser = Parser(_with_separators(tokens) if needs_separators else tokens)
+    if "⇒" in keys:
+        tokens = remarks.without_working(tokens)
+    if ("∧" in keys or "∨" in keys) and not reads_structures:
+        tokens = phrases.with_wedges_settled(tokens)
+    declarations: list[phrases.Declaration] = []
+    if WORD in keys or "∈" in keys:
+        if (unordered := phrases.take_permutations(tokens)) is not None:
+            return _permuted(parse(unordered))
+        tokens = phrases.with_kinds_of_integer(phrases.with_distribution_called(remarks.without_descriptions(tokens)))
+        tokens, declarations = phrases.take_declarations(tokens)
+    tokens = remarks.with_remarks_set_apart(tokens) if ")" in keys else tokens
+    if any(token.gap >= QUAD or token.text in "Uu" for token in tokens) or remarks.is_part_label(tokens, 0):
+        tokens = remarks.with_separators(tokens)
+    parser = Parser(tokens, reads_structures)
     parser.may_have_units = WORD in keys or FUNCTION in keys or LETTER in keys
-    node = parser.answer()
-    if parser.token is not END:
-        raise parser.unexpected()
-    return _expand_signs(node) if "±" in keys or "∓" in keys else node
+    node = parser.whole_answer()
+    if declarations:
+        node = _qualified(node, *(relation for each in declarations for relation in _memberships(each)))
+    return expand_signs(node) if "±" in keys or "∓" in keys else node
 
 
-class Parser(BracketParser):
-    may_have_units = True
+class Parser(StructureParser):
+    def whole_answer(self) -> Node:
+        tokens = list(self.tokens)  # a reading that fails may have changed them
+        try:
+            return self._answer()
+        except Unreadable:
+            if (label := _unread_label(tokens)) is None:
+                raise
+        return Parser(label, self.reads_structures)._answer()
 
-    def answer(self) -> Node:
-        if self.token.key in ("=", "≈", "\\\\"):
+    def _answer(self) -> Node:
+        if self.token.key in ("=", "≈", "∼", "\\\\"):
             self.advance()
         if self.accept_word("for"):
             return self._for_all()
         node = self.items()
         if self.token is END:
-            return _split_off_range(node)
+            return _split_off_domain(node)
         if self.token.key is not WORD or self.token.text.lower() not in known.QUALIFIERS:
             raise self.unexpected()
         start = self.position
         if (cases := self._cases_in_words(node)) is not None:
             return cases
         self.seek(start)
-        words = " ".join(token.text.lower() if token.key is WORD else token.text for token in self.tokens[start:-1])
+        return self._clause(_split_off_domain(node))
+
+    def _clause(self, main: Node) -> Node:
+        """The rest of the tokens, as conditions on `main` if they read as such, and otherwise as words."""
+        words = " ".join(
+            each.text.lower() if each.key is WORD else each.text for each in self.tokens[self.position : -1]
+        )
+        if self.advance().text in ("remark:", "ie"):
+            return _remarked(main, words)
+        self.accept_word("all", "every", "any", "each")
         try:
-            self.advance()
-            clause: tuple[Node, ...] = (self.items(),) if self.token is not END else ()
+            clause = self.items()
         except Unreadable:
-            clause = ()
-        is_read = self.token is END
-        self.seek(len(self.tokens) - 1)
-        return Qualified(words, (node, *clause) if is_read else (node,))
+            return _remarked(main, words)
+        conditions = _conditions(clause)
+        is_read = self.token is END and all(type(each) in (Relation, Chain, Collection) for each in conditions)
+        return _qualified(main, *conditions) if is_read else _remarked(main, words)
 
     def _for_all(self) -> Node:
         """`∀x > 0, P` as `P for all x > 0`."""
@@ -81,7 +107,10 @@ class Parser(BracketParser):
         clause = self.relation()
         if not (self._accept_separator() or self.accept(":")):
             raise self.unexpected()
-        return Qualified(f"for all {clause!r}", (self.items(), clause))
+        main = self.items()
+        if self.token is not END:
+            raise self.unexpected()
+        return _qualified(main, *_conditions(clause))
 
     def _cases_in_words(self, first: Node) -> Node | None:
         """As in `n/2 if n is even, and 0 otherwise`."""
@@ -118,7 +147,7 @@ class Parser(BracketParser):
 
     def items(self) -> Node:
         parts = [self._joined("or")]
-        if self.token.key not in _SEPARATORS:
+        if self.token.key not in SEPARATORS:
             return parts[0]
         tag = "list"
         while self._accept_separator():
@@ -127,38 +156,44 @@ class Parser(BracketParser):
             if self.accept_word("or"):
                 tag = "or"
             self.accept_word("and")
+            self._accept_separator()
             parts.append(self._joined("or"))
         return parts[0] if len(parts) == 1 else Collection(tag, tuple(parts))
 
     def _accept_separator(self) -> bool:
         start = self.position
-        while self.token.key in _SEPARATORS:
+        while self.token.key in SEPARATORS:
             self.advance()
         return self.position > start
 
     def _joined(self, word: str) -> Node:
         parts = [self._joined("and") if word == "or" else self.relation()]
         while self.token.key is WORD and self.accept_word(word):
+            self.accept("\\\\")
             parts.append(self._joined("and") if word == "or" else self.relation())
         return parts[0] if len(parts) == 1 else Collection(word, tuple(parts))
 
     def relation(self) -> Node:
+        if self.token.key is FUNCTION and self.peek().key in ("=", "≈"):  # as in `dim = 3`
+            return self._named(self.token.text, self.position + 2)
         if (self.token.key is WORD or self.token.key == "(") and (labelled := self._labelled()) is not None:
             return labelled
-        left = self._operand()
+        left = self.operand()
         if self.token.key is WORD and (stated := self._in_words(left)) is not None:
             return stated
+        if self.token.key in ("mid", "∤"):
+            return Relation("≢" if self.advance().key == "∤" else "≡", (self.sum(), integer(0), left))
         links: list[Node] = []
-        while self.token.key in known.RELATIONS:
+        while self.token.key in known.RELATIONS or (self.token.key == "→" and self.depth <= 1):
             tag = self.advance().key
-            right = self._operand()
-            if (modulus := self._modulus()) is not None:
-                return Relation("≡", (left, right, modulus))
-            links.append(Relation("=" if tag == "≡" else tag, (left, right)))
+            right = self.operand()
+            if tag in "≡≢=≠" and (modulus := self._modulus()) is not None:
+                return Relation("≢" if tag in "≢≠" else "≡", (links[0].args[0] if links else left, right, modulus))
+            links.append(Relation({"≡": "=", "≢": "≠", "→": "∼"}.get(tag, tag), (left, right)))
             left = right
         if not links:
             modulus = self._modulus()
-            return left if modulus is None else Relation("≡", (Symbol("#"), left, modulus))
+            return left if modulus is None else Relation("≡", (UNNAMED, left, modulus))
         return links[0] if len(links) == 1 else Chain("", tuple(links))
 
     def _modulus(self) -> Node | None:
@@ -170,25 +205,29 @@ class Parser(BracketParser):
         return self.power() if self.accept("pmod") or self.accept("mod") else None
 
     def _at_factor(self) -> bool:
+        is_second = self.token.key == "|" and self.position == 1
+        if is_second and sum(token.key in ("|", "⟩") for token in self.tokens) == 1:  # `3 | n`
+            self.token = self.tokens[1] = Token(OPERATOR, "mid")
         return super()._at_factor() and not (self.token.key == "(" and self.peek().key == "mod")
 
     def _labelled(self) -> Node | None:
         """`Maximum = 2`, `Ann: 7` and `(a) 5` name a value. `only 5` is just the value."""
         if self.token.key == "(":
-            label, following = self.peek(), self.peek(3)
-            is_label = self.peek(2).key == ")" and label.key is LETTER and label.text in "abcde" and following.gap
-            if (
-                is_label
-                and self.depth == 0
-                and (following.key in _STARTS_A_VALUE or (following.key == "-" and self.peek(4).gap == TIGHT))
-            ):
-                return self._named(f"part {label.text}", self.position + 3)
-            return None
+            if self.depth > 3 or not remarks.is_part_label(self.tokens, self.position):
+                return None
+            end = self.closing(self.position)
+            return self._named(f"part {self.spelling(self.position + 1, end)}", end + 1)
         while self.peek() is not END and self.accept_word(*_FILLERS):
             pass
         end = self.position
         while self.tokens[end].key is WORD and end < self.position + 4:
             end += 1
+        if (
+            end == self.position + 1
+            and self.token.text.lower() in known.LABELS
+            and self.peek().key in STARTS_A_VALUE - {"(", "["}
+        ):
+            return self._named(self.token.text.lower(), end)
         if end == self.position or self.tokens[end].key not in ("=", ":", "≈"):
             return None
         words = [token.text.lower() for token in self.tokens[self.position : end]]
@@ -204,163 +243,124 @@ class Parser(BracketParser):
         return value if type(value) in (Relation, Chain) else Relation("=", (Symbol(f"word:{name}"), value))
 
     def _in_words(self, subject: Node) -> Node | None:
-        """`n is even`, `n odd` and `x in S`."""
+        """`n is even`, `n odd`, `n is a multiple of 3` and `x in S`."""
         start = self.position
         self.accept_word("is")
+        tag = "≢" if self.accept_word("not") else "≡"
+        if self.token.text in ("a", "an"):
+            self.advance()
         for remainder, word in enumerate(("even", "odd")):
             if self.accept_word(word):
-                return Relation("≡", (subject, integer(remainder), integer(2)))
+                self.accept_word("integer", "number")
+                return Relation(tag, (subject, integer(remainder), integer(2)))
+        if self.accept_word("divisible", "multiple") and self.accept_word("by", "of"):
+            return Relation(tag, (subject, integer(0), self.sum()))
+        if tag == "≡" and self.accept_word("divides"):
+            return Relation(tag, (self.sum(), integer(0), subject))
+        self.seek(start)
+        self.accept_word("is")
         if self.accept_word("in") and self.token is not END:
-            return Relation("∈", (subject, self._operand()))
+            return Relation("∈", (subject, self.operand()))
         self.seek(start)
         return None
 
-    def _operand(self) -> Node:
-        if self.depth <= 1 and self.may_have_units and (quantity := self._quantity()) is not None:
-            return quantity
-        return self._set_expression()
 
-    def _set_expression(self) -> Node:
-        node = self.sum()
-        depth = self.depth
-        while self.token.key in _SET_OPERATIONS:
-            self.descend()
-            node = operation(_SET_OPERATIONS[self.advance().key], node, self.sum())
-        self.depth = depth
-        if self.token.key == ":":
-            parts = [node]
-            while self.accept(":"):
-                parts.append(self.sum())
-            return Operation("/" if len(parts) == 2 else "ratio", tuple(parts))
-        if self.token.key == "_" and is_whole(node):  # digits in another base
-            self.advance()
-            return Quantity(f"base{self._limit().tag}:1", (node,))
-        return node
-
-    def _quantity(self) -> Node | None:
-        found = self._find_unit()
-        if found is None:
-            return None
-        start, end, unit, is_marked = found
-        begin = self.position
-        value = self._part(self.tokens[begin:start])
-        readings = (value,)
-        if not is_marked:
-            try:
-                plain = self._set_expression()
-            except Unreadable:
-                plain = None
-            if plain is not None and self.position == end:
-                if self.tokens[start].gap == TIGHT and (end - start == 1 or unit in _PRODUCTS):
-                    return plain  # `5m` is a product, unless the other side has a unit
-                readings = (value, plain)  # type: ignore[assignment]
-        self.seek(end)
-        return Quantity(unit, readings)
-
-    def _find_unit(self) -> tuple[int, int, str, bool] | None:
-        """Where a unit starts and ends, the unit, and whether its font shows that it is no product of variables."""
-        tokens, depth, starts, has_variable = self.tokens, 0, [], False
-        end = self.position
-        while True:
-            token = tokens[end]
-            key = token.key
-            if depth == 0:
-                if key in _ENDS_AN_OPERAND or key in known.CLOSERS or (key is WORD and token.text in known.KEYWORDS):
-                    break
-                if end > self.position and tokens[end - 1].key in _ENDS_A_VALUE and self._may_start_unit(end):
-                    is_marked = key is not LETTER or token.upright
-                    if is_marked or not (has_variable or self.depth):
-                        starts.append(end)
-            elif token is END:
-                return None
-            has_variable |= key is LETTER and token.text != "pi"
-            depth += (key in known.OPENERS) - (key in known.CLOSERS)
-            end += 1
-        for start in starts[:4]:
-            if (unit := read_unit(tokens[start:end])) is not None:
-                names = [token for token in tokens[start:end] if token.key in (LETTER, WORD, "°", "%")]
-                return start, end, unit, any(token.upright or token.key is not LETTER for token in names)
-        return None
-
-    def _may_start_unit(self, index: int) -> bool:
-        token, following = self.tokens[index], self.tokens[index + 1]
-        if token.key in (LETTER, WORD):
-            return True
-        if token.key is FUNCTION:
-            return token.text in ("min", "sec") and following.key in _ENDS_AN_OPERAND
-        if token.key in ("^", "°"):  # only degrees Celsius and the like; a bare degree sign is a postfix
-            return any(each.text in ("C", "F", "K") for each in self.tokens[index + 1 : index + 5]) and any(
-                each.key == "°" for each in self.tokens[index : index + 3]
-            )
-        return token.key in ("frac", "{") and any(each.upright for each in self.tokens[index + 1 : index + 3])
-
-
-def _with_separators(tokens: list[Token]) -> list[Token]:
-    r"""A line break, or a `\quad` before another relation, separates two answers. `U` between intervals joins them."""
-    result: list[Token] = []
+def _unread_label(tokens: list[Token]) -> list[Token] | None:
+    """The tokens with all that is left of the first `=` as one name, if that is a single symbol in any notation."""
+    keys = [token.key for token in tokens[:60]]
+    if "∼" in keys and SEPARATORS.isdisjoint(keys[: keys.index("∼")]) and WORD not in keys[: keys.index("∼")]:
+        return [Token(LETTER, "label:variable"), *tokens[keys.index("∼") :]]  # as in `X | X + Y = n ∼ …`
     depth = 0
-    for index, token in enumerate(tokens):
-        if token.gap >= QUAD and depth == 0 and result and result[-1].key in _ENDS_A_VALUE:
-            is_word = WORD in (token.key, result[-1].key) and not (token.gap == NEW_LINE and token.key is NUMBER)
-            follows = itertools.takewhile(lambda each: each.key not in _SEPARATORS, tokens[index : index + 40])
-            is_new = (
-                token.gap == NEW_LINE or token.key is NUMBER or any(each.key in known.RELATIONS for each in follows)
-            )
-            if is_new and not is_word and token.key in _STARTS_A_VALUE:
-                result.append(Token(OPERATOR, ","))
-        elif token.text in "Uu" and index and tokens[index - 1].key in ")]" and tokens[index + 1].key in ("(", "["):
-            follows_interval = any(each.key == "," for each in tokens[max(index - 12, 0) : index])
-            token = Token(OPERATOR, "∪") if follows_interval else token
+    for index, token in enumerate(tokens[:60]):
+        if (
+            depth == 0
+            and token.key in ("=", "≈", "∼")
+            and index > 1
+            and (tokens[0].key is not NUMBER or tokens[1].key == "⊗")
+        ):
+            return [Token(LETTER, "label:" + "".join(each.text for each in tokens[:index])), *tokens[index:]]
+        if depth == 0 and (
+            token.key in _NOT_IN_A_LABEL or (token.key is WORD and token.text.lower() in known.SHORT_WORDS)
+        ):
+            return None
         depth += (token.key in known.OPENERS) - (token.key in known.CLOSERS)
-        result.append(token)
-    return result
+    return None
 
 
-def _split_off_range(node: Node) -> Node:
-    """A last item such as `k ∈ Z` or `n = 0, 1, 2, ...` qualifies the items before it."""
+def _qualified(main: Node, *conditions: Node) -> Node:
+    if type(main) is Qualified:
+        return Qualified(main.tag, (*main.args, *conditions))
+    return Qualified("", (main, *conditions))
+
+
+def _remarked(main: Node, words: str) -> Node:
+    return Qualified(words, main.args if type(main) is Qualified else (main,))
+
+
+def _memberships(declaration: phrases.Declaration) -> list[Node]:
+    names = [token for token in Parser([*declaration.names, END]).items().walk() if type(token) is Symbol]
+    letters = {token.text for before, token in itertools.pairwise([END, *declaration.names]) if before.key != "_"}
+    return [Relation("∈", (name, Special(declaration.members))) for name in reversed(names) if name.letter in letters]
+
+
+def _conditions(clause: Node) -> list[Node]:
+    """A clause's conditions, one by one. `n = 0, 1, 2, ...` is one, and a variable alone is none."""
+    items = list(clause.args) if type(clause) is Collection and clause.tag in ("list", "and") else [clause]
+    first, *rest = items
+    if (
+        type(first) is Relation
+        and first.tag == "="
+        and rest
+        and not any(type(each) in (Relation, Chain) for each in rest)
+    ):
+        if rest[-1] == ELLIPSIS and is_operation(rest[0], "±") and first.args[1].tag == "0":
+            return [Relation("∈", (first.args[0], INTEGERS))]
+        if rest[-1] == ELLIPSIS and first.args[1].tag in ("0", "1") and rest[0].tag == str(int(first.args[1].tag) + 1):
+            return [Relation("∈", (first.args[0], Special("Z0+" if first.args[1].tag == "0" else "Z+")))]
+        return [Relation("∈", (first.args[0], Collection("set", (first.args[1], *rest))))]
+    last = items[-1]
+    if type(last) is Relation and all(type(each) is Symbol for each in items[:-1]):  # a, b > 0
+        return [*(Relation(last.tag, (each, *last.args[1:])) for each in items[:-1]), last]
+    return [item for item in items if type(item) is not Symbol]
+
+
+def _split_off_domain(node: Node) -> Node:
+    """Last items such as `x > 0` or `n = 0, 1, 2, ...` qualify the values before them, if those depend on x or n."""
     if type(node) is not Collection or node.tag != "list":
         return node
-    items, last = node.args, node.args[-1]
-    cut = len(items) - 1
-    if last == ELLIPSIS:
+    items = node.args
+    cut = next((index for index, item in enumerate(items) if _is_restriction(item)), 0)
+    if not cut and (items[-1] == ELLIPSIS or (is_whole(items[-1]) and len(items) > 2)):
         cut = max((index for index, item in enumerate(items) if type(item) is Relation), default=0)
-    elif not (type(last) is Relation and last.tag == "∈" and type(last.args[1]) is Special):
+    elif not all(map(_is_restriction, items[cut:])):
         return node
-    if cut == 0 or not any(items[cut].args[0].symbols & item.symbols for item in items[:cut]):
+    if cut == 0:
         return node
-    main = items[0] if cut == 1 else Collection("list", items[:cut])
-    return Qualified("where", (main, last if cut == len(items) - 1 else Collection("list", items[cut:])))
+    conditions = _conditions(Collection("list", items[cut:]))
+    equations = [each for item in items[:cut] for each in item.walk() if type(each) is Relation]
+    names = {each.args[0].tag for each in equations if type(each.args[0]) is Symbol}
+    used = {each.tag for item in items[:cut] for each in item.walk() if type(each) is Symbol} - names
+    if not all(each.symbols & used and not each.symbols & names for each in conditions):
+        return node
+    return _qualified(items[0] if cut == 1 else Collection("list", items[:cut]), *conditions)
 
 
-def _expand_signs(node: Node) -> Node:
-    """An item with `±` as its several values. The signs move together if there is a `∓`, and freely if not."""
-    if type(node) is Collection:
-        items: list[Node] = []
-        for item in node.args:
-            expanded = _expand_signs(item)
-            items += expanded.args if type(expanded) is Collection and type(item) is not Collection else [expanded]
-        return Collection(node.tag, tuple(items))
-    if type(node) is Qualified:
-        return Qualified(node.tag, (_expand_signs(node.args[0]), *node.args[1:]))
-    if type(node) is Relation and (node.tag in "∈∉≠" or type(node.args[1]) is Collection):
-        right = _expand_signs(node.args[1])
-        if node.tag == "≠" and type(right) is Collection:
-            return Relation("∉", (node.args[0], Collection("set", right.args)))
-        return Relation(node.tag, (node.args[0], right, *node.args[2:]))
-    if is_operation(node, *_SET_OPERATIONS.values()):
-        return node.map(_expand_signs)
-    signs = [each.tag for each in node.walk() if is_operation(each, "±", "∓")]
-    if not signs:
-        return node
-    if len(signs) > _MOST_SIGNS:
-        raise Unreadable("it has too many ± signs")
-    choices = itertools.product((True, False), repeat=len(signs))
-    values = [_choose(node, iter(choice)) for choice in choices if "∓" not in signs or len(set(choice)) == 1]
-    return Collection("or", tuple(values))
+def _is_restriction(node: Node) -> bool:
+    if type(node) is Chain:
+        return all(map(_is_restriction, node.args))
+    return type(node) is Relation and (
+        node.tag in "<≤>≥≠∈∉"
+        or (node.tag == "∼" and not node.args[1].symbols and type(node.args[1]) is not Call)
+        or is_degree(node)
+    )
 
 
-def _choose(node: Node, upper_signs: Iterator[bool]) -> Node:
-    node = node.map(lambda child: _choose(child, upper_signs))
-    if not is_operation(node, "±", "∓"):
-        return node
-    return node.args[0] if next(upper_signs) == (node.tag == "±") else Operation("neg", node.args)
+def _permuted(node: Node) -> Node:
+    """Every order of each tuple that is listed."""
+    if type(node) is Relation and node.tag in "=∈":
+        return Relation("∈", (node.args[0], _permuted(node.args[1])))
+    tuples = node.args if type(node) is Collection else (node,)
+    if len(tuples) > 20 or not all(type(each) is Bracketed and len(each.args) <= _MOST_PERMUTED for each in tuples):
+        raise Unreadable("what is to be permuted is not a list of short tuples")
+    orders = [Bracketed("()", order) for each in tuples for order in itertools.permutations(each.args)]
+    return Collection("set", tuple(dict.fromkeys(orders)))

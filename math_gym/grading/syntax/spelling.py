@@ -39,8 +39,8 @@ _AFTER_NORMAL_FORM = str.maketrans(
         "∈": r"\in ",
         "∠": r"\angle ",
     }
-    | {"∛": r"\sqrt[3]", "∜": r"\sqrt[4]", "∀": " for all ", "∨": " or ", "∧": " and ", "或": " or ", "Å": r"\AA "}
-    | {"⊕": r"\oplus ", "⊗": r"\otimes ", "⋊": r"\rtimes ", "≅": r"\cong "}
+    | {"∛": r"\sqrt[3]", "∜": r"\sqrt[4]", "∀": " for all ", "或": " or ", "Å": r"\AA "}
+    | {"≅": r"\cong "}
 )
 _COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "\u0307": "dot", "\u0308": "ddot", "\u20d7": "vec"}
 _ACCENTED = re.compile(f"([a-z])([{''.join(_COMBINING)}])")
@@ -53,6 +53,7 @@ def _as_binomial(match: re.Match[str]) -> str:
     return rf"\binom{{{top}}}{{{bottom}}}" if top > max(bottom, 3) and not is_constant else match[0]
 
 
+_NEGATED = {"=": "≠", r"\in": "∉", r"\equiv": "≢", r"\mid": "∤", "|": "∤"}
 _DEGREES_AND_MINUTES = re.compile(r"([0-9]+)\s*(?:°|\^\s*\{?\\circ\}?)\s*([0-9]+)\s*'(?:\s*([0-9]+)\s*'')?")
 _IN_A_NUMBER_SET = re.compile(r"\\in\s*(?:\\math(?:bf|rm)\s*\{\s*|(?<=\s))([ZNRQ])(?:(?<=\{.)\}|(?![A-Za-z_]))")
 _REWRITES = [
@@ -63,13 +64,14 @@ _REWRITES = [
     ("{,}", re.compile(r"(?<=[0-9])\{,\}(?=[0-9])"), "."),
     ("\\", re.compile(r"(?<=[0-9])(?:,\\! ?|\\[,;: ])(?=[0-9]{3}(?![0-9]))"), ""),
     (" ", re.compile(r"(?<![0-9.^_])[1-9][0-9]{0,2}(?: [0-9]{3}){1,20}(?![0-9/])"), lambda m: m[0].replace(" ", "")),
-    ("\\not", re.compile(r"\\not\s*="), "≠"),
-    ("\\not", re.compile(r"\\not\s*\\in\b"), "∉"),
+    ("\\not", re.compile(r"\\not\s*(=|\||\\(?:in|equiv|mid)(?![a-z]))"), lambda match: _NEGATED[match[1]]),
+    ("^", re.compile(r"(?<=[0-9])\^\{?(?:\\[a-z]+ ?\{)?(st|nd|rd|th)\}{1,2}"), r"\\text{\1}"),
+    ("arrow", re.compile(r"\\xrightarrow(?:\[[^]]{0,30}\])?\{(?:[^{}]|\{[^{}]*\}){0,30}\}"), "→"),
     ("circ", re.compile(r"\\overset\s*\{\\circ\}\s*\{A\}|\\mathring\s*\{A\}"), r"\\AA "),
     ("\\operatorname*", re.compile(r"\\operatorname\*"), r"\\operatorname"),
     ("space", re.compile(r"\\[hv]space\*?\{[^{}]{0,20}\}"), " "),
     ("color", re.compile(r"\\(?:text)?color\{[a-zA-Z]{1,20}\}"), ""),
-    (".", re.compile(r"(?<!\\right)(?<![.\s])\.(?=\s*(?:\\right\s*)?[)\]])"), ""),
+    (".", re.compile(r"(?<!\\right)(?<![.\s])\.(?=\s*(?:\\right\s*)?[)\]/])"), ""),
     ("\n", re.compile(r"(?<![.t])\.(?=[ $]*\n)"), ""),
     ("\\$", re.compile(r"\\\$\s*([0-9](?:[0-9,.]*[0-9])?)(?=[\s$.]*\Z)"), r"\1\\text{ dollar}"),
     ("'", _DEGREES_AND_MINUTES, lambda match: f"({match[1]}+{match[2]}/60+{match[3] or 0}/3600)°"),
@@ -80,19 +82,14 @@ _REWRITES = [
     ("{O}", re.compile(r"\\math(?:cal|scr)\{O\}"), "O"),
     ("cal O", re.compile(r"\\mathcal O"), "O"),
     ("in", _IN_A_NUMBER_SET, r"\\in\\mathbb{\1}"),
-    ("in", re.compile(r"(?<=\S)[\s$]*(?:\\left)?\(\s*([a-z]\s*\\in\s*\\mathbb\s*\{?[ZN]\}?[^(),]{0,8})\)"), r", \1"),
     (
         "C",
         re.compile(r"(?:\{\}\s*[\^_]\{?|(?<![\w.^]))([0-9]{1,4})\}?C(?:_\{([0-9]{1,4})\}|_?([0-9]{1,4}))"),
         _as_binomial,
     ),
     ("C_", re.compile(r"C_\{?([0-9]{1,4})\}?\^(?:\{([0-9]{1,4})\}|([0-9]))"), _as_binomial),
-    (
-        "Klein",
-        re.compile(r"(?i:the )?Klein (?:four|4)[- ]group(?: \$?V(?:_4)?\$?)?"),
-        r"\\mathbb{Z}_2\\times\\mathbb{Z}_2",
-    ),
-    ("group ", re.compile(r"\A(?i:the )?(?:[a-z]+ ){0,2}group (?=[$\\]|[A-Z]_)"), ""),
+    ("{}", re.compile(r"(?<=[}A-Za-z])\{\}(?=[_^])"), ""),
+    ("i.e", re.compile(r"(?<![a-z])i\.e\.,?"), " ie "),
     ("+/-", re.compile(r"\+/-"), "±"),
     ("\\choose", re.compile(r"\\left\s*\(([^(){}]{1,80}\\choose[^(){}]{1,80})\\right\s*\)"), r"{\1}"),
 ]

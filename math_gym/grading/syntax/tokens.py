@@ -7,6 +7,7 @@ from math_gym.grading.syntax import vocabulary as known
 from math_gym.grading.syntax.nodes import Unreadable
 
 NUMBER, LETTER, WORD, FUNCTION, ACCENT, OPERATOR = "number", "letter", "word", "function", "accent", "operator"
+UNKNOWN = "unknown"
 TIGHT, SPACE, WIDE_SPACE, QUAD, NEW_LINE = range(5)
 
 
@@ -43,9 +44,10 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _OPERATORS = {"**": "^", "<=": "≤", "=<": "≤", ">=": "≥", "==": "=", ":=": "=", "!=": "≠", "\\%": "%", "\\|": "‖"}
+_OPERATORS |= {"\\#": "#", "⟹": "⇒", "⇔": "⇒", "∴": "⇒", "↦": "→"}
 _PLAIN_OPERATORS = {"inf": "∞", "infty": "∞", "infinity": "∞", "Infinity": "∞", "Inf": "∞", "oo": "∞", "mod": "mod"}
 _OPENING_BRACE = re.compile(r"\s*\{")
-_PLAINLY_BOLD = re.compile(r"\s*\{\s*(?:[0-9(+-]|[A-Za-z]{2}|\\[dt]?frac|\\sqrt)")
+_PLAINLY_BOLD = re.compile(r"\s*[0-9]|\s*\{\s*(?:[0-9(+-]|[A-Za-z]{2}|\\[dt]?frac|\\sqrt)")
 _PRONOUNCEABLE = re.compile(r"[A-Z]?[a-z]*[aeiouy][a-z]*|[A-Z][a-z]+")
 _RUNS_OF_VARIABLES = re.compile(r"[a-f]*[w-z]*|[p-z]+|.*[^aeiouy]{5}.*")
 _EMBEDDED_NAME = re.compile(r"(arcsin|arccos|arctan|sinh|cosh|tanh|sin|cos|tan|sqrt|exp|log|ln|pi)")
@@ -62,8 +64,7 @@ def tokenize(text: str) -> list[Token]:
     gap = TIGHT
     position = 0
     while position < len(text):
-        if len(tokens) > _MOST_TOKENS:
-            raise Unreadable("it is too long to be one answer")
+        check_length(len(tokens))
         match = _PIECE.match(text, position)
         assert match is not None
         position = match.end()
@@ -80,6 +81,7 @@ def tokenize(text: str) -> list[Token]:
             token = Token(NUMBER, piece, gap)
         elif group == "run":
             if len(piece) > 1:
+                check_length(len(tokens) + len(piece))
                 for kind, name in _read_run(piece, upright or _stands_alone(text, match.start(), position), upright):
                     tokens.append(Token(kind, name, gap, upright))
                     gap = TIGHT
@@ -119,6 +121,11 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
+def check_length(count: int) -> None:
+    if count > _MOST_TOKENS:
+        raise Unreadable("it is too long to be one answer")
+
+
 def _is_bold(command: str, text: str, position: int) -> bool:
     """Bold marks a letter as a vector. On a number or a word it is only a font."""
     return command not in ("vec", "overrightarrow") and _PLAINLY_BOLD.match(text, position) is not None
@@ -126,9 +133,9 @@ def _is_bold(command: str, text: str, position: int) -> bool:
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
     before, after = text[max(start - 3, 0) : start].rstrip()[-1:], text[end : end + 3].lstrip()[:1]
-    if text[start:end] in ("or", "and", "if", "for", "in"):
+    if text[start:end] in ("or", "and", "if", "for", "in", "ie"):
         return text[start - 1 : start] in " $}" and text[end : end + 1] in " $\\"
-    if text[max(start - 2, 0) : start] in _EXPONENT_OPENERS:
+    if text[max(start - 2, 0) : start] in _EXPONENT_OPENERS or (before == "(" and text[end : end + 1] == "\\"):
         return False
     return before not in _BESIDE_A_PRODUCT and after not in _BESIDE_A_PRODUCT and not text[start - 1 : start].isdigit()
 
@@ -157,10 +164,10 @@ def _read_command(name: str) -> tuple[str, str]:
     for kind, table in (
         (OPERATOR, known.OPERATORS),
         (LETTER, known.LETTERS),
-        (FUNCTION, known.FUNCTIONS),
+        (FUNCTION, known.FUNCTIONS | known.NAMING_COMMANDS),
         (ACCENT, known.ACCENTS),
         (WORD, known.WORD_COMMANDS | {"AA": "angstrom"}),
     ):
         if name in table:
             return kind, table[name]
-    raise Unreadable(f"the command \\{name[:30]} is not known")
+    return UNKNOWN, f"\\{name}"

@@ -9,7 +9,7 @@ from math_gym.grading.syntax.tokens import FUNCTION, LETTER, NUMBER, TIGHT, WORD
 _PREFIXED = "m|g|s|A|K|mol|Hz|N|Pa|J|W|C|V|F|ohm|S|Wb|T|H|L|l|eV|cal|Wh|bar|rad|Bq|Gy|Sv|pc|M|B"
 _UNIT = re.compile(
     f"[TGMkhdcmunpf]?(?:{_PREFIXED})|h|hr|min|sec|day|yr|in|ft|yd|mi|lb|oz|gal|mph|kph|rpm|atm|torr|Torr|mmHg|psi|erg|"
-    "dyn|amu|u|AU|ly|dB|G|sr|cd|deg|degC|degF|angstrom|percent"
+    "dyn|amu|u|c|AU|ly|dB|G|sr|cd|deg|degC|degF|angstrom|percent"
 )
 _COMPOUND = re.compile("(k?[NJWVACg]|mol)(cm|kg|mol|m|s|K|C)")
 _LONG_NAMES = {
@@ -25,6 +25,9 @@ _LONG_NAMES = {
     "secs": "s",
     "sec": "s",
     "lbs": "lb",
+    "kwhr": "kWh",
+    "kwh": "kWh",
+    "gm": "g",
 }
 _POWER_WORDS = {"square": 2, "sq": 2, "cubic": 3}
 _NOT_A_NOUN = re.compile(

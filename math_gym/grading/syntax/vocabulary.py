@@ -36,11 +36,14 @@ FUNCTIONS = (
             "^": "pow",
             "trace": "tr Tr trace",
             "matrix": "Matrix",
+            "span": "span Span",
         }
     )
 )
 FUNCTIONS |= {name.capitalize(): FUNCTIONS[name] for name in ("sin", "cos", "tan", "exp", "log", "sqrt", "abs")}
 FUNCTIONS |= {"Max": "max", "Min": "min"}
+NAMING_COMMANDS = {name: name for name in _words("dim deg ker sup inf")}
+"""Functions that have no value here. They serve to name what an answer is the value of."""
 FUNCTIONS_OF_LETTERS = {"Gamma": "gamma", "zeta": "zeta"}
 """Letters that are these functions when a bracket follows."""
 
@@ -49,7 +52,10 @@ GREEK = (
     "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 LETTERS = (
-    {name: name for name in _words(f"{GREEK} hbar aleph nabla partial parallel odot")}
+    {
+        name: name
+        for name in _words(f"{GREEK} hbar aleph nabla partial parallel odot Pr Box square varpi wp uparrow downarrow")
+    }
     | {f"var{name}": name for name in _words("epsilon theta phi rho sigma kappa Gamma Delta Omega Phi")}
     | _spellings(
         {
@@ -79,9 +85,19 @@ OPERATORS = _spellings(
         "<": "lt textless",
         ">": "gt textgreater",
         "≠": "ne neq",
-        "≈": "approx simeq approxeq doteq sim",
+        "≈": "approx simeq approxeq doteq",
+        "∼": "sim thicksim",
+        "⇒": "Rightarrow Longrightarrow implies therefore iff Leftrightarrow Longleftrightarrow",
+        "⊕": "oplus",
+        "⊗": "otimes",
+        "⋊": "rtimes",
+        "⋉": "ltimes",
+        "≀": "wr",
+        "∧": "wedge",
+        "∨": "vee",
+        "∤": "nmid",
         "≡": "equiv",
-        "=": "coloneqq triangleq",
+        "=": "coloneqq triangleq cong",
         "∈": "in",
         "∉": "notin",
         "∝": "propto",
@@ -109,7 +125,7 @@ OPERATORS = _spellings(
         "]": "rbrack",
         "\\{": "lbrace",
         "\\}": "rbrace",
-        "→": "to rightarrow mapsto",
+        "→": "to rightarrow longrightarrow mapsto",
         "frac": "frac dfrac tfrac cfrac sfrac nicefrac",
         "binom": "binom dbinom tbinom",
         "√": "sqrt",
@@ -123,7 +139,7 @@ OPERATORS = _spellings(
         "pmod": "pmod",
         "transpose": "top intercal",
         "†": "dagger",
-        "blackboard": "mathbb Bbb",
+        "blackboard": "mathbb Bbb mathds mathbbm",
     }
 )
 ACCENTS = _spellings(
@@ -138,7 +154,7 @@ ACCENTS = _spellings(
         "frak": "mathfrak",
     }
 )
-WORD_COMMANDS = {"lor": "or", "vee": "or", "land": "and", "wedge": "and", "forall": "for"}
+WORD_COMMANDS = {"lor": "or", "land": "and", "forall": "for"}
 UPRIGHT = _words("text textrm textbf textit textnormal texttt textsf textup mbox hbox emph mathrm operatorname mathsf")
 TRANSPARENT = _words("boxed fbox underline mathit mathtt mathop mathrel mathbin")
 IGNORED = _words(
@@ -146,15 +162,26 @@ IGNORED = _words(
     "middle left right rm bf it large Large small hline nonumber enspace thinspace space"
 )
 
-RELATIONS = frozenset("=≈≠<≤>≥∈∉∝≡")
+RELATIONS = frozenset("=≈∼≠<≤>≥∈∉∝≡≢")
 OPENERS = frozenset({"(", "[", "{", "\\{", "⟨", "⌊", "⌈", "|(", "begin"})
 CLOSERS = frozenset({")", "]", "}", "\\}", "⟩", "⌋", "⌉", "|)", "end"})
 
-QUALIFIERS = _words("for where with if when whenever provided")
+QUALIFIERS = _words("for where with if when whenever provided as at ie attained achieved remark:")
+HEDGES = _words(
+    "or otherwise else unless except but not no maybe however perhaps possibly probably wrong incorrect guess "
+    "alternatively alternative also could might may either instead rather"
+)
+"""Words by which a remark may offer another answer, or take this one back."""
+DESCRIPTIONS = _words(
+    "the line circle ellipse parabola hyperbola plane sphere paraboloid cone cylinder curve surface function set "
+    "interval disc disk half right left upper lower open closed straight constant polynomial matrix vector point"
+)
+LABELS = _words("mean variance value radius maximum minimum period amplitude area volume rank nullity slope")
+"""Nouns that may name the value after them with no `=`."""
 KEYWORDS = QUALIFIERS | _words("and or otherwise else is are")
 SHORT_WORDS = _words(
     "or and if is in of for not the all any are but yes odd one two six ten per has was can may let see try set sum "
-    "its our day you how so no we it to be"
+    "its our day you how so no we it to be ie"
 )
 """Runs of two or three letters that are English, not products, unless an operator stands beside them."""
 

@@ -14,9 +14,11 @@ from math_gym.grading.syntax.nodes import (
     is_operation,
 )
 
-EQUALITIES = "=≈"
+EQUALITIES = "=≈∼"
 PROGRESSION = "…"
 """The tag of `Bracketed(first, step, last)`, made from a list with an ellipsis."""
+_FORMULAS = (nodes.Number, Symbol, nodes.Call, nodes.Opaque, nodes.Iterated, nodes.Piecewise, Quantity)
+_OF_A_NAME = ("/", "abs", "det", "trace", "transpose", "dim", "deg", "ker", "sup", "inf", "conj")
 _MOST_LISTED = 1000
 
 
@@ -50,18 +52,50 @@ def is_infinite(node: Node) -> bool:
     return (node.args[0] if is_operation(node, "neg") else node) == nodes.INFINITY
 
 
+def is_formula(node: Node) -> bool:
+    """Whether it is arithmetic, which has a value at each point, and not a relation, a set or a list."""
+    kind = type(node)
+    if kind is Operation:
+        return node.tag != "ratio" and not is_region(node)
+    return kind in _FORMULAS or node == nodes.INFINITY
+
+
 def is_name(node: Node) -> bool:
-    """`x`, `f(x)`, `|v|`, `I/I_0` or `(x, y)`: something that a value can be given to."""
+    """`x`, `f(x)`, `|v|`, `I/I_0`, `A⁻¹`, `T^{μν}` or `(x, y)`: something that a value can be given to."""
     if type(node) in (Symbol, nodes.Call):
         return node.tag != "pi"
-    return (type(node) is Bracketed or is_operation(node, "/", "abs")) and all(map(is_name, node.args))
+    if is_operation(node, "^"):
+        base, exponent = node.args[0], node.args[-1]
+        is_capital = type(base) is Symbol and base.letter[:1].isupper()
+        is_index = bool(exponent.symbols) and all(each.tag == "*" or type(each) is Symbol for each in exponent.walk())
+        return bool(base.symbols) and is_name(base) and (is_index or (is_capital and is_operation(exponent, "neg")))
+    return (type(node) is Bracketed or is_operation(node, *_OF_A_NAME)) and all(map(is_name, node.args))
 
 
 def _unknowns(node: Node) -> set[str]:
-    """Its variables and functions, apart from the arguments of a function that it is."""
-    if type(node) is nodes.Call:
+    """The variables and functions of a name, apart from its arguments and indices."""
+    if type(node) in (Symbol, nodes.Call):
         return {node.tag}
-    return {node.tag} if type(node) is Symbol else {name for arg in node.args for name in _unknowns(arg)}
+    return {name for arg in (node.args[:1] if is_operation(node, "^") else node.args) for name in _unknowns(arg)}
+
+
+def terms(node: Node) -> tuple[Node, ...]:
+    """The sides of an equation or a chain of them. Anything else is its own only term."""
+    if not is_equation(node):
+        return (node,)
+    return node.terms if isinstance(node, Chain) else node.args
+
+
+def value_of(node: Node) -> Node:
+    """The node without the name that it is given to, if it has one."""
+    pair = assignment(node)
+    return node if pair is None else pair[1]
+
+
+def named_values(collection: Node) -> dict[Node, Node]:
+    """Each item's name and value, if they all have names and no two the same."""
+    named = dict(pair for item in collection.args if (pair := assignment(item)))
+    return named if type(collection) is Collection and len(named) == len(collection.args) else {}
 
 
 def assignment(node: Node) -> tuple[Node, Node] | None:
@@ -70,6 +104,8 @@ def assignment(node: Node) -> tuple[Node, Node] | None:
         return None
     left, right = node.args
     if is_name(left) and _unknowns(left).isdisjoint(each.tag for each in right.walk()):
+        return left, right
+    if left.tag == "pi" and type(right) in (Bracketed, nodes.Matrix):  # a stationary distribution
         return left, right
     if type(right) is Symbol and right.symbols and not left.symbols:
         return right, left
@@ -80,11 +116,25 @@ def tidy(node: Node) -> Node:
     kind = type(node)
     if kind is Collection:
         return _tidy_collection(node)
-    if kind is Operation and type(node.args[-1]) is Quantity and len(node.args[-1].args) == 1:
+    if kind is Relation and node.tag == "∈" and type(node.args[1]) is Collection and node.args[1].tag == "set":
+        name, members = node.args
+        if ELLIPSIS not in members.args:
+            return tidy(Collection("or", tuple(Relation("=", (name, member)) for member in members.args)))
+        return Relation("∈", (name, listed)) if type(listed := tidy(members)) is Collection else listed
+    if kind is nodes.SetBuilder and type(node.args[0]) is Bracketed and is_equation(node.args[1]):
+        is_curve = [each.tag for each in node.args[0].args] in (["x", "y"], ["x", "y", "z"])
+        return node.args[1] if is_curve else node
+    if is_operation(node, "mod") and all(map(nodes.is_whole, node.args)) and _is_less(*node.args):
+        return Relation("≡", (nodes.UNNAMED, *node.args))
+    if kind is Operation and node.args and type(node.args[-1]) is Quantity and len(node.args[-1].args) == 1:
         quantity = node.args[-1]  # the sign after `-5%` or `100/3 %` belongs to the whole
         if node.tag == "neg" or (node.tag in "*/" and not node.symbols and type(node.args[0]) is not Quantity):
             return Quantity(quantity.tag, (Operation(node.tag, (*node.args[:-1], quantity.args[0])),))
     return node
+
+
+def _is_less(one: Node, other: Node) -> bool:
+    return (len(one.tag), one.tag) < (len(other.tag), other.tag)
 
 
 def _tidy_collection(node: Node) -> Node:
@@ -92,7 +142,7 @@ def _tidy_collection(node: Node) -> Node:
     has_or = node.tag == "or"
     for item in node.args:
         is_nested = type(item) is Collection and item.tag != "set" and not is_region(item)
-        items += _flattened(item) if is_nested else [item]
+        items += _flattened(item) if is_nested else _one_by_one(item)
         has_or |= is_nested and item.tag == "or"
     if ELLIPSIS in items:
         return _progression(node.tag, items)
@@ -103,10 +153,18 @@ def _tidy_collection(node: Node) -> Node:
     return Collection("set" if node.tag == "set" else "or" if has_or else "list", tuple(_as_points(items)))
 
 
+def _one_by_one(item: Node) -> list[Node]:
+    """`x = y = 1` as a value for each name."""
+    *names, value = terms(item)
+    if len(names) < 2 or not all(map(is_name, names)) or type(value) is Symbol:
+        return [item]
+    return [Relation("=", (name, value)) for name in names]
+
+
 def _flattened(node: Node) -> list[Node]:
     if type(node) is Collection and node.tag != "set":
         return [leaf for item in node.args for leaf in _flattened(item)]
-    return [node]
+    return _one_by_one(node)
 
 
 def _as_points(items: list[Node]) -> list[Node]:
@@ -127,7 +185,7 @@ def _as_points(items: list[Node]) -> list[Node]:
 
 def _progression(tag: str, items: list[Node]) -> Node:
     """`1, 3, ..., 9` written out, and `1, 3, ..., 2n - 1` or `1, 3, ...` by its first, step and last."""
-    items = [pair[1] if (pair := assignment(item)) else item for item in items]
+    items = list(map(value_of, items))
     gap = items.index(ELLIPSIS)
     before, after = _wholes(items[:gap]), items[gap + 1 :]
     if before and ELLIPSIS not in after:

@@ -1,15 +1,12 @@
 """Compares equations, inequalities and sets of reals by their solutions."""
 
 import itertools
-import zlib
 from functools import cmp_to_key, partial
 
 from flint import acb, fmpq
 
-from math_gym.grading.comparing.domain import PLANNED_POINTS, Domain
-from math_gym.grading.comparing.expressions import PROBE_BITS
-from math_gym.grading.comparing.findings import Finding, different, same, unknown
-from math_gym.grading.comparing.question import Question
+from math_gym.grading._findings import Finding, different, same, unknown
+from math_gym.grading._question import Question
 from math_gym.grading.numeric.arithmetic import (
     ONE,
     Arithmetic,
@@ -20,8 +17,10 @@ from math_gym.grading.numeric.arithmetic import (
     is_real,
     is_zero,
 )
+from math_gym.grading.numeric.domain import PLANNED_POINTS, Domain, draw
 from math_gym.grading.numeric.evaluation import Evaluator
 from math_gym.grading.numeric.matrices import Grid
+from math_gym.grading.numeric.probing import PROBE_BITS, SURVEY_STEPS
 from math_gym.grading.numeric.roots import critical_points
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import Collection, Node, Relation, difference, is_operation
@@ -37,9 +36,11 @@ def membership(variable: Node, members: Node) -> Node:
     if kind is nodes.Bracketed and len(members.args) == 2 and tag != "⟨⟩":
         low = Relation("<" if tag[0] == "(" else "≤", (members.args[0], variable))
         return Collection("and", (low, Relation("<" if tag[1] == ")" else "≤", (variable, members.args[1]))))
-    if kind is nodes.Special and tag in ("R", "R+", "empty"):
-        return {"R": nodes.TRUE, "R+": Relation(">", (variable, nodes.integer(0))), "empty": FALSE}[tag]
-    if kind is nodes.Special and tag in ("Z", "N", "Z+", "N+"):
+    if kind is nodes.Special and tag in ("R", "empty"):
+        return nodes.TRUE if tag == "R" else FALSE
+    if kind is nodes.Special and tag in ("R+", "R0+"):
+        return Relation(">" if tag == "R+" else "≥", (variable, nodes.integer(0)))
+    if kind is nodes.Special and tag in nodes.SETS_OF_INTEGERS:
         return Relation("∈", (variable, members))
     if kind is Collection and tag == "set":
         return Collection("or", tuple(Relation("=", (variable, item)) for item in members.args))
@@ -77,13 +78,16 @@ def with_plain_cases(node: Node) -> Node:
 
 def compare_conditions(numbers: Arithmetic, question: Question, reference: Node, answer: Node) -> Finding:
     """Both are `plain`."""
+    numbers.spend(8 * SURVEY_STEPS)
     domain = Domain((reference, answer), question)
     numbers.allows_complex = domain.mentions_i
     if type(reference) is Relation and type(answer) is Relation:
-        if "≡" in (reference.tag, answer.tag) or "∝" in (reference.tag, answer.tag):
-            return _compare_up_to_a_constant(numbers, domain, reference, answer)
+        if "∝" in (reference.tag, answer.tag):
+            return _compare_proportionalities(numbers, domain, reference, answer)
         if _are_proportional(numbers, domain, reference, answer):
             return same("It is the reference, rearranged or scaled.")
+    if domain.is_complex:  # a slice along the real axis would miss most of the plane
+        return unknown("The rules compare regions of the complex plane only if one is the other rearranged.")
     finding = _Slicer(numbers, domain, reference, answer).compare()
     if finding.is_equal is False and domain.has_opaque:
         return unknown("The rules can't evaluate a limit, a derivative or an indefinite sum or integral in it.")
@@ -96,7 +100,7 @@ def _gap(relation: Node) -> Node:
 
 def _are_proportional(numbers: Arithmetic, domain: Domain, reference: Node, answer: Node) -> bool:
     kind = _FLIPPED.get(reference.tag, reference.tag)
-    if kind != _FLIPPED.get(answer.tag, answer.tag) or kind == "∈":
+    if kind != _FLIPPED.get(answer.tag, answer.tag) or kind in "∈≡≢":
         return False
     ratio = _constant_ratio(numbers, domain, _gap(reference), _gap(answer))
     if not domain.symbols:  # any two constants are proportional
@@ -133,23 +137,11 @@ def _constant_ratio(numbers: Arithmetic, domain: Domain, top: Node, bottom: Node
         return None
 
 
-def _compare_up_to_a_constant(numbers: Arithmetic, domain: Domain, reference: Node, answer: Node) -> Finding:
-    """Congruences, and proportionalities."""
+def _compare_proportionalities(numbers: Arithmetic, domain: Domain, reference: Node, answer: Node) -> Finding:
     if reference.tag != answer.tag:
-        return unknown("One is a congruence or a proportionality, and the other is not.")
-    if reference.tag == "∝":
-        ratio = _constant_ratio(numbers, domain, *(nodes.operation("/", *side.args) for side in (reference, answer)))
-        return different("The dependence is another.") if ratio is None else same("The dependence is the same.")
-    variables = [side.args[0] for side in (reference, answer)]
-    if any(type(each) is not nodes.Symbol for each in variables) or (
-        variables[0] != variables[1] and "#" not in domain.symbols
-    ):
-        return unknown("The congruences are not solved for the same variable.")
-    moduli = Relation("=", (reference.args[2], answer.args[2]))
-    both = Collection("and", (moduli, Relation("≡", (reference.args[1], answer.args[1], reference.args[2]))))
-    if all(numbers.decide(partial(domain.evaluator(numbers, number).holds, both)) for number in range(3)):
-        return same("The congruences have the same solutions.")
-    return different("The congruence has other solutions.")
+        return unknown("One is a proportionality, and the other is not.")
+    ratio = _constant_ratio(numbers, domain, *(nodes.operation("/", *side.args) for side in (reference, answer)))
+    return different("The dependence is another.") if ratio is None else same("The dependence is the same.")
 
 
 class _Slicer:
@@ -165,10 +157,10 @@ class _Slicer:
             node.tag == "not" for side in self._sides for node in side.walk()
         )
         self._has_integers = any(each.tag == "∈" for each in relations)
-        self._is_discrete = any(each.tag == "≡" for each in relations) or (
+        self._is_discrete = any(each.tag in "≡≢" for each in relations) or (
             self._has_integers and len(domain.symbols) > 1
         )
-        self._was_solved = [False, False]
+        self._solved_along: tuple[set[str], set[str]] = set(), set()
         self._was_satisfied = False
 
     def compare(self) -> Finding:
@@ -183,9 +175,19 @@ class _Slicer:
                 continue
         is_system = len(names) > 1 and any(_joins_equations(side) for side in self._sides)
         is_shown = self._was_satisfied or (len(names) == 1 and (FALSE in self._sides or not self._are_equations))
-        if all(self._was_solved) and is_shown and not is_system and not self._is_discrete:
+        is_solved = all(map(self._has_no_other_solutions, self._sides, self._solved_along))
+        if is_solved and is_shown and not is_system and not self._is_discrete:
             return same("It has the same solutions as the reference.")
         return unknown("The rules can't solve it, and it is not the reference rearranged.")
+
+    def _has_no_other_solutions(self, side: Node, solved_along: set[str]) -> bool:
+        """A line in one direction misses a part of a curve that is parallel to it, unless the curve is a graph."""
+        if not solved_along:
+            return False
+        return side.symbols <= solved_along or any(
+            all(_is_beside_only(solved_along, name, relation) for relation in relations_in(side))
+            for name in solved_along
+        )
 
     def _agree_along(self, name: str, number: int) -> bool:
         evaluator = self._domain.evaluator(self._numbers, number)
@@ -209,7 +211,8 @@ class _Slicer:
             self._was_satisfied |= expected
         # An inequality's boundary must be known on both sides at once. An equation is tested at the other's solutions.
         if self._are_equations or all(solved):
-            self._was_solved = [before or now for before, now in zip(self._was_solved, solved, strict=True)]
+            for names, is_solved in zip(self._solved_along, solved, strict=True):
+                names.update([name] if is_solved else [])
         return True
 
     def _test_points(self, critical: list[Scalar]) -> list[Scalar]:
@@ -217,7 +220,7 @@ class _Slicer:
         if len(critical) > 200:
             raise Unsupported("a set with this many boundaries")
         if self._are_equations:
-            unforeseen = fmpq(zlib.crc32(repr(self._sides).encode("utf-8", "surrogatepass")), 1 << 31)
+            unforeseen = fmpq(draw(str(numbers.seed), 0), 1 << 31)
             return [point for point in critical if self._domain.is_analytic or is_real(point)] + [unforeseen]
         numbers.spend(4 * len(critical))
         ordered = sorted(filter(is_real, critical), key=cmp_to_key(lambda a, b: numbers.sign(numbers.subtract(a, b))))
@@ -251,6 +254,13 @@ def relations_in(condition: Node) -> list[Node]:
     if type(condition) is Relation:
         return [condition]
     return [relation for part in condition.args for relation in relations_in(part)]
+
+
+def _is_beside_only(others: set[str], name: str, node: Node) -> bool:
+    """Whether each term that has the variable has no variables but those `others`."""
+    if type(node) is Relation or is_operation(node, "+", "neg"):
+        return all(_is_beside_only(others, name, part) for part in node.args)
+    return name not in node.symbols or node.symbols <= others
 
 
 def _joins_equations(condition: Node) -> bool:

@@ -1,20 +1,26 @@
-"""Compares values with units. A bare number may stand for a quantity in the reference's unit."""
+"""A value with a unit. A bare number may stand for a quantity in the reference's unit."""
 
+import re
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
 from flint import fmpq
 
-from math_gym.grading.comparing.expressions import compare_expressions, printed_tolerance
-from math_gym.grading.comparing.findings import Comparer, Finding, any_of, different, unknown
+from math_gym.grading._findings import Finding, any_of, different, unknown
+from math_gym.grading.kinds._kind import Comparer, Kind
+from math_gym.grading.kinds._shapes import is_formula
+from math_gym.grading.numeric.probing import compare_expressions, printed_tolerance
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import Node, Quantity, Symbol, is_operation, operation
-from math_gym.grading.syntax.tokens import LETTER, Token
+from math_gym.grading.syntax.tokens import LETTER, Token, tokenize
 from math_gym.grading.syntax.units import read_unit
 
 _PURE_NUMBERS = ("deg:1", "percent:1", "rad:1")
 _PINT_NAMES = {"deg": "degree", "AU": "au", "h": "hour", "in": "inch", "G": "gauss", "M": "molar", "B": "byte"}
+_IN_A_UNIT = re.compile(
+    r"\bin (?:units of )?\$?(?:\\[a-z]+\{ ?)?((?:square |cubic )?[A-Za-z]+(?:(?:/| per )[a-z]+)?(?:\^[0-9])?)"
+)
 _ORDINALS = ("st", "nd", "rd", "th")
 
 
@@ -37,9 +43,20 @@ def compare_quantities(comparer: Comparer, reference: Node, answer: Node) -> Fin
         finding = compare_expressions(comparer.numbers, comparer.question, reference, answer)
         if finding.is_equal or (answer.tag == "deg:1" and Symbol("pi") in reference.walk()):
             return finding
-        if answer.tag == "percent:1" and not comparer.question.says(r"percent|%"):
+        if answer.tag == "percent:1" and not comparer.question.is_about("a percentage"):
             return finding
+    elif (asked := _unit_asked_for(comparer, answer.tag)) is not None:
+        return _both_with_units(comparer, Quantity(asked, (reference,)), answer)
     return comparer.compare(reference, answer.args[0])
+
+
+def _unit_asked_for(comparer: Comparer, given: str) -> str | None:
+    """The unit of a bare reference, if the question says "in metres" or the like and the answer's converts to it."""
+    for name in reversed(_IN_A_UNIT.findall(comparer.question.request)):
+        unit = read_unit(tokenize(f"\\text{{{name}}}")[:-1])
+        if unit is not None and (unit == given or not isinstance(_conversion(given, unit), str)):
+            return unit
+    return None
 
 
 def _is_marked(node: Node) -> bool:
@@ -50,9 +67,9 @@ def _may_be_unit(comparer: Comparer, node: Node) -> bool:
     """`5 m` may be five metres, unless the question has a variable m. `\\frac{1}{2} m` is a formula."""
     if type(node) is not Quantity:
         return not node.symbols
-    is_formula = any(is_operation(each, "/", "sqrt") or each.tag == "pi" for each in node.args[0].walk())
+    is_symbolic = any(is_operation(each, "/", "sqrt") or each.tag == "pi" for each in node.args[0].walk())
     is_variable = any(comparer.question.names(name, in_formulas=True) for name in node.symbols)
-    return not is_variable and not (is_formula and len(node.symbols) < 3 and ":-" not in node.tag)
+    return not is_variable and not (is_symbolic and len(node.symbols) < 3 and ":-" not in node.tag)
 
 
 def _with_unit_letter(node: Node) -> Node:
@@ -127,3 +144,13 @@ def _simplest(value: float) -> Fraction:
     rounded = Fraction(f"{value:.12g}")
     small = rounded.limit_denominator(20_000)
     return small if small and abs(small / rounded - 1) < Fraction(1, 10**11) else rounded
+
+
+KIND = Kind(
+    name="a quantity",
+    claims=lambda reference, _: type(reference) is Quantity,
+    admits=is_formula,
+    compare=compare_quantities,
+    evaluates=True,
+    is_plain=True,
+)

@@ -1,28 +1,13 @@
 """The outcome of comparing two objects. A reason reaches the policy's `info`, so it never quotes the reference."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
-
-from math_gym.grading.comparing.question import Question
-from math_gym.grading.numeric.arithmetic import Arithmetic
-from math_gym.grading.syntax.nodes import Node
+from typing import NamedTuple
 
 
 class Finding(NamedTuple):
     is_equal: bool | None
     """None where the rules can't tell."""
     reason: str
-
-
-class Comparer(Protocol):
-    """What the rule for one kind of object uses to compare its parts."""
-
-    numbers: Arithmetic
-    question: Question
-
-    def compare(self, reference: Node, answer: Node) -> Finding: ...
-
-    def in_order(self, reference: tuple[Node, ...], answer: tuple[Node, ...]) -> Finding: ...
 
 
 def same(reason: str) -> Finding:

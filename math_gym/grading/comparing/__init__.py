@@ -1,1 +1,0 @@
-"""Whether two typed objects are the same answer."""

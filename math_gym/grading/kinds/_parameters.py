@@ -1,0 +1,222 @@
+"""Marks the symbols that range freely, such as the `C` of an antiderivative and the `k` of `π/4 + kπ`.
+
+A marked name starts with `free:` if it runs through the reals, and with `int:` if it runs through the integers.
+"""
+
+from math_gym.grading._question import Question
+from math_gym.grading.kinds._arbitrary_functions import with_arbitrary_functions
+from math_gym.grading.kinds._shapes import assignment, is_region
+from math_gym.grading.syntax import nodes
+from math_gym.grading.syntax.nodes import (
+    Collection,
+    Node,
+    Operation,
+    Qualified,
+    Relation,
+    SetBuilder,
+    Special,
+    Symbol,
+    is_operation,
+)
+
+FREE, COUNTER = "free:", "int:"
+_MARKS = {"R": FREE, "C": FREE, "Z": COUNTER}
+_CONSTANTS = frozenset({"C", "c", "K", "k", "A", "B", "D", "a", "b", "d", "alpha", "beta", "lambda", "mu"})
+_OF_VECTORS = frozenset({"s", "t", "r", "u"})
+_PHASES = frozenset({"phi", "delta", "psi"})
+_COUNTERS = frozenset("kmn")
+
+
+def parameters(node: Node, mark: str | tuple[str, ...] = (FREE, COUNTER)) -> list[str]:
+    return sorted(name for name in node.symbols if name.startswith(mark)) if node.symbols else []
+
+
+def unmarked(node: Node) -> Node:
+    return node.substitute({name: Symbol(f"#{name}") for name in parameters(node)})
+
+
+def with_parameters_marked(reference: Node, answer: Node, question: Question) -> tuple[Node, Node]:
+    if not reference.symbols and not any(type(node) is Special or node.tag == "span" for node in reference.walk()):
+        return reference, answer
+    if question.is_about("a general solution"):
+        reference, answer = (with_arbitrary_functions(_with_index_i(side), question) for side in (reference, answer))
+    reference = _declared(_spelt_out(reference), question, fixed=frozenset())
+    reference = _marked(reference, _implied(reference, answer, question))
+    if not parameters(reference) and not any(node.tag in ("≡", "≢") for node in reference.walk()):
+        return reference, _with_bound_name(reference, answer)
+    answer = _declared(_spelt_out(answer), question, fixed=reference.symbols)
+    own = _in_values(answer) - reference.symbols - set(parameters(answer))
+    if parameters(reference, FREE):
+        known = _CONSTANTS | _OF_VECTORS | _PHASES | {"m"}
+        answer = _marked(answer, {name: FREE for name in own - _defined(answer) if Symbol(name).letter in known})
+        return _without_phases(reference), _without_phases(answer)
+    return reference, _marked(answer, dict.fromkeys(own & (_COUNTERS | {"t", "j", "l"}), COUNTER))
+
+
+def _defined(node: Node) -> set[str]:
+    """The names that its clause defines."""
+    return {pair[0].tag for each in node.args[1:] if (pair := assignment(each))} if type(node) is Qualified else set()
+
+
+def _with_index_i(node: Node) -> Node:
+    """In `h_i = 2^i`, the letter is a variable."""
+    pair = assignment(node.args[0] if type(node) is Qualified else node)
+    return (
+        node.substitute({"i": Symbol("n")})
+        if pair and pair[0].args == (Symbol("i"),) and "n" not in node.symbols
+        else node
+    )
+
+
+def _without_phases(node: Node) -> Node:
+    """`A cos(u + φ)` as `A cos u + φ sin u`, which has the same members and is linear in its constants."""
+    if is_operation(node, "*") and len(parameters(node)) == 2:
+        amplitudes = [each for each in node.args if each.tag.startswith(FREE)]
+        waves = [each for each in node.args if is_operation(each, "sin", "cos") and is_operation(each.args[0], "+")]
+        if len(amplitudes) == len(waves) == 1:
+            phases = [term for term in waves[0].args[0].args if parameters(term)]
+            phase = phases[0].args[0] if phases and is_operation(phases[0], "neg") else phases[0] if phases else node
+            rest = [each for each in node.args if each not in amplitudes + waves]
+            if len(phases) == 1 and type(phase) is Symbol and phase != amplitudes[0] and not any(map(parameters, rest)):
+                angle = Operation("+", tuple(term for term in waves[0].args[0].args if term not in phases))
+                parts = [
+                    nodes.operation("*", each, nodes.operation(name, angle))
+                    for each, name in ((amplitudes[0], "cos"), (phase, "sin"))
+                ]
+                return Operation("*", (*rest, Operation("+", tuple(parts))))
+    return node.map(_without_phases) if parameters(node) else node
+
+
+def _marked(node: Node, marks: dict[str, str]) -> Node:
+    return node.substitute({name: Symbol(mark + name) for name, mark in marks.items()}) if marks else node
+
+
+def _in_values(node: Node) -> frozenset[str]:
+    """The symbols of the values, without the names that they are given to and the arguments of those."""
+    if type(node) is Qualified:
+        return _in_values(node.args[0])
+    if type(node) is Collection:
+        return frozenset().union(*map(_in_values, node.args))
+    if (pair := assignment(node)) is None:
+        return node.symbols
+    return pair[1].symbols - {each.tag for each in pair[0].walk()} - {each.tag for each in _indices(pair[0])}
+
+
+def _indices(name: Node) -> list[Node]:
+    return [each for index in name.args for each in index.walk()]
+
+
+def _spelt_out(node: Node) -> Node:
+    """Spans, sets such as `{2k : k ∈ Z}`, and `2Z`, as a typical element with its parameters marked."""
+    if is_operation(node, "span"):
+        terms = [nodes.operation("*", Symbol(f"{FREE}{index}"), each) for index, each in enumerate(node.args)]
+        return Operation("+", tuple(terms))
+    if type(node) is SetBuilder and type(node.args[0]) is not Symbol and node.args[0].tag != "∈":
+        element, condition = node.args
+        *listed, last = condition.args if type(condition) is Collection else (condition,)
+        ranges = [
+            Relation("∈", (each, last.args[-1])) if type(each) is Symbol and last.args else each for each in listed
+        ]
+        marks = [_mark_of(each) for each in (*ranges, last)]
+        return _marked(element, dict(filter(None, marks))) if all(marks) else node
+    if is_operation(node, "*") and node.args[-1] == nodes.INTEGERS:
+        return Operation("*", (*node.args[:-1], Symbol(f"{COUNTER}k")))
+    if type(node) in (Collection, Qualified, Relation) or is_operation(node, "+", "union"):
+        changed = node.map(_spelt_out)
+        if is_operation(changed, "union") and all(map(parameters, changed.args)):
+            return Collection("or", changed.args)
+        if type(changed) is Relation and changed.tag in "∈∉" and parameters(changed.args[1]):
+            return Relation("=" if changed.tag == "∈" else "≠", changed.args)
+        return changed
+    return node
+
+
+def _mark_of(condition: Node) -> tuple[str, str] | None:
+    """The name and the mark that `k ∈ Z` or `c ∈ R` declares."""
+    if type(condition) is not Relation or condition.tag != "∈":
+        return None
+    name, members = condition.args
+    return (name.tag, _MARKS[members.tag]) if type(members) is Special and members.tag in _MARKS else None
+
+
+def _declared(node: Node, question: Question, fixed: frozenset[str]) -> Node:
+    """With the symbols that its clause lets range freely marked, unless they are the problem's own variables."""
+    if type(node) is not Qualified:
+        return node
+    main, *conditions = node.args
+    candidates = _in_values(main) - fixed - {"x", "y", "z"}
+    marks = {}
+    for condition in list(conditions):
+        pair = _mark_of(condition)
+        if pair is not None and pair[0] in candidates and not (question.spells(pair[0]) and _is_variable(*pair, main)):
+            marks[pair[0]] = pair[1]
+            conditions.remove(condition)
+    return _marked(Qualified(node.tag, (main, *conditions)) if conditions or node.tag else main, marks)
+
+
+def _is_variable(name: str, mark: str, main: Node) -> bool:
+    """For a name that the question uses. The `k` of a multiple of π is a counter all the same."""
+    return mark != COUNTER or Symbol("pi") not in main.walk() or len(_in_values(main)) > 1
+
+
+def _implied(reference: Node, answer: Node, question: Question) -> dict[str, str]:
+    """The parameters that a reference leaves undeclared: letters of the usual sort that the question does not fix."""
+    names = _in_values(reference) - set(parameters(reference))
+    if type(reference) is Qualified:
+        names -= {name for condition in reference.args[1:] for name in condition.symbols}
+    if len(names) == 1 and names <= _COUNTERS and any(each.tag in ("pi", "deg:1") for each in reference.walk()):
+        is_declared = type(answer) is Qualified and nodes.INTEGERS in answer.walk()
+        if (is_declared or question.is_about("a family")) and not question.spells(min(names)):
+            return {min(names): COUNTER}
+    if not any(Symbol(name).letter in _CONSTANTS | _OF_VECTORS for name in names) or is_region(reference):
+        return {}
+    return {name: FREE for name in names if _is_free_constant(name, reference, question)}
+
+
+def _is_free_constant(name: str, reference: Node, question: Question) -> bool:
+    letter = Symbol(name).letter
+    is_usual = name == "C" or (letter in ("C", "c") and name[2:].isdecimal())
+    if letter in _PHASES and question.is_about("a general solution") and not question.spells(name):
+        return any(is_operation(each, "sin", "cos") and Symbol(name) in each.args[0].args for each in reference.walk())
+    if not is_usual and (letter not in _CONSTANTS | _OF_VECTORS or not question.text):
+        return False
+    if question.is_about("integration") or question.is_about("a general solution"):
+        is_numbered_or_capital = letter in _CONSTANTS and (letter.isupper() or "_" in name)
+        if is_usual or (is_numbered_or_capital and not question.spells(name)):
+            return True
+    if question.spells(name) or question.is_physical:
+        return False
+    is_of_vectors = any(type(each) in (nodes.Bracketed, nodes.Matrix) for each in reference.walk())
+    is_asked = question.is_about("a family") or question.is_about("integration")
+    is_time = name == "t" and any(is_operation(each, "^", "exp", "sin", "cos") for each in reference.walk())
+    return is_usual or (is_asked and (letter in _CONSTANTS or (is_of_vectors and not is_time)))
+
+
+def _with_bound_name(reference: Node, answer: Node) -> Node:
+    """The answer with the one variable that its clause ranges over renamed to the reference's."""
+    if type(reference) is not Qualified or type(answer) is not Qualified:
+        return answer
+    expected, given = (
+        {
+            name
+            for condition in side.args[1:]
+            if condition.tag != "=" or nodes.is_degree(condition)
+            for name in condition.symbols
+        }
+        - other.symbols
+        for side, other in ((reference, answer), (answer, reference))
+    )
+    if len(expected) != 1 or len(given) != 1:
+        return answer
+    name = Symbol(min(expected))
+    starts = [_first_index(side) for side in (reference, answer)]
+    if starts[0] is None or starts[1] is None or starts[0] == starts[1]:
+        return answer.substitute({min(given): name})
+    shifted = nodes.operation("+", name, nodes.integer(starts[1] - starts[0]))
+    return Qualified(answer.tag, (answer.args[0].substitute({min(given): shifted}), *reference.args[1:]))
+
+
+def _first_index(node: Node) -> int | None:
+    """Where `n = 1, 2, 3, ...` starts, if that is the only condition."""
+    is_listed = len(node.args) == 2 and node.args[1].tag == "∈"
+    return {"Z+": 1, "Z0+": 0}.get(node.args[1].args[1].tag) if is_listed else None

@@ -1,0 +1,206 @@
+"""Each rule of soundness, with answers that are equal in value or nearly so, and must not be paid.
+
+Beside each stands a like answer that is paid, so that the rule is seen to be no wider than it should be.
+"""
+
+import pytest
+
+from math_gym import Status, grade
+
+MATRIX = r"\begin{pmatrix} 2&1&3\\0&4&1\\5&2&2\end{pmatrix}"
+SMALL = r"\begin{pmatrix}1&1\\1&0\end{pmatrix}"
+DENSITY = r"\begin{cases} 2t & 0 \le t \le 1 \\ 0 & \text{otherwise} \end{cases}"
+
+
+def rule(*rows):
+    """Each row is a question, a reference, an answer that is refused and one that is paid."""
+    return pytest.mark.parametrize(("question", "reference", "refused", "paid"), rows)
+
+
+def check(question, reference, refused, paid):
+    assert grade(reference=reference, answer=refused, question=question).reward == 0
+    assert grade(reference=reference, answer=paid, question=question).reward == 1
+
+
+@rule(
+    ("", "55", r"\sum_{k=1}^{10} k", r"\sum_{k=1}^{10} k = 55"),
+    ("", "55", r"S = T = \sum_{k=1}^{10} k", r"\frac{10 \cdot 11}{2}"),
+    ("", "55", r"1 + 2 + \cdots + 10", r"\binom{11}{2}"),
+    ("", "(55, 1)", r"(\sum_{k=1}^{10} k, 1)", "(110/2, 1)"),
+    ("", "x < 55", r"x < \sum_{k=1}^{10} k", "55 > x"),
+    ("", r"55 \text{ m}", r"\sum_{k=1}^{10} k \text{ m}", r"5500 \text{ cm}"),
+    ("", "1:2:55", r"1 : 2 : \sum_{k=1}^{10} k", "2:4:110"),
+    ("", r"\frac13", r"\int_0^1 x^2\,dx", r"\int_0^1 x^2\,dx = \frac26"),
+    ("", "-43", rf"\det{MATRIX}", "-86/2"),
+    ("", "-43", r"2(4\cdot2-1\cdot2)-1(0\cdot2-1\cdot5)+3(0\cdot2-4\cdot5)", "12 + 5 - 60"),
+    ("", r"\begin{pmatrix}2&1\\1&1\end{pmatrix}", f"{SMALL}^2", r"\frac12\begin{pmatrix}4&2\\2&2\end{pmatrix}"),
+    ("", r"\begin{pmatrix}2&1\\1&1\end{pmatrix}", SMALL + SMALL, "[[2, 1], [1, 1]]"),
+    ("", "6", r"\gcd(84, 30)", "3!"),
+    ("", "142", r"\lfloor 1000/7 \rfloor", r"\lfloor 1000/7 \rfloor = 142"),
+    ("", "142x", r"x \lfloor 1000/7 + 0x \rfloor", r"2 \cdot 71x"),
+    ("", "n", r"n + \lfloor 1/7 \rfloor", r"\lfloor n/2 \rfloor + \lceil n/2 \rceil"),
+    ("", "2", r"\frac{7}{\pi}\arctan(\tan(\frac{100\pi}{7}))", r"\frac{8}{\pi}\arctan 1"),
+    ("", "3", r"\min(5, 3, 4)", "|-3|"),
+    ("", "3", r"\begin{cases} 3 & 2^{10} > 10^3 \\ 4 & \text{otherwise} \end{cases}", r"\sqrt9"),
+    ("", "91x", "(1+2+3+4+5+6+7+8+9+10+11+12+13+0+0+0)x", "(90+1)x"),
+    ("", r"x \equiv 2 \pmod 7", r"x \equiv 10^{2} \pmod 7", r"x \equiv -5 \pmod 7"),
+    ("", r"x \equiv 2 \pmod 7", r"3x \equiv 6 \pmod 7", r"x = 7k + 9,\ k \in \mathbb{Z}"),
+    ("", r"x \equiv 8 \pmod{15}", r"x \equiv 2 \pmod 3 \text{ and } x \equiv 3 \pmod 5", r"x \equiv 23 \pmod{15}"),
+    ("", "x = 2", "2x + 3 = 7", r"2x = 4 \Rightarrow x = 2"),
+    ("", r"\{-2, 2\}", "x^2 = 4", r"x = \pm 2"),
+    ("", "(-2, 2)", "x^2 < 4", "|x| < 2"),
+    ("Solve $2x + 3 < 7$.", "x < 2", "2x < 4", r"(-\infty, 2)"),
+    ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
+    ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
+)
+def test_the_checker_does_not_do_the_work(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+def test_work_that_the_reference_leaves_may_be_left():
+    assert grade(reference=r"\sum_{k=1}^n \frac1k", answer=r"\sum_{j=0}^{n-1} \frac{1}{j+1}").reward == 1
+
+
+@rule(
+    ("Compute $2^{10}$.", "1024", "2^{10}", "2^{10} = 1024"),
+    ("Compute $2^{10}$.", "1024", r"1 \cdot 4^{5} + 0", "2048/2"),
+    (r"Simplify $\frac{x^3-1}{x-1}$.", "x^2+x+1", r"\frac{2x^3-2}{2x-2}", "1 + x + x^2"),
+    ("Expand $(x+1)^2$.", "x^2+2x+1", r"\frac{2(((x+1)^2)^{1} + 1 - 1)}{2}", "1 + 2x + x^2"),
+    ("Factor $x^2-1$.", "(x-1)(x+1)", "-1 + x^2", "(1+x)(x-1)"),
+    ("Solve $|x - 2| < 3$.", "-1 < x < 5", "|x - 2| < 3", "(-1, 5)"),
+    (r"Write the equation of the line $\frac{y - 3}{x - 1} = 2$.", "y = 2x + 1", r"\frac{y-3}{x-1} = 2", "y = 1 + 2x"),
+)
+def test_the_questions_own_expression_is_no_answer(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+@rule(
+    ("", DENSITY, r"0\sqrt{t^2-900}", r"2t \cdot \mathbf{1}_{[0,1]}(t)"),
+    ("", r"\max(x, 0)", r"\begin{cases} x & x > 0 \\ 0 & x < 0 \end{cases}", r"\frac{x + |x|}{2}"),
+    ("", "x", r"(\sqrt{x})^2", r"\frac{x^2 - x}{x - 1}"),
+    ("", r"\ln|x| + C", r"\ln x + C", r"\frac12\ln(x^2) + c"),
+    ("", "x", r"x + 0\sqrt{1000 - x}", r"x + 0\sqrt{1000 + x^2}"),
+    ("For integers n, k find it.", r"\binom{n}{k}", r"\binom{n}{k} + 0\sqrt{2-k}", r"\frac{n!}{k!(n-k)!}"),
+)
+def test_an_answer_has_a_value_wherever_the_reference_has_one(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+@rule(
+    ("", r"\lfloor n/9973 \rfloor", "0", r"\lceil (n+1)/9973 \rceil - 1"),
+    ("", r"\lceil (n+41)/700 \rceil", r"\lfloor (n+41)/700 \rfloor + 1", r"\lfloor (n+740)/700 \rfloor"),
+    ("", r"\gcd(n, 1009)", "1", r"\gcd(n + 1009, 1009)"),
+    ("", "x", r"x + \lfloor x^2 / 10^{12} \rfloor", r"\frac{2x}{2}"),
+    ("", r"\sin(\pi u)", r"0 \cdot u!", r"\cos(\pi u - \pi/2)"),
+)
+def test_probes_reach_the_size_of_the_literals(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+def test_probes_move_with_the_texts(monkeypatch):
+    from math_gym.grading.numeric import domain
+
+    seen, real = [], domain._real
+    monkeypatch.setattr(domain, "_real", lambda *arguments: seen.append(real(*arguments)) or seen[-1])
+    for answer in ("x + 1", "x + 2", "x + 1"):
+        grade(reference="x", answer=answer)
+    assert seen[0] == seen[2] != seen[1]
+
+
+@rule(
+    ("", "0.3", r"\frac13", r"\frac{3}{10}"),
+    ("", "27.0", "27.04", "27"),
+    ("", "0.15", r"\frac{2}{13}", r"\frac{3}{20}"),
+    ("", "0.333", "0.334", r"\frac13"),
+    ("Find the exact value.", "0.125", "0.1254", r"\frac18"),
+    ("", r"1.6 \text{ cm}", r"1.66 \text{ cm}", r"1.57 \text{ cm}"),
+    ("", r"1.6 \times 10^{5}", "166000", "157000"),
+    ("Give it in centimetres.", "1.6", "1.66", "1.57"),
+    ("Round to one decimal place.", "1.6", "1.66", "1.57"),
+    ("", r"P \approx 16\%", "0.17", "0.1573"),
+    ("A test is 99% right. Find the probability.", r"\frac12", r"0.5\%", r"50\%"),
+    ("Find the distance in metres.", "5", r"5 \text{ km}", r"500 \text{ cm}"),
+)
+def test_a_decimal_is_exact_unless_something_says_that_it_was_rounded(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+@rule(
+    ("", "XY - YX", "0", "-YX + XY"),
+    ("Find the energy operator.", "L_xL_y + L_yL_x", "2L_xL_y", r"\{L_y, L_x\} + 0"),
+    ("Compute the word in the group.", "ab^2", "b^2a", "abb"),
+    ("Multiply the quaternions.", "ij", "ji", "k"),
+    ("Expand the commutator.", "A[B,C] + [A,C]B", "A[B,C] + B[A,C]", "ABC - CAB"),
+    ("", r"e^{-iHt}\rho e^{iHt}", r"e^{iHt}\rho e^{-iHt}", r"\exp(-itH)\rho\exp(itH)"),
+    ("Give the matrix.", "A(A^TA)^{-1}A^T", "I", r"A(A^\top A)^{-1}A^\top"),
+    ("Give the ordinal.", r"\omega + 1", r"1 + \omega", r"\alpha = \omega+1"),
+    ("", "x^1 x^2", "x^3", "x^2 x^1"),
+    ("", "P(A) + P(B)", "P(A + B)", "P(B) + P(A)"),
+    ("", r"dx \wedge dy", r"dy \wedge dx", r"-dy \wedge dx"),
+    ("", r"S^2 \times S^3", "S^5", r"S^3 \times S^2"),
+    ("", r"\mathbb{Z}_2", r"G = \mathbb{Z}_3 \text{ or } G = \mathbb{Z}_2", r"G \cong \mathbb{Z}/2"),
+    ("", "2:30", "1:15", "02:30"),
+)
+def test_symbols_that_are_not_numbers(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+@rule(
+    ("Find the mean and the variance.", "2, 4", "4, 2", "(2, 4)"),
+    ("Find H_0, H_1.", "H_0 = 1, H_1 = 0", "H_0 = 0, H_1 = 1", "H_1 = 0, H_0 = 1"),
+    ("", "(7, 5)", "(1, 1]", "7, 5"),
+    ("Find the group.", r"H_1 = \mathbb{Z}", r"H_{12} = \mathbb{Z}", r"H_1(X) \cong Z"),
+    ("Find all roots.", "x_1 = 2, x_2 = 5", "2, 6", "5, 2"),
+    ("Find them.", r"\text{mean} = 2, \text{variance} = 4", "m = 4, v = 2", "m = 2, v = 4"),
+    ("Find it.", r"\Gamma^r_{ss} = 1, \Gamma^s_{rs} = 2", r"\Gamma^r_{ss} = 2, \Gamma^s_{rs} = 1", "1, 2"),
+)
+def test_order_counts_where_the_question_gives_one(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+@rule(
+    ("Find the cost in terms of C.", "3x + C", "3x + 9 + C", "C + 3x"),
+    ("Find the solution of $u_t = Du_{xx}$.", "e^{-Dt}", "e^{-2Dt}", r"\exp(-tD)"),
+    ("Find all solutions.", r"x = t, y = 2t,\ t \in \mathbb{R}", "x = s, y = 3s", r"(x, y) = (2s, 4s)"),
+    ("Find all entire f.", r"z + iC,\ C \in \mathbb{R}", "z + C", "z - ic"),
+    ("Find all f.", r"f(x) = cx,\ c \in \mathbb{R}", "f(x) = ax, a > 0", "f(x) = ax"),
+    ("Find the general solution.", "y = 1/(C - x)", "y = 1/(C + x)", "y = -1/(x + 2K)"),
+    ("Find the general solution.", "f(x - t) + g(x + t)", "F(x - t) + F(x + t)", "G(t + x) + F(2t - 2x)"),
+    ("Find the general solution.", r"A\cos t + B\sin t", r"C\cos(t + 1)", r"C\sin(t - \phi)"),
+    ("", r"n \equiv 2 \pmod 5", r"n \ne \frac{1234}{997}", r"n \equiv 2, 7 \pmod{10}"),
+    ("Find a basis of the kernel.", r"\{(1,0,1), (0,1,1)\}", r"\{(1,1,2), (2,2,4)\}", r"\{(1,1,2), (1,-1,0)\}"),
+)
+def test_only_free_constants_may_be_recombined(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+@rule(
+    ("", "mg", "F = mg = mgh", "F = ma = mg"),
+    ("", "7", "5 = 7", "3 + 4 = 7"),
+    ("", "4", "x^2 = 4", r"\tan x = 4"),
+    ("", "f(x) = 2x", "f'(x) = 2x", "y = 2x"),
+    ("", "n = 5", r"n = 5 \text{ when } n < 0", r"n = 5 \text{ when } x = 2"),
+    ("", "n/2", r"n/2 \text{ if } n \text{ is even}", r"n/2, \quad n \ge 1"),
+    ("", "5", r"5 \quad (\text{or maybe } 7)", r"5 \quad (\text{by the second law})"),
+    ("Find the locus.", r"y = x^2, x \ge 0", "y = x^2", r"x^2 = y \ (0 \le x)"),
+    ("Is it so?", "Yes", "Yes, but only for odd n", "Yes, by a theorem"),
+    ("Find x. (A) 1 (B) 2 (C) 3", "2", "(B) or (C)", "(B)"),
+    ("", r"\{z \in \mathbb{C} : |z - i| < 1\}", "|z + i| < 1", "|i - z| < 1"),
+)
+def test_what_stands_beside_a_value_holds_no_second_guess(question, reference, refused, paid):
+    check(question, reference, refused, paid)
+
+
+@pytest.mark.parametrize(
+    ("question", "reference", "answer"),
+    [
+        ("Find the charge.", r"\frac{B \pi a^2}{R}", r"\frac{B_0 \pi a^2}{R}"),
+        ("Find the group.", r"\mathbb{Z}_3 \rtimes \mathbb{Z}_2", "S_3"),
+        ("Find the group.", "D_4", "D_8"),
+        ("", "2", r"\zork{2}"),
+        ("Is it stable?", "Yes", "The equilibrium is stable."),
+        ("", r"\ln\frac{x}{x+1}", r"\ln x - \ln(x+1)"),
+    ],
+)
+def test_what_cannot_be_told_is_undecided(question, reference, answer):
+    assert grade(reference=reference, answer=answer, question=question).status is Status.UNDECIDED
