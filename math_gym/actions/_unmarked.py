@@ -33,14 +33,14 @@ _OPENS_A_LIST = re.compile(r"\b(?:one of|candidates|possibilities|possible (?:an
 def readings(answer: str) -> list[str]:
     """The texts that may be the mathematics in a `FinalAnswer`, the likeliest first. There is at least one.
 
-    They are the text without its explanation, the whole text, and what its last sentence concludes. A grader takes the
+    They are the whole text, the text without its explanation, and what its last sentence concludes. A grader takes the
     first that it can read, without a look at the reference.
     """
     if not MAY_BE_PROSE.search(answer):
         return [answer]
     text = answer.replace("or equivalently", "or").replace("or, equivalently,", "or")  # which is then checked
     whole = unadorned(text)
-    return list(dict.fromkeys([_unexplained(text) or whole, whole, *filter(has_mathematics, _concluded(text))]))
+    return list(dict.fromkeys([whole, _unexplained(text) or whole, *filter(has_mathematics, _concluded(text))]))
 
 
 def _unexplained(text: str) -> str:

@@ -4,7 +4,6 @@ import re
 
 from math_gym.actions import final_answer, readings
 from math_gym.grading import _math_verify, _rules
-from math_gym.grading._rules import NotRead, check
 from math_gym.grading.judge import Judge, as_judge, ask_judge, is_hedge
 from math_gym.grading.syntax.nodes import TooDeep
 from math_gym.limits import MAX_ACTION_BYTES, MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING, exceeds_bytes
@@ -68,7 +67,7 @@ def grade(
 
 def can_read(reference: str) -> bool:
     """Whether the rules know what kind of thing a reference is, and so can accept it in other spellings."""
-    return _rules.can_read(readings(_marked_in(reference[:MAX_ANSWER_CHARACTERS]))[0])
+    return _rules.can_read(_readable(_marked_in(reference[:MAX_ANSWER_CHARACTERS])))
 
 
 def _marked_in(reference: str) -> str:
@@ -94,11 +93,9 @@ def _by_rules(reference: str, answer: str, question: str) -> Verdict:
     if _breach(reference) is not None:
         return Verdict.undecided("The reference is empty, or over the limits on an answer.")
     try:
-        is_equal, reason = check(readings(reference)[0], _readable(answer), question)
+        is_equal, reason = _rules.check(_readable(reference), _readable(answer), question)
     except TooDeep:
         return Verdict.invalid(_TOO_DEEP)
-    except NotRead as error:
-        return _math_verify.confirm(error.reference, error.answer) or Verdict.undecided(str(error))
     if is_equal is None:
         return Verdict.undecided(reason)
     return Verdict.correct(reason) if is_equal else Verdict.incorrect(reason)

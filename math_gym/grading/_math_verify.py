@@ -7,7 +7,6 @@ import atexit
 import contextlib
 import json
 import os
-import re
 import selectors
 import signal
 import subprocess
@@ -21,13 +20,6 @@ from math_gym.task import Verdict
 _CPU_SECONDS = 5.0
 """For one pair. CPU time, so that a busy machine doesn't change a verdict."""
 _SILENCE_SECONDS = 300.0
-_LONGEST_TO_CONFIRM = 300
-_LAYOUT = {r"\left", r"\right", r"\frac", r"\dfrac", r"\tfrac", r"\cdot", r"\times", r"\displaystyle"}
-# The library drops primes, accents, units, words and ellipses, and rounds decimals, so it can't vouch for these.
-_MISREAD = re.compile(
-    r"['%°!]|[A-Za-z][0-9]|\.[0-9.]|[A-Za-z]{2,} +[A-Za-z]|\^[^^]{0,6}\^"
-    r"|\\(?:[a-z]*dots?|text|math|prime|circ|hat|bar|vec|tilde|over|quad|boxed|pm|mp)"
-)
 
 
 class _Worker:
@@ -114,7 +106,7 @@ def stop_idle_workers() -> None:
 
 
 def compare(reference: str, answer: str) -> Verdict:
-    reply = _pool.ask({"reference": reference, "answer": answer, "cpu_seconds": _CPU_SECONDS, "strict": False})
+    reply = _pool.ask({"reference": reference, "answer": answer, "cpu_seconds": _CPU_SECONDS})
     return {
         "equal": Verdict.correct("math-verify finds the answer equal to the reference."),
         "different": Verdict.incorrect("math-verify does not find the answer equal to the reference."),
@@ -122,18 +114,3 @@ def compare(reference: str, answer: str) -> Verdict:
         "unread_reference": Verdict.undecided("math-verify can't read the reference."),
         "costly": Verdict.undecided("math-verify ran out of time or memory on this answer."),
     }[reply]
-
-
-def confirm(reference: str, answer: str) -> Verdict | None:
-    """For formulas that our reader doesn't know: `correct` if the library, held strictly, finds them equal.
-
-    It is asked only where both have the same letters and commands, so that folding their case can't make them agree.
-    """
-    texts = reference, answer
-    if any(len(text) > _LONGEST_TO_CONFIRM or _MISREAD.search(text) for text in texts):
-        return None
-    expected, given = (set(re.findall(r"\\[A-Za-z]+|[A-Za-z]", text)) - _LAYOUT for text in texts)
-    if not given or expected != given or len({name.lower() for name in given}) < len(given):
-        return None
-    reply = _pool.ask({"reference": reference, "answer": answer, "cpu_seconds": 1.0, "strict": True})
-    return Verdict.correct("math-verify finds the answer equal to the reference.") if reply == "equal" else None

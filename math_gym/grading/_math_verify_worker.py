@@ -32,31 +32,6 @@ def compare(reference: str, answer: str) -> str:
     return "equal" if verify(expected, given, allow_set_relation_comp=True, timeout_seconds=None) else "different"
 
 
-def compare_strictly(reference: str, answer: str) -> str:
-    """Each whole text as one formula, with no units stripped, no fragment picked out and no rounding to speak of."""
-    from latex2sympy2_extended import NormalizationConfig, latex2sympy
-    from math_verify import verify
-
-    layout_only = NormalizationConfig(
-        basic_latex=True, units=False, malformed_operators=False, nits=False, boxed="none"
-    )
-    try:
-        expected, given = (
-            latex2sympy(text.strip("$ "), normalization_config=layout_only) for text in (reference, answer)
-        )
-    except Exception:  # noqa: BLE001 - the library raises plain Exception for what it can't parse
-        return "unread_answer"
-    if type(expected).__name__ != type(given).__name__ and (
-        getattr(expected, "is_Relational", False) or getattr(given, "is_Relational", False)
-    ):
-        return "different"  # it would compare an equation's right side with a value
-    return (
-        "equal"
-        if verify(expected, given, float_rounding=50, numeric_precision=100, timeout_seconds=None)
-        else "different"
-    )
-
-
 def main() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
@@ -70,7 +45,7 @@ def main() -> None:
         request = json.loads(line)
         # With no handler, the kernel ends the process, even inside native code and after the parent has gone.
         signal.setitimer(signal.ITIMER_PROF, request["cpu_seconds"])
-        reply = (compare_strictly if request["strict"] else compare)(request["reference"], request["answer"])
+        reply = compare(request["reference"], request["answer"])
         signal.setitimer(signal.ITIMER_PROF, 0)
         print(reply, file=replies, flush=True)
 

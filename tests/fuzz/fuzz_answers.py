@@ -10,7 +10,7 @@ import atheris
 from harness import fuzz, rows
 
 with atheris.instrument_imports(include=["math_gym"]):
-    from math_gym.grading import _math_verify, grade
+    from math_gym.grading import grade
 
 CPU_SECONDS = 0.25
 TOKENS = r"""
@@ -55,7 +55,6 @@ def check(text):
 
 
 def main():
-    _math_verify.confirm = lambda reference, answer: None  # another process, so slow and blind to coverage
     grade(reference=r"1\,\text{km}", answer=r"1000\,\text{m}")  # loads the units
     signal.signal(signal.SIGPROF, interrupt)
     pairs = [row for row in rows("*.jsonl") if "gold" in row and isinstance(row.get("answer"), str)]

@@ -9,17 +9,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from math_gym import Status, grade
-from math_gym.grading import _math_verify
 
 x, y, t = sp.symbols("x y t")
 POINTS = [{x: sp.Rational(a, 7), y: sp.Rational(b, 11), t: sp.Rational(a + b, 13)} for a, b in ((3, 17), (12, 5))]
 few = settings(max_examples=40)
-
-
-@pytest.fixture(autouse=True)
-def rules_alone(monkeypatch):
-    """The fallback would hide what the reader can't read."""
-    monkeypatch.setattr(_math_verify, "confirm", lambda reference, answer: None)
 
 
 def assert_status(status, reference, answer):
