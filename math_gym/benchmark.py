@@ -68,7 +68,7 @@ class Benchmark(ABC):
 
     @classmethod
     def same_answer(cls, first: str, second: str, groups: Mapping[str, str]) -> bool:
-        """Whether two submissions are one in a vote. Both ways, since 0.3 as a reference admits 1/3."""
+        """Whether two submissions are one in a vote. Both ways, since 0.333 as a reference admits 1/3."""
         return all(grade(reference=a, answer=b).reward for a, b in ((first, second), (second, first)))
 
     @classmethod

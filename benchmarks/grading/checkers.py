@@ -40,7 +40,6 @@ def load_grade(warm: bool) -> Check:
     from math_gym import grade
 
     if warm:
-        grade(reference="7919", answer="7907", grader="math-verify")  # starts the fallback's worker
     return lambda pair: grade(reference=pair.reference, answer=pair.answer, question=pair.question).status.value
 
 

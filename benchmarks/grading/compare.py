@@ -2,8 +2,7 @@
 
 Each checker sees each pair once, and the two take turns, so that the machine's load is the same for both. No verdict or
 parse is cached: math-verify's caches of parses are cleared before each pair. Smaller memos stay on (SymPy's, and ours
-of words and unit factors). CPU time includes child processes. Start-up is imports, the unit tables and the fallback's
-worker.
+of words and unit factors). CPU time includes child processes. Start-up is imports and the unit tables.
 """
 
 import argparse

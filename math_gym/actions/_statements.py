@@ -14,7 +14,7 @@ GROUNDS = re.compile(r"[,.]?\s\(?(?:because|since|attained|achieved|(?:with )?eq
 _MARKER = re.compile(
     r"\b(?<!this )(?<!that )(?:answers?|final (?:result|value|solution)|(?:correct|right) (?:option|choice))\b"
     r"[*_}]{0,3}(?: (?:to|for) (?:the|this) \w{1,12})?(?: (?:is|are|(?:would|should|must|will) be)\b|\s?[:=])"
-    r"|\bcorrection:|\b(?:actually|no|wait),? it(?:'s| is| should be)\b|<answer>"
+    r"|\bcorrection:|\b(?:actually|no|wait),? it(?:'s| is| should be)\b(?! (?:not|an?|the)\b)|<answer>"
     r"|^[>#* ]{0,8}(?:result\**:|(?:final )?answer[* ]{0,4}$)"
     r"|####(?! *+(?:[0-9]++[.)] |[^\W\d]{2}[^\n]*+\n|[#*]))",
     re.IGNORECASE | re.MULTILINE,

@@ -21,6 +21,7 @@ from math_gym.grading.syntax.spelling import normalise
 _MAY_BE_A_CHOICE = re.compile(r"(?<![A-Za-z\\])[A-J](?![A-Za-z_^])|\([a-j]\)")
 _PARTS = re.compile(r"\W*\([a-j]\).+\([a-j]\)")
 _SEVERAL_OPTIONS = re.compile(r"[A-F](?:(?:,? ?|,? AND )[A-F])+")
+_GROUNDS = re.compile(r",? \(?(?:since|because|with equality)\b")
 _MATHEMATICS = frozenset("0123456789<>=≤≥\\")
 
 
@@ -82,7 +83,7 @@ def _check_own_content(comparer: Comparer, choice: Choice, options: dict[str, st
     """A finding if what follows the letter is not that option's."""
     if not choice.content or not options.get(choice.letter):
         return None
-    finding = _compare_contents(comparer, options[choice.letter], choice.content)
+    finding = _compare_contents(comparer, options[choice.letter], _GROUNDS.split(choice.content)[0])
     if finding.is_equal or (finding.is_equal is None and _MATHEMATICS.isdisjoint(choice.content)):
         return None
     return different("Its letter and the value after it belong to different options.")
