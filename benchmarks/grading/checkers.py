@@ -36,14 +36,13 @@ class Outcome:
         return self.status == "correct"
 
 
-def load_grade(warm: bool) -> Check:
+def load_grade() -> Check:
     from math_gym import grade
 
-    if warm:
     return lambda pair: grade(reference=pair.reference, answer=pair.answer, question=pair.question).status.value
 
 
-def load_math_verify(warm: bool) -> Check:
+def load_math_verify() -> Check:
     """Its most accurate setting on these sets: bare LaTeX boxed, sentences left to it, sets compared with relations."""
     from math_verify import parse, parser, verify
 
@@ -112,7 +111,7 @@ def _serve(pipe: Connection, name: str, warm: bool, memory_bytes: int | None) ->
     if memory_bytes:
         resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
     began = time.process_time()
-    check = LOADERS[name](warm)
+    check = LOADERS[name]()
     for pair in _WARM_UP if warm else ():
         check(pair)
     pipe.send(time.process_time() - began + _cpu_of_children())

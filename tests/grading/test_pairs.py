@@ -1,9 +1,11 @@
 """The checker on labelled pairs, costly answers and the benchmarks' own references."""
 
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import flint
 import pyarrow.parquet
@@ -11,6 +13,7 @@ import pytest
 
 from math_gym import Status, grade
 from math_gym.envs.ineqmath import IneqMath
+from math_gym.grading.kinds import KINDS
 from support import cases, read_jsonl, shared_data
 
 OUR_SETS = ["answer_pairs", "reported_answers", "more_pairs", "response_pairs", "edge_pairs", "mixed_pairs"]
@@ -171,3 +174,10 @@ def test_the_dots_of_the_prompts_example_are_no_answer(answer):
 )
 def test_the_last_line_of_a_list_is_no_conclusion(reference, answer, reward):
     assert grade(reference=reference, answer=answer).reward == reward
+
+
+def test_the_manuals_table_of_kinds_is_true():
+    page = (Path(__file__).parents[2] / "docs" / "grading.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| ([a-z ]+) \| `(.+?)` \| `(.+?)` \|", page, re.MULTILINE)
+    assert len(rows) == len(KINDS) - 1  # one kind only reads a text for the others
+    assert [kind for kind, reference, answer in rows if not grade(reference=reference, answer=answer).reward] == []
