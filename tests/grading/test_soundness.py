@@ -35,6 +35,9 @@ def check(question, reference, refused, paid):
     ("", "-43", r"2(4\cdot2-1\cdot2)-1(0\cdot2-1\cdot5)+3(0\cdot2-4\cdot5)", "12 + 5 - 60"),
     ("", r"\begin{pmatrix}2&1\\1&1\end{pmatrix}", f"{SMALL}^2", r"\frac12\begin{pmatrix}4&2\\2&2\end{pmatrix}"),
     ("", r"\begin{pmatrix}2&1\\1&1\end{pmatrix}", SMALL + SMALL, "[[2, 1], [1, 1]]"),
+    ("", "-1", rf"\left|\{{{SMALL}\}}\right|", r"\{-1\} + 0"),
+    ("", "801", r"500-\frac{1000}{\pi}\arctan(\cot(\pi 3^{40}/1000+0x))", "3^2 \\cdot 89"),
+    ("", "801", r"500+\frac{500}{\pi}\arg(-(-1)^{3^{40}/500 + 10^{-99}} / (-1)^{10^{-99}})", "800 + 1"),
     ("", "6", r"\gcd(84, 30)", "3!"),
     ("", "142", r"\lfloor 1000/7 \rfloor", r"\lfloor 1000/7 \rfloor = 142"),
     ("", "142x", r"x \lfloor 1000/7 + 0x \rfloor", r"2 \cdot 71x"),
@@ -95,6 +98,45 @@ def test_an_answer_has_a_value_wherever_the_reference_has_one(question, referenc
 )
 def test_probes_reach_the_size_of_the_literals(question, reference, refused, paid):
     check(question, reference, refused, paid)
+
+
+@pytest.mark.parametrize("reference", ["x^2 + y^2 = 25", "y = x^2 - 3", "y = e^x", "x^3 + xy + y^3 = 7"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        r"z - z + 0^{|\sin(2^{31}\pi x)|} + 0^{|\sin(2^{31}\pi y)|} = 0",
+        r"\frac{1}{|xy|} + H = \frac{2}{|xy|} + H".replace("H", "+".join(f"2^{{{60 * k}}}" for k in range(1, 20))),
+    ],
+)
+def test_an_equation_cannot_hold_just_where_it_is_tested(reference, answer):
+    assert grade(reference=reference, answer=answer, question="Find the equation of the curve.").reward == 0
+
+
+@pytest.mark.parametrize(
+    ("reference", "answer"),
+    [
+        (DENSITY, r"\begin{cases} e^{9999} + 1 - e^{9999} & 0 \le t \le 1 \\ 0 & \text{otherwise} \end{cases}"),
+        (r"\lfloor n/9973 \rfloor", r"0 \cdot \lfloor 2^{2^{n/20}} \rfloor"),
+        (r"\begin{cases} 1 & n = 2 \\ 0 & \text{otherwise} \end{cases}", r"\frac{0}{n - 2}"),
+    ],
+)
+def test_an_answer_cannot_have_a_probe_skipped(reference, answer):
+    assert grade(reference=reference, answer=answer).reward == 0
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "a_{0}, " + ", ".join(f"a_{{{k}}} = a_{{{k + 1}}} + a_{{{k + 1}}}" for k in range(20)),
+        "2[X, " * 40 + "Y" + "]" * 40,
+    ],
+)
+def test_an_answer_that_grows_when_it_is_written_out_is_stopped(answer):
+    assert grade(reference="70", answer=answer).reason == "It is too large to evaluate."
+
+
+def test_infinity_may_have_a_unit():
+    assert grade(reference="x < 1", answer=r"x < \infty \text{ m}").reward == 0
 
 
 def test_probes_move_with_the_texts(monkeypatch):

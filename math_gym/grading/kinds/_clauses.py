@@ -4,6 +4,7 @@ from math_gym.grading._findings import Finding, unknown
 from math_gym.grading.kinds import _shapes as shapes
 from math_gym.grading.kinds._kind import Comparer
 from math_gym.grading.kinds._parameters import parameters
+from math_gym.grading.numeric.arithmetic import TooCostly
 from math_gym.grading.numeric.solutions import plain
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import Collection, Node, Piecewise, Qualified, Relation, Special, Symbol
@@ -32,14 +33,17 @@ def _parts(node: Node, other: Node) -> tuple[Node, list[Node]]:
     """The answer and its conditions. A definition is put in, unless the other side uses its name too."""
     if type(node) is not Qualified:
         return node, []
+    if len(node.args) > _MOST_LISTED:
+        raise TooCostly
     main, conditions = node.args[0], []
     for condition in node.args[1:]:
         pair = shapes.assignment(condition)
         if pair and pair[0].tag in shapes.value_of(main).symbols - other.symbols:
-            main = main.substitute({pair[0].tag: pair[1]})
+            main = shapes.of_bounded_size(main.substitute({pair[0].tag: pair[1]}))
         elif _lists_values(condition) and condition.args[0].tag in main.symbols - other.symbols:
             values = condition.args[1].args  # as in `e^{2πik/3}, k = 0, 1, 2`
             main = Collection("or", tuple(main.substitute({condition.args[0].tag: each}) for each in values))
+            main = shapes.of_bounded_size(main)
         elif shapes.is_region(main) and shapes.is_condition(main) and len(main.symbols | condition.symbols) == 1:
             main = Collection("and", (main, condition))  # it narrows the set
         elif not (condition.tag == "∈" and condition.args[1] == nodes.REALS) and condition.tag != "∼":

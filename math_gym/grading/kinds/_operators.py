@@ -1,6 +1,7 @@
 """Notation for matrices and operators that means something else for numbers."""
 
 from math_gym.grading._question import Question
+from math_gym.grading.kinds._shapes import of_bounded_size
 from math_gym.grading.syntax.nodes import (
     Bracketed,
     Call,
@@ -42,7 +43,7 @@ def _with_commutators(node: Node, is_about_operators: bool, is_in_formula: bool)
     if not is_about_operators and not all(Symbol(name).letter.isupper() for name in node.symbols):
         return node
     forward, backward = operation("*", *node.args), operation("*", *node.args[::-1])
-    return difference(forward, backward) if node.tag == "[]" else operation("+", forward, backward)
+    return of_bounded_size(difference(forward, backward) if node.tag == "[]" else operation("+", forward, backward))
 
 
 def _with_identities(node: Node) -> Node:

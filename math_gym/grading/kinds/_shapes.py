@@ -1,5 +1,8 @@
 """Tells what kind of object a node is, and puts the several ways to write one kind into a single form."""
 
+import itertools
+
+from math_gym.grading.numeric.arithmetic import TooCostly
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import (
     ELLIPSIS,
@@ -19,7 +22,15 @@ PROGRESSION = "…"
 """The tag of `Bracketed(first, step, last)`, made from a list with an ellipsis."""
 _FORMULAS = (nodes.Number, Symbol, nodes.Call, nodes.Opaque, nodes.Iterated, nodes.Piecewise, Quantity)
 _OF_A_NAME = ("/", "abs", "det", "trace", "transpose", "dim", "deg", "ker", "sup", "inf", "conj")
+_MOST_NODES = 1500
 _MOST_LISTED = 1000
+
+
+def of_bounded_size(node: Node) -> Node:
+    """The node, unless putting one formula into another has made it too large to go through."""
+    if next(itertools.islice(node.walk(), _MOST_NODES, None), None) is not None:
+        raise TooCostly
+    return node
 
 
 def is_condition(node: Node) -> bool:

@@ -7,9 +7,10 @@ from math_gym.grading._findings import Finding, different, unknown
 from math_gym.grading.kinds import _shapes as shapes
 from math_gym.grading.kinds._kind import Comparer, Kind
 from math_gym.grading.numeric.arithmetic import Imprecise, Undefined, Unsupported
+from math_gym.grading.numeric.domain import Domain
 from math_gym.grading.numeric.probing import compare_expressions
 from math_gym.grading.syntax import nodes
-from math_gym.grading.syntax.nodes import Bracketed, Matrix, Node, Number, Operation, Quantity, Symbol, is_operation
+from math_gym.grading.syntax.nodes import Node, Number, Operation, Quantity, Symbol, is_operation
 from math_gym.grading.syntax.vocabulary import TRIGONOMETRIC
 
 _STEP, _CHOICE = "a rounding, a remainder or a gcd", "a maximum, a minimum or a case"
@@ -17,6 +18,9 @@ _WORK = dict.fromkeys(("floor", "ceil", "mod", "gcd", "lcm"), _STEP) | dict.from
 _WORK |= dict.fromkeys(("det", "trace"), "a determinant or a trace")
 _UNWINDING = frozenset({"arg", *(f"a{name}" for name in TRIGONOMETRIC if "h" not in name)})
 _WINDING = frozenset({"i", *(name for name in TRIGONOMETRIC if "h" not in name)})
+_LOGARITHMS = frozenset({"ln", "log", "lg", "log2", "log10"})
+_ARRAYS = frozenset({"[]", "()", "⟨⟩", "diag"})
+_MOST_RADIANS = 64
 _MOST_FOR_A_FRACTION = 12
 _MOST_FOR_A_FORMULA = 80
 
@@ -35,19 +39,12 @@ def _sort_of_work(node: Node) -> str | None:
     if kind is not Operation:
         return None
     if tag in ("*", "^", "dot", "cross", "abs"):
-        arrays = sum(map(_holds_an_array, node.args))
+        arrays = sum(not _ARRAYS.isdisjoint(part.tags) for part in node.args)
         return "a product, a power or an inverse of matrices" if arrays > (tag in ("*", "dot", "cross")) else None
-    if tag in _UNWINDING or tag in ("ln", "log"):  # arctan(tan x) is a remainder
+    if tag in _UNWINDING or tag in _LOGARITHMS:  # arctan(tan x) is a remainder
         winding = _WINDING if tag in _UNWINDING else {"i"}
-        is_periodic = any(each.tag in winding for each in node.args[0].walk())
-        return _STEP if is_periodic and not node.symbols else None
+        return None if node.args[0].tags.isdisjoint(winding) else _STEP
     return _WORK.get(tag)
-
-
-def _holds_an_array(node: Node) -> bool:
-    if is_operation(node, "+", "neg", "*", "/", "transpose"):
-        return any(map(_holds_an_array, node.args))
-    return type(node) in (Matrix, Bracketed) or is_operation(node, "diag")
 
 
 def weight(node: Node) -> int:
@@ -69,7 +66,32 @@ def left_to_do(comparer: Comparer, reference: Node, answer: Node) -> Finding | N
                     type(each) is Symbol and each.args for each in node.walk()
                 )
                 return (unknown if is_over_data else different)(f"It leaves {sort} to be worked out.")
-    return unknown("It leaves a long calculation to be worked out.") if _is_long(reference, answer) else None
+    if _is_long(reference, answer):
+        return unknown("It leaves a long calculation to be worked out.")
+    can_unwind = not answer.tags.isdisjoint(_UNWINDING | _LOGARITHMS)
+    if can_unwind and any(_winds_far(comparer, reference, node) for node in answer.walk() if node.args):
+        return different(f"It leaves {_STEP} to be worked out.")
+    return None
+
+
+def _winds_far(comparer: Comparer, reference: Node, node: Node) -> bool:
+    """Whether it is a periodic function of a large constant, whose inverse then gives a remainder."""
+    if type(node) is not Operation or not node.symbols.isdisjoint(reference.symbols):
+        return False
+    if node.tag in TRIGONOMETRIC or node.tag == "exp":
+        turn = node.args[0]
+    elif node.tag == "^" and type(node.args[0]) is not Number and not nodes.is_whole(node.args[-1]):
+        turn = nodes.operation("*", node.args[-1], nodes.operation("ln", node.args[0]))
+    else:
+        return False
+    angle = nodes.operation("abs", nodes.operation("re" if node.tag in _WINDING else "im", turn))
+    is_far = nodes.Relation(">", (angle, nodes.integer(_MOST_RADIANS)))
+    numbers = comparer.numbers
+    numbers.allows_complex = True
+    with contextlib.suppress(Undefined, Unsupported):
+        evaluator = Domain((node, node), comparer.question).evaluator(numbers, 0)
+        return numbers.decide(lambda: evaluator.holds(is_far)) and node not in reference.walk()
+    return False
 
 
 def _is_long(reference: Node, answer: Node) -> bool:

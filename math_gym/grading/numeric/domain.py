@@ -27,7 +27,6 @@ _BASES |= {f"vec:{name}": axis for axis, name in enumerate("ijk")}
 # For each point, the range of a magnitude (or None for one drawn by name) and the sign (or 0 for one drawn by name).
 _RANGES = ((0.1, 0.9), (1.1, 2.9), (3.2, 9.0), (0.005, 0.09), (11.0, 60.0))
 _PLAN = ((0, 1), (1, 1), (None, 1), (0, -1), (1, -1), (2, 1), (None, 0), (2, -1), (None, 1), (None, 0), (4, 1), (4, -1))
-_DENOMINATOR = 1_000_003
 PLANNED_POINTS = len(_PLAN)
 
 
@@ -217,8 +216,9 @@ def _real(name: str, number: int, is_positive: bool) -> fmpq:
     bits = draw(name, number)
     scale, sign = _PLAN[number] if number < len(_PLAN) else (None, number % 2)
     low, high = _RANGES[(bits >> 4) % (3 if number < len(_PLAN) else 5) if scale is None else scale]
-    magnitude = int(low * _DENOMINATOR) + (bits >> 7) % int((high - low) * _DENOMINATOR)
-    return fmpq(magnitude * (1 if is_positive else sign or (1, -1)[bits & 1]), _DENOMINATOR)
+    bottom = 1_000_003 + 2 * (bits % 499_979)  # with a fixed denominator, an answer could tell a probe from a root
+    magnitude = int(low * bottom) + (bits * bits >> 20) % int((high - low) * bottom)
+    return fmpq(magnitude * (1 if is_positive else sign or (1, -1)[bits & 1]), bottom)
 
 
 def _whole(name: str, key: str, number: int, is_alone: bool) -> fmpq:

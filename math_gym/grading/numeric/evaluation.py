@@ -302,7 +302,8 @@ class Evaluator:
             return self.numbers.multiply(self.scalar(node.args[0]), fmpq(1, 100))
         if node.tag == "rad:1":
             return self.value(node.args[0])
-        return self._times(self.value(node.args[0]), self.point[f"unit:{node.tag}"])
+        values = [self.value(node.args[0]), self.point[f"unit:{node.tag}"]]
+        return self._beyond_scalars("*", values)
 
     def _special(self, node: Node) -> Value:
         if node.tag != "inf":

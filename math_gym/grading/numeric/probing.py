@@ -24,6 +24,8 @@ _MOST_GAPS = 3
 _MOST_SIZES = 6
 
 Test = Callable[[Evaluator], bool]
+Values = Iterator[tuple[Scalar, bool]]
+"""Values of one variable, and whether each is an isolated point."""
 
 
 class _NoValue(Undefined):
@@ -36,13 +38,9 @@ def compare_expressions(numbers: Arithmetic, question: Question, reference: Node
             return same("The numbers are equal.")
         return different("The number is not the reference's.")
     numbers.spend(SURVEY_STEPS)
-    domain = Domain((reference, answer), question)
-    tolerance = printed_tolerance(reference)
-    test = partial(_agree, domain, reference, answer, tolerance)
-    if domain.symbols:
-        finding = _probe(numbers, domain, test, question.is_about("a density") or question.is_about("a step function"))
-    else:
-        finding = _compare_constants(numbers, domain, test, tolerance is not None)
+    pair = _Pair(numbers, question, reference, answer)
+    domain = pair.domain
+    finding = pair.probe() if domain.symbols else pair.compare_constants()
     if finding.is_equal is False and domain.has_operators:
         return unknown("It differs from the reference, unless its symbols obey some relation.")
     if finding.is_equal is False and domain.has_opaque:
@@ -78,20 +76,144 @@ def rounds_to(numbers: Arithmetic, expected: Scalar, given: Scalar, tolerance: f
     return numbers.sign(numbers.add(ratio, tolerance - 1)) >= 0 > numbers.sign(numbers.add(ratio, -tolerance - 1))
 
 
-def _agree(domain: Domain, reference: Node, answer: Node, tolerance: fmpq | None, evaluator: Evaluator) -> bool:
-    expected = evaluator.value(reference)
-    try:
-        given = _value_of_answer(evaluator, answer, answer.symbols - reference.symbols)
-    except Uncovered:
-        return False
-    except Undefined:
-        # A binomial coefficient is zero where the same in factorials has a pole.
-        if is_zero(expected) and any(map(domain.is_whole, domain.symbols)):
+class _Pair:
+    """A reference and an answer, to be tested at one point after another."""
+
+    def __init__(self, numbers: Arithmetic, question: Question, reference: Node, answer: Node) -> None:
+        self._numbers = numbers
+        self._reference, self._answer = reference, answer
+        self.domain = Domain((reference, answer), question)
+        self._tolerance = printed_tolerance(reference)
+        self._ignores_ends = bool(self.domain.corners) and any(map(question.is_about, ("a density", "a step function")))
+
+    def compare_constants(self) -> Finding:
+        self._numbers.allows_complex = True
+        is_rounded = self._tolerance is not None
+        try:
+            if self._numbers.decide(partial(self._at_point, 0, self._agree)):
+                return same("It rounds to the reference." if is_rounded else "The values are equal.")
+        except _NoValue:
+            return different("It has no value.")
+        except Undefined:
+            return unknown("The reference has no value.")
+        except Imprecise:
+            return unknown("The values can't be told apart, or shown equal, at the highest precision allowed.")
+        if is_rounded:
+            return different("The value does not round to the reference at its printed precision.")
+        return different("The value is not the reference's. An exact reference needs an exact answer.")
+
+    def probe(self) -> Finding:
+        """Whether they agree wherever the reference is real, or failing that among the complex numbers."""
+        try:
+            for allows_complex in (True,) if self.domain.mentions_i else (False, True):
+                self._numbers.allows_complex = allows_complex
+                if (agreeing := self._agreeing_points()) is None:
+                    return different("It differs from the reference at some values of its variables.")
+                if len(agreeing) >= 2:
+                    if not self._agree_at_special_points(agreeing[0]):
+                        return different("It differs from the reference near a corner or a step of its formula.")
+                    return same("It agrees with the reference at every point probed.")
+        except _NoValue:
+            # Between two roots or logarithms, the problem may keep the variables to where both have a value.
+            return (unknown if self.domain.share_roots else different)("It has no value where the reference has one.")
+        except Imprecise:
+            return unknown("It can't be evaluated precisely enough where the reference can.")
+        return unknown("The reference has no value at the points probed, or none that is precise enough.")
+
+    def _decide(self, visit: Callable[[Test], bool]) -> bool | None:
+        """Whether they agree at the points that `visit` goes to. Only the reference can cause those to be skipped."""
+        try:
+            return self._numbers.decide(partial(visit, self._agree), PROBE_BITS)
+        except _NoValue:
             raise
-        raise _NoValue from None
-    if tolerance is not None and type(expected) in (fmpq, acb) and type(given) in (fmpq, acb):
-        return rounds_to(evaluator.numbers, expected, given, tolerance)
-    return evaluator.equal(expected, given)
+        except Undefined:
+            return None
+        except Imprecise:
+            try:
+                self._numbers.decide(partial(visit, self._reference_is_itself), PROBE_BITS)
+            except (Undefined, Imprecise):
+                return None
+            raise
+
+    def _expected(self, evaluator: Evaluator) -> Value:
+        try:
+            return evaluator.value(self._reference)
+        except TooCostly:
+            if self._numbers.is_spent or not self.domain.symbols:
+                raise
+            raise Undefined from None  # too large at this point, but perhaps not at others
+
+    def _reference_is_itself(self, evaluator: Evaluator) -> bool:
+        value = self._expected(evaluator)
+        return evaluator.equal(value, value)
+
+    def _agree(self, evaluator: Evaluator) -> bool:
+        expected = self._expected(evaluator)
+        try:
+            given = _value_of_answer(evaluator, self._answer, self._answer.symbols - self._reference.symbols)
+        except Uncovered:
+            return False
+        except Undefined:
+            # A binomial coefficient is zero where the same in factorials has a pole.
+            if is_zero(expected) and any(map(self.domain.is_whole, self.domain.symbols)):
+                raise
+            if type(self._reference) is nodes.Piecewise:  # it gives its value even at an isolated point
+                return False
+            raise _NoValue from None
+        if self._tolerance is not None and type(expected) in (fmpq, acb) and type(given) in (fmpq, acb):
+            return rounds_to(self._numbers, expected, given, self._tolerance)
+        return evaluator.equal(expected, given)
+
+    def _at_point(self, number: int, test: Test) -> bool:
+        return test(self.domain.evaluator(self._numbers, number))
+
+    def _agreeing_points(self) -> list[int] | None:
+        """The numbers of the points where they agree, or None if they differ at one."""
+        agreeing: list[int] = []
+        gaps = 0
+        for number in range(_MOST_POINTS):
+            if len(agreeing) >= 2 if self.domain.is_analytic else len(agreeing) >= 4 and number >= PLANNED_POINTS:
+                break
+            try:
+                is_equal = self._decide(partial(self._at_point, number))
+            except _NoValue:
+                gaps += 1
+                if gaps > _MOST_GAPS or not self.domain.is_on_whole_numbers(number):
+                    raise
+                continue
+            if is_equal is False:
+                return None
+            agreeing += [number] if is_equal else []
+        return agreeing
+
+    def _agree_at_special_points(self, number: int) -> bool:
+        """Moves one variable at a time from the point `number` to the corners, and to the size of the literals."""
+        domain = self.domain
+        places = [(_around_corner, node) for node in list(dict.fromkeys(domain.corners))[:_MOST_CORNERS]]
+        for step in list(dict.fromkeys(domain.steps))[:_MOST_CORNERS]:
+            places += [(_at_size_of_literals, step), *((_around_corner, jump) for jump in _jumps(self._numbers, step))]
+        return not any(
+            self._decide(partial(self._along, number, name, partial(values, domain, node, name))) is False
+            for values, node in places
+            for name in sorted(node.symbols & domain.symbols)[:3]
+        )
+
+    def _along(self, number: int, name: str, values: Callable[[Evaluator], Values], test: Test) -> bool:
+        evaluator = self.domain.evaluator(self._numbers, number)
+        for value, is_isolated in list(values(evaluator)):
+            is_outside = self.domain.is_positive(name) and self._numbers.sign(value) <= 0
+            if is_outside or (self.domain.is_whole(name) and value < 0) or (is_isolated and self._ignores_ends):
+                continue
+            evaluator.bound = {**evaluator.bound, name: value}
+            try:
+                if not test(evaluator):
+                    return False
+            except _NoValue:
+                if not is_isolated:
+                    raise
+            except Undefined:
+                continue
+        return True
 
 
 def _value_of_answer(evaluator: Evaluator, answer: Node, own_symbols: frozenset[str]) -> Value:
@@ -110,105 +232,6 @@ def _value_of_answer(evaluator: Evaluator, answer: Node, own_symbols: frozenset[
         evaluator.bound = outer
 
 
-def _compare_constants(numbers: Arithmetic, domain: Domain, test: Test, is_rounded: bool) -> Finding:
-    numbers.allows_complex = True
-    try:
-        if numbers.decide(lambda: test(domain.evaluator(numbers, 0))):
-            return same("It rounds to the reference." if is_rounded else "The values are equal.")
-    except _NoValue:
-        return different("It has no value.")
-    except Undefined:
-        return unknown("The reference has no value.")
-    except Imprecise:
-        return unknown("The values can't be told apart, or shown equal, at the highest precision allowed.")
-    if is_rounded:
-        return different("The value does not round to the reference at its printed precision.")
-    return different("The value is not the reference's. An exact reference needs an exact answer.")
-
-
-def _probe(numbers: Arithmetic, domain: Domain, test: Test, ignores_ends: bool) -> Finding:
-    """Whether the test holds wherever the reference is real, or failing that among the complex numbers."""
-    try:
-        for numbers.allows_complex in (True,) if domain.mentions_i else (False, True):
-            agreeing, imprecise = _agreeing_points(numbers, domain, test)
-            if agreeing is None:
-                return different("It differs from the reference at some values of its variables.")
-            if len(agreeing) >= 2:
-                if not _holds_at_special_points(numbers, domain, test, agreeing[0], ignores_ends):
-                    return different("It differs from the reference near a corner or a step of its formula.")
-                return same("It agrees with the reference at every point probed.")
-            if imprecise:
-                return unknown("Too few points could be evaluated precisely enough.")
-    except _NoValue:
-        # Between two roots or logarithms, the problem may keep the variables to where both have a value.
-        return (unknown if domain.share_roots else different)("It has no value where the reference has one.")
-    return unknown("The reference has no value at the points probed.")
-
-
-def _agreeing_points(numbers: Arithmetic, domain: Domain, test: Test) -> tuple[list[int] | None, int]:
-    """The numbers of the points where the test holds, or None if it fails at one, and how many could not be told."""
-    agreeing: list[int] = []
-    imprecise = gaps = 0
-    for number in range(_MOST_POINTS):
-        is_enough = len(agreeing) >= 2 if domain.is_analytic else len(agreeing) >= 4 and number >= PLANNED_POINTS
-        if is_enough or imprecise > 6:
-            break
-        try:
-            if not numbers.decide(partial(_test_at, test, domain, numbers, number), PROBE_BITS):
-                return None, imprecise
-            agreeing.append(number)
-        except _NoValue:
-            gaps += 1
-            if gaps > _MOST_GAPS or not domain.is_on_whole_numbers(number):
-                raise
-        except Undefined:
-            continue
-        except Imprecise:
-            imprecise += 1
-    return agreeing, imprecise
-
-
-def _test_at(test: Test, domain: Domain, numbers: Arithmetic, number: int) -> bool:
-    return test(domain.evaluator(numbers, number))
-
-
-def _holds_at_special_points(numbers: Arithmetic, domain: Domain, test: Test, number: int, ignores_ends: bool) -> bool:
-    """Moves one variable at a time from the point `number` to the corners, and to the size of the literals."""
-
-    def holds_at(name: str, values: Callable[[Evaluator], Iterator[tuple[Scalar, bool]]]) -> bool:
-        evaluator = domain.evaluator(numbers, number)
-        for value, is_isolated in list(values(evaluator)):
-            if (domain.is_whole(name) and value < 0) or (domain.is_positive(name) and numbers.sign(value) <= 0):
-                continue
-            evaluator.bound = {**evaluator.bound, name: value}
-            try:
-                if not (is_isolated and ignores_ends) and not test(evaluator):
-                    return False
-            except _NoValue:
-                if not is_isolated:
-                    raise
-            except Undefined:
-                continue
-        return True
-
-    places = [(_around_corner, node) for node in list(dict.fromkeys(domain.corners))[:_MOST_CORNERS]]
-    for step in list(dict.fromkeys(domain.steps))[:_MOST_CORNERS]:
-        places += [(_at_size_of_literals, step), *((_around_corner, jump) for jump in _jumps(numbers, step))]
-    for values, node in places:
-        for name in sorted(node.symbols & domain.symbols)[:3]:
-            try:
-                if not numbers.decide(partial(holds_at, name, partial(values, domain, node, name)), PROBE_BITS):
-                    return False
-            except _NoValue:
-                raise
-            except (Undefined, Imprecise):
-                continue
-            except TooCostly:
-                if numbers.is_spent or values is _around_corner:
-                    raise
-    return True
-
-
 def _jumps(numbers: Arithmetic, step: Node) -> list[Node]:
     """An expression that is zero at one of the jumps of a rounding or a remainder."""
     if not is_operation(step, "floor", "ceil", "mod"):
@@ -217,8 +240,8 @@ def _jumps(numbers: Arithmetic, step: Node) -> list[Node]:
     return [nodes.difference(rounded, nodes.integer(1 + draw(str(numbers.seed), 1) % 5))]
 
 
-def _around_corner(domain: Domain, node: Node, name: str, evaluator: Evaluator) -> Iterator[tuple[Scalar, bool]]:
-    """Values at and beside the zeros of `node`, and whether each is an isolated point."""
+def _around_corner(domain: Domain, node: Node, name: str, evaluator: Evaluator) -> Values:
+    """Values at and beside the zeros of `node`."""
     numbers = evaluator.numbers
     points = critical_points(evaluator, node, name)
     if points is None:  # the corner is likely near a number that is written in it
@@ -231,7 +254,7 @@ def _around_corner(domain: Domain, node: Node, name: str, evaluator: Evaluator) 
             yield from ((numbers.add(point, offset), not offset) for offset in _NEAR)
 
 
-def _at_size_of_literals(domain: Domain, node: Node, name: str, evaluator: Evaluator) -> Iterator[tuple[Scalar, bool]]:
+def _at_size_of_literals(domain: Domain, node: Node, name: str, evaluator: Evaluator) -> Values:
     """Values at, beside and between multiples of each constant in `node`, from the smallest up."""
     numbers = evaluator.numbers
     constants = [part for each in node.walk() if each.symbols for part in each.args if not part.symbols]

@@ -171,8 +171,10 @@ class _Slicer:
             try:
                 if not self._numbers.decide(partial(self._agree_along, name, number), PROBE_BITS):
                     return different("Its solutions are not the reference's.")
-            except (Undefined, Imprecise):
+            except Undefined:
                 continue
+            except Imprecise:
+                return unknown("Its solutions can't be found precisely enough.")
         is_system = len(names) > 1 and any(_joins_equations(side) for side in self._sides)
         is_shown = self._was_satisfied or (len(names) == 1 and (FALSE in self._sides or not self._are_equations))
         is_solved = all(map(self._has_no_other_solutions, self._sides, self._solved_along))
@@ -192,15 +194,17 @@ class _Slicer:
     def _agree_along(self, name: str, number: int) -> bool:
         evaluator = self._domain.evaluator(self._numbers, number)
         points: list[Scalar] = []
-        solved = []
+        solved, roots = [], []
         for relations in self._relations:
             found = [
                 critical_points(evaluator, difference(*each.args[:2]), name) for each in relations if each.tag != "∈"
             ]
-            points += [point for each in found for point in each or ()]
+            roots.append([point for each in found for point in each or ()])
+            points += roots[-1]
             depends = len(self._domain.symbols) <= 1 or any(name in each.symbols for each in relations)
             solved.append(None not in found and depends)
         must_be_positive = len(self._domain.symbols) > 1 and self._domain.is_declared_positive(name)
+        met: list[Scalar] = []
         for point in self._test_points(points):
             if must_be_positive and (not is_real(point) or self._numbers.sign(point) <= 0):
                 continue
@@ -209,6 +213,12 @@ class _Slicer:
             if expected != given:
                 return False
             self._was_satisfied |= expected
+            met += [point] if expected else []
+        if self._are_equations:  # solving counts only if it gave a solution, or an answer could just hold everywhere
+            solved = [
+                is_solved and any(root is point for root in own for point in met)
+                for is_solved, own in zip(solved, roots, strict=True)
+            ]
         # An inequality's boundary must be known on both sides at once. An equation is tested at the other's solutions.
         if self._are_equations or all(solved):
             for names, is_solved in zip(self._solved_along, solved, strict=True):
@@ -220,7 +230,7 @@ class _Slicer:
         if len(critical) > 200:
             raise Unsupported("a set with this many boundaries")
         if self._are_equations:
-            unforeseen = fmpq(draw(str(numbers.seed), 0), 1 << 31)
+            unforeseen = numbers.power(fmpq(draw(str(numbers.seed), 0), 1 << 31), fmpq(1, 2))  # inexact, as a root is
             return [point for point in critical if self._domain.is_analytic or is_real(point)] + [unforeseen]
         numbers.spend(4 * len(critical))
         ordered = sorted(filter(is_real, critical), key=cmp_to_key(lambda a, b: numbers.sign(numbers.subtract(a, b))))

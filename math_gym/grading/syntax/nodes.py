@@ -19,12 +19,13 @@ class TooDeep(Exception):
 class Node:
     """Never changed once made. Two nodes are `==` when they are written alike."""
 
-    __slots__ = ("_symbols", "args", "tag")
+    __slots__ = ("_symbols", "_tags", "args", "tag")
 
     def __init__(self, tag: str, args: "tuple[Node, ...]" = ()) -> None:
         self.tag = tag
         self.args = args
         self._symbols: frozenset[str] | None = None
+        self._tags: frozenset[str] | None = None
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.tag == other.tag and self.args == other.args
@@ -41,6 +42,13 @@ class Node:
         if self._symbols is None:
             self._symbols = self._find_symbols()
         return self._symbols
+
+    @property
+    def tags(self) -> frozenset[str]:
+        """Its tag, and those of all that is in it."""
+        if self._tags is None:
+            self._tags = frozenset((self.tag,)).union(*[arg.tags for arg in self.args])
+        return self._tags
 
     def _find_symbols(self) -> frozenset[str]:
         return frozenset().union(*[arg.symbols for arg in self.args])
@@ -74,6 +82,7 @@ class Number(Node):
         self.tag = tag
         self.args = ()
         self._symbols = frozenset()
+        self._tags = None
         self.value = value
         self.last_place = last_place
 
