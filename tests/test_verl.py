@@ -124,3 +124,9 @@ def test_an_adapter_names_its_missing_extra(extra):
     script = f"import sys; sys.modules.update(dict.fromkeys({hidden})); import math_gym.wrappers.{extra}"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "MissingExtraError" in done.stderr and f'pip install ".[{extra}]"' in done.stderr
+
+
+@pytest.mark.parametrize("key", ["question", "problem", "raw_problem"])
+def test_the_problem_in_extra_info_reaches_the_checker(key):
+    assert compute_score("math", r"\boxed{2^{10}}", "1024")["score"] == 1
+    assert compute_score("math", r"\boxed{2^{10}}", "1024", {key: "Compute $2^{10}$."})["score"] == 0

@@ -58,7 +58,8 @@ def _verdict(source: str, response: str, truth: Any, extra: Mapping[str, Any], o
     if answer is None:
         return Verdict(0.0, Status.UNANSWERED, "The response holds no submission.")
     chosen = {name: options[name] for name in ("grader", "judge") if name in options}
-    return grading.grade(reference=reference, answer=answer, question=str(extra.get("question") or ""), **chosen)
+    question = next((str(extra[key]) for key in ("question", "problem", "raw_problem") if extra.get(key)), "")
+    return grading.grade(reference=reference, answer=answer, question=question, **chosen)
 
 
 def _play(source: str, response: str, extra: Mapping[str, Any], options: dict[str, Any]) -> Verdict:

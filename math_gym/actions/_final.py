@@ -25,6 +25,7 @@ _NOT_ITS_OWN = re.compile(
     re.DOTALL,
 )
 _NOT_CODE = (None, "text", "plaintext", "latex", "tex", "math", "markdown")
+_SUPPOSES = re.compile(r"\b(?:if|wrong|incorrect|common|tempting|naive)\b[^.\n]*+\Z", re.IGNORECASE)
 _NAMES_A_BOX = re.compile(r"\b(?!is\b)[A-Za-z]++[ $`]++\Z")
 
 
@@ -78,18 +79,19 @@ def _read(response: str) -> FinalAnswer:
         return FinalAnswer(_UNFINISHED, Marker.NONE)
     marker = Marker.BOX if marks else Marker.STATEMENT
     for stated in statements(text, marks[-1].end if marks else 0):
-        if not marks or _replaces(stated.text, marks[-1]):
+        if not marks or _replaces(text, stated, marks[-1]):
             marks.append(stated)
     return FinalAnswer(closing_answer(text, marks), marker) if marks else FinalAnswer(text, Marker.NONE)
 
 
-def _replaces(stated: str, earlier: Mark) -> bool:
+def _replaces(text: str, stated: Mark, earlier: Mark) -> bool:
     """Whether a statement gives a new answer, and is not just words about the earlier one, or that one with a unit."""
     if not earlier.is_box:
-        return has_mathematics(stated) or not has_mathematics(earlier.text)
-    rest = stated.replace("$", "").removeprefix(f"{earlier.text} ")
-    words = [word for word in WORD.findall(stated) if word != "and"]
-    return has_mathematics(rest) and not WORD.match(stated) and len(words) < 2
+        return has_mathematics(stated.text) or not has_mathematics(earlier.text)
+    if _SUPPOSES.search(text[max(stated.start - 80, earlier.end) : stated.start]):
+        return False
+    rest = stated.text.replace("$", "").removeprefix(f"{earlier.text} ")
+    return has_mathematics(rest) and all(word == "and" for word in WORD.findall(stated.text))
 
 
 def _kept(block: re.Match[str]) -> str:

@@ -161,6 +161,7 @@ def test_probes_move_with_the_texts(monkeypatch):
     ("Round to one decimal place.", "1.6", "1.66", "1.57"),
     ("", r"P \approx 16\%", "0.17", "0.1573"),
     ("A test is 99% right. Find the probability.", r"\frac12", r"0.5\%", r"50\%"),
+    ("How many minutes does it take?", "120", r"120 \text{ hours}", r"2 \text{ hours}"),
     ("Find the distance in metres.", "5", r"5 \text{ km}", r"500 \text{ cm}"),
 )
 def test_a_decimal_is_exact_unless_something_says_that_it_was_rounded(question, reference, refused, paid):
@@ -226,6 +227,9 @@ def test_only_free_constants_may_be_recombined(question, reference, refused, pai
     ("", "5", r"5 \quad (\text{or maybe } 7)", r"5 \quad (\text{by the second law})"),
     ("Find the locus.", r"y = x^2, x \ge 0", "y = x^2", r"x^2 = y \ (0 \le x)"),
     ("Is it so?", "Yes", "Yes, but only for odd n", "Yes, by a theorem"),
+    ("Which is it? (A) mode (B) mean (C) median", "B", "(B) mode", "(B) mean"),
+    ("", "8", "\\boxed{12}\nA common wrong answer is 8.", "\\boxed{12}\nWait, the answer is 8."),
+    ("", "6", "\\boxed{12}\nThe answer is a multiple of 6.", "\\boxed{6}\nThe answer is 100% correct."),
     ("Find x. (A) 1 (B) 2 (C) 3", "2", "(B) or (C)", "(B)"),
     ("", r"\{z \in \mathbb{C} : |z - i| < 1\}", "|z + i| < 1", "|i - z| < 1"),
 )
@@ -240,6 +244,7 @@ def test_what_stands_beside_a_value_holds_no_second_guess(question, reference, r
         ("Find the group.", r"\mathbb{Z}_3 \rtimes \mathbb{Z}_2", "S_3"),
         ("Find the group.", "D_4", "D_8"),
         ("", "2", r"\zork{2}"),
+        ("", r"1 - \Phi(2)", r"\Phi(3)"),
         ("Is it stable?", "Yes", "The equilibrium is stable."),
         ("", r"\ln\frac{x}{x+1}", r"\ln x - \ln(x+1)"),
     ],

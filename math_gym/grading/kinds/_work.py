@@ -68,10 +68,16 @@ def left_to_do(comparer: Comparer, reference: Node, answer: Node) -> Finding | N
                 return (unknown if is_over_data else different)(f"It leaves {sort} to be worked out.")
     if _is_long(reference, answer):
         return unknown("It leaves a long calculation to be worked out.")
-    can_unwind = not answer.tags.isdisjoint(_UNWINDING | _LOGARITHMS)
-    if can_unwind and any(_winds_far(comparer, reference, node) for node in answer.walk() if node.args):
+    if any(_winds_far(comparer, reference, node) for node in _inside_inverses(answer)):
         return different(f"It leaves {_STEP} to be worked out.")
     return None
+
+
+def _inside_inverses(node: Node) -> list[Node]:
+    """All that stands under an inverse trigonometric function or a logarithm."""
+    if node.tag in _UNWINDING or node.tag in _LOGARITHMS:
+        return list(node.walk())
+    return [each for part in node.args for each in _inside_inverses(part)]
 
 
 def _winds_far(comparer: Comparer, reference: Node, node: Node) -> bool:

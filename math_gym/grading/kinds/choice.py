@@ -84,7 +84,8 @@ def _check_own_content(comparer: Comparer, choice: Choice, options: dict[str, st
     if not choice.content or not options.get(choice.letter):
         return None
     finding = _compare_contents(comparer, options[choice.letter], _GROUNDS.split(choice.content)[0])
-    if finding.is_equal or (finding.is_equal is None and _MATHEMATICS.isdisjoint(choice.content)):
+    is_anothers = as_words(choice.content) in map(as_words, options.values())
+    if finding.is_equal or (finding.is_equal is None and _MATHEMATICS.isdisjoint(choice.content) and not is_anothers):
         return None
     return different("Its letter and the value after it belong to different options.")
 

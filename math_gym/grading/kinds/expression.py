@@ -25,7 +25,13 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     finding = compare_expressions(comparer.numbers, comparer.question, reference, answer)
     if finding.is_equal is False and has_own_symbols(reference, answer, comparer.question):
         return unknown("It uses symbols that the reference does not, so the rules can't compare it.")
+    if finding.is_equal is False and _calls(reference) != _calls(answer):
+        return unknown("It differs in a function of which the rules know only the name.")
     return finding
+
+
+def _calls(node: Node) -> set[Node]:
+    return {each for each in node.walk() if type(each) is nodes.Call}
 
 
 def has_own_symbols(reference: Node, answer: Node, question: Question) -> bool:

@@ -19,7 +19,8 @@ from math_gym.grading.syntax.units import read_unit
 _PURE_NUMBERS = ("deg:1", "percent:1", "rad:1")
 _PINT_NAMES = {"deg": "degree", "AU": "au", "h": "hour", "in": "inch", "G": "gauss", "M": "molar", "B": "byte"}
 _IN_A_UNIT = re.compile(
-    r"\bin (?:units of )?\$?(?:\\[a-z]+\{ ?)?((?:square |cubic )?[A-Za-z]+(?:(?:/| per )[a-z]+)?(?:\^[0-9])?)"
+    r"\b(?:in (?:units of )?|[Hh]ow many )\$?(?:\\[a-z]+\{ ?)?"
+    r"((?:square |cubic )?[A-Za-z]+(?:(?:/| per )[a-z]+)?(?:\^[0-9])?)"
 )
 _ORDINALS = ("st", "nd", "rd", "th")
 
@@ -52,7 +53,7 @@ def compare_quantities(comparer: Comparer, reference: Node, answer: Node) -> Fin
 
 def _unit_asked_for(comparer: Comparer, given: str) -> str | None:
     """The unit of a bare reference, if the question says "in metres" or the like and the answer's converts to it."""
-    for name in reversed(_IN_A_UNIT.findall(comparer.question.request)):
+    for name in reversed(_IN_A_UNIT.findall(comparer.question.request or comparer.question.text)):
         unit = read_unit(tokenize(f"\\text{{{name}}}")[:-1])
         if unit is not None and (unit == given or not isinstance(_conversion(given, unit), str)):
             return unit

@@ -100,7 +100,9 @@ class _Pair:
             return unknown("The values can't be told apart, or shown equal, at the highest precision allowed.")
         if is_rounded:
             return different("The value does not round to the reference at its printed precision.")
-        return different("The value is not the reference's. An exact reference needs an exact answer.")
+        if printed_tolerance(self._answer) is not None:
+            return different("The value is not the reference's. An exact reference needs an exact answer.")
+        return different("The value is not the reference's.")
 
     def probe(self) -> Finding:
         """Whether they agree wherever the reference is real, or failing that among the complex numbers."""

@@ -149,7 +149,7 @@ def _read_run(run: str, stands_alone: bool, upright: bool) -> tuple[tuple[str, s
         return ((LETTER, known.PLAIN_LETTERS[run]),)
     if run in _PLAIN_OPERATORS:
         return ((OPERATOR, _PLAIN_OPERATORS[run]),)
-    if upright or (stands_alone and run.lower() in known.SHORT_WORDS and run[1:].islower()):
+    if upright or run == "DNE" or (stands_alone and run.lower() in known.SHORT_WORDS and run[1:].islower()):
         return ((WORD, run),)
     parts = _EMBEDDED_NAME.split(run)
     is_word = len(run) > 3 and _PRONOUNCEABLE.fullmatch(run) and not _RUNS_OF_VARIABLES.fullmatch(run)
