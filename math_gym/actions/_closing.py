@@ -12,7 +12,7 @@ DENIED = "The response denies its answer, or takes it back."
 _AND, _OR, _ROUNDED = ", ", r" \text{ or } ", r" \approx "
 _NEAR = 200
 """How many characters around a mark can bear on it."""
-_MOST_MARKS = 200
+MOST_MARKS = 200
 _DOUBT = r"(?:maybe|perhaps|possibly|(?:it|answer) (?:could|might|may) (?:also |equally |well )?be)"
 _DELIMITERS = r"(?:[\s$*}]|\\[()\[\],;]|\\q?quad|\\text\{)*+"
 
@@ -65,7 +65,7 @@ def closing_answer(text: str, marks: Sequence[Mark]) -> str:
     """The last mark and those of the same statement as one text, or else `HEDGED` or `DENIED`."""
     first = len(marks) - 1
     joints: list[str] = []
-    while first and len(joints) < _MOST_MARKS and (joint := _joint(text, marks[first - 1], marks[first])):
+    while first and len(joints) < MOST_MARKS and (joint := _joint(text, marks[first - 1], marks[first])):
         joints.append(joint)
         first -= 1
     marks, joints = marks[first:], ["", *reversed(joints)]

@@ -1,17 +1,21 @@
 """The one answer that a response commits to. Everything that grades a response finds its answer here."""
 
 import re
+from collections import deque
 from enum import IntEnum
 from typing import NamedTuple
 
 from math_gym.actions._boxes import BOX, Mark, boxes
-from math_gym.actions._closing import DENIED, HEDGED, closing_answer
+from math_gym.actions._closing import DENIED, HEDGED, MOST_MARKS, closing_answer
 from math_gym.actions._parse import outside_reasoning
 from math_gym.actions._statements import WORD, has_mathematics, statements
+from math_gym.limits import MAX_ANSWER_CHARACTERS
 
 _UNFINISHED = "The response holds only reasoning or code, or breaks off in a box."
 _NESTED = "The response marks an answer inside an answer too many times."
 _MOST_READINGS = 6
+_REACH = 2 * MAX_ANSWER_CHARACTERS
+"""How far back from its last box, or else from its end, a response is read."""
 
 MAY_BE_PROSE = re.compile(r"box|[\n`#~]|\*\*|<[/|｜]|(?<![\\A-Za-z])(?:[A-Za-z]{4}|[A-Za-z]{2,3}[ >])")
 """A text without any of this is a bare formula."""
@@ -56,7 +60,7 @@ def final_answer(response: str) -> FinalAnswer:
     Boxes of one closing statement are joined into one text. If nothing is marked, the text is all that the response
     says. It never raises, and takes linear time.
     """
-    if not MAY_BE_PROSE.search(response):
+    if len(response) <= _REACH and not MAY_BE_PROSE.search(response):
         return FinalAnswer(response, Marker.NONE)
     if number := _BOXED_NUMBER.fullmatch(response):
         return FinalAnswer(number[1], Marker.BOX)
@@ -69,11 +73,14 @@ def final_answer(response: str) -> FinalAnswer:
 
 
 def _read(response: str) -> FinalAnswer:
-    text = _NOT_ITS_OWN.sub(_kept, outside_reasoning(response))
+    text = outside_reasoning(response)
+    text = _NOT_ITS_OWN.sub(_kept, text) if any(character in text for character in "`<[~") else text
     if text != response and not text.strip():
         return FinalAnswer(_UNFINISHED, Marker.NONE)
+    last_box = text.rfind("\\boxed")
+    text = text[max((last_box if last_box >= 0 else len(text)) - _REACH, 0) :]
     # A form feed or a tab at the start may be what JSON made of \frac or \times.
-    marks = [box._replace(text=box.text.lstrip(" \r\n").rstrip()) for box in boxes(text)]
+    marks = [box._replace(text=box.text.lstrip(" \r\n").rstrip()) for box in deque(boxes(text), MOST_MARKS + 1)]
     marks = [box for box in marks if box.text or not (box.is_closed and _is_mentioned(text, box))]
     if marks and not marks[-1].is_closed:
         return FinalAnswer(_UNFINISHED, Marker.NONE)

@@ -14,7 +14,7 @@ _TOPICS = {
     "all reals": r"\b(?:every|all|any) real\b",
     "rounding": r"\bround|decimal|nearest|significant|approx|estimat|accura|numeric|\b[ds]\.[pf]\.",
     "measures": r"met(?:er|re)s?\b|grams?\b|seconds\b|"
-    r"\b(?:[kcmn]m|kg|[kMG]?eV|kelvin|watts?|joules?|volts?|units of)\b",
+    r"\b(?:[kcmn]m|kg|[kmg]?ev|kelvin|watts?|joules?|volts?|units of)\b",
     "an exact value": r"\bexact (?:value|probability|answer|form)|\bexactly\W*$",
     "matrices": r"\bmatri(?:x|ces)\b",
     "a Jordan form": r"jordan (?:canonical |normal )?form",
@@ -23,8 +23,8 @@ _TOPICS = {
     "ordinals": r"\bordinals?\b|order type",
     "words in a group": r"\A(?!.*(?:order of|number|how many|index|size)).*\b(?:group|monoid|conjugate)\b",
     "structures": r"\b(?:(?:sub)?groups?|rings?|field|spaces?|modules?|manifold|algebra|(?:co)?homolog\w+|\w+morphic|"
-    r"homotopy)\b|\\pi_|\bGal\b|\bAut\b",
-    "permutations": r"permutation|\bcycles?\b|transposition|\bS_\{?[0-9n]",
+    r"homotopy)\b|\\pi_|\bgal\b|\baut\b",
+    "permutations": r"permutation|\bcycles?\b|transposition|\bs_\{?[0-9n]",
     "distributions": r"distribut|\blaw\b|posterior|\bprior\b",
     "a density": r"density|\bp\.?d\.?f",
     "a time": r"\btime\b|clock|\bwhen\b",
@@ -51,9 +51,9 @@ _TOPICS = {
     "a step function": "laplace|heaviside|unit step|causal|impulse",
     "an ideal": r"\bideal\b",
     "options": r"\b(?:options|choices|select all)\b",
-    "choosing": r"\bwhich\b|\(B\)",
+    "choosing": r"\bwhich\b|\(a\).*\(d\)",
 }
-_PATTERNS = {topic: re.compile(pattern, re.IGNORECASE | re.DOTALL) for topic, pattern in _TOPICS.items()}
+_PATTERNS = {topic: re.compile(pattern, re.DOTALL) for topic, pattern in _TOPICS.items()}
 _ASKS = re.compile(r"\b(?:find|compute|determine|give|calculate|evaluate|state|list|what (?:is|are))\b", re.IGNORECASE)
 _NAME = r"\$?\\?[A-Za-z]+(?:_\{?\w+\}?)?\$?"
 _NAMES = rf"(?<![\w+*/^-])(?:{_NAME}(?:\s*,\s*(?:and\s+)?|\s+and\s+)){{0,8}}{_NAME}"
@@ -71,6 +71,7 @@ _FORMULAS_AT_EACH_END = 20
 class Question:
     def __init__(self, text: str) -> None:
         self.text = text if len(text) <= _LONGEST else text[: _LONGEST // 2] + "\n" + text[-_LONGEST // 2 :]
+        self._in_lower_case = self.text.lower()  # a search that ignores case is several times slower
         self._topics: dict[str, bool] = {}
 
     def is_about(self, topic: str) -> bool:
@@ -78,7 +79,7 @@ class Question:
         if not self.text:
             return False
         if topic not in self._topics:
-            self._topics[topic] = _PATTERNS[topic].search(self.text) is not None
+            self._topics[topic] = _PATTERNS[topic].search(self._in_lower_case) is not None
         return self._topics[topic]
 
     @cached_property

@@ -25,7 +25,7 @@ def with_conventions(reference: Node, answer: Node, texts: str, question: Questi
         indexed = {node.args[0] for node in reference.walk() if _is_raised_name(node) and node.args[1].tag in "01"}
         sides = [_with_raised_indices(side, indexed) for side in sides] if indexed else sides
     if "(" in texts:
-        if question.is_about("a step function"):
+        if "t" in reference.symbols and question.is_about("a step function"):
             sides = [_with_steps(side) for side in sides]
         sides = _settle_calls(*sides)
     if ("O" in texts or "dots" in texts or "..." in texts) and question.is_about("an expansion"):
@@ -41,14 +41,14 @@ def with_conventions(reference: Node, answer: Node, texts: str, question: Questi
 def _names_in_reference(reference: Node, answer: Node, question: Question) -> dict[str, Node]:
     """The answer's own spellings of the reference's names: `j` for `i`, `ā` for `a*`, and an operator's hat."""
     missing = reference.symbols - answer.symbols
-    has_operators = question.is_about("operators") or question.is_about("matrices") or "†" in "".join(missing)
     renaming: dict[str, Node] = {}
     for name in answer.symbols - reference.symbols:
         accent, _, plain = name.partition(":")
         spellings = [name.replace("mean:hat", "mean:"), f"{plain}*" if accent == "bar" else ""]
         spellings.append(f"bar:{name[:-1]}" if name.endswith("*") else "")
-        if has_operators or (plain or name)[0].isupper():
-            spellings += [plain] if accent in ("hat", "vec") else [f"hat:{name}", f"vec:{name}"]
+        accented = [plain] if accent in ("hat", "vec") else [f"hat:{name}", f"vec:{name}"]
+        if missing.intersection(accented) and ((plain or name)[0].isupper() or _has_operators(reference, question)):
+            spellings += accented
         if (spelling := next((each for each in spellings if each in missing), None)) is not None:
             renaming[name] = Symbol(spelling)
     if (
@@ -58,6 +58,10 @@ def _names_in_reference(reference: Node, answer: Node, question: Question) -> di
     ):
         renaming["j"] = Symbol("i")
     return renaming
+
+
+def _has_operators(reference: Node, question: Question) -> bool:
+    return question.is_about("operators") or question.is_about("matrices") or "†" in "".join(reference.symbols)
 
 
 def _with_steps(node: Node) -> Node:

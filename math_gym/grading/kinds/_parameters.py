@@ -36,13 +36,13 @@ def unmarked(node: Node) -> Node:
 
 
 def with_parameters_marked(reference: Node, answer: Node, question: Question) -> tuple[Node, Node]:
-    if not reference.symbols and not any(type(node) is Special or node.tag == "span" for node in reference.walk()):
+    if not reference.symbols and reference.tags.isdisjoint(("Z", "span")):
         return reference, answer
     if question.is_about("a general solution"):
         reference, answer = (with_arbitrary_functions(_with_index_i(side), question) for side in (reference, answer))
     reference = _declared(_spelt_out(reference), question, fixed=frozenset())
     reference = _marked(reference, _implied(reference, answer, question))
-    if not parameters(reference) and not any(node.tag in ("≡", "≢") for node in reference.walk()):
+    if not parameters(reference) and reference.tags.isdisjoint("≡≢"):
         return reference, _with_bound_name(reference, answer)
     answer = _declared(_spelt_out(answer), question, fixed=reference.symbols)
     own = _in_values(answer) - reference.symbols - set(parameters(answer))
@@ -122,6 +122,8 @@ def _spelt_out(node: Node) -> Node:
     if is_operation(node, "*") and node.args[-1] == nodes.INTEGERS:
         return Operation("*", (*node.args[:-1], Symbol(f"{COUNTER}k")))
     if type(node) in (Collection, Qualified, Relation) or is_operation(node, "+", "union"):
+        if node.tags.isdisjoint(("Z", "R", "C", "span")):
+            return node
         changed = node.map(_spelt_out)
         if is_operation(changed, "union") and all(map(parameters, changed.args)):
             return Collection("or", changed.args)

@@ -75,6 +75,8 @@ def left_to_do(comparer: Comparer, reference: Node, answer: Node) -> Finding | N
 
 def _inside_inverses(node: Node) -> list[Node]:
     """All that stands under an inverse trigonometric function or a logarithm."""
+    if node.tags.isdisjoint(_UNWINDING) and node.tags.isdisjoint(_LOGARITHMS):
+        return []
     if node.tag in _UNWINDING or node.tag in _LOGARITHMS:
         return list(node.walk())
     return [each for part in node.args for each in _inside_inverses(part)]

@@ -54,12 +54,9 @@ def is_named_in(text: str, question: Question) -> bool:
     if _SURELY.search(text) or (not question.text and _SMALL_GROUP.fullmatch(text)):
         is_about_numbers = "\\in" in text and "cases" not in text and "\\infty" not in text
         return not is_about_numbers and not _OF_A_SET.search(text)
-    return (
-        question.is_about("structures")
-        and not question.is_physical
-        and bool(_PERHAPS.search(text))
-        and not _OF_A_SET.search(text)
-    )
+    if not question.text or not _PERHAPS.search(text) or _OF_A_SET.search(text):
+        return False
+    return question.is_about("structures") and not question.is_physical
 
 
 def _claims(reference: Node, question: Question) -> bool:

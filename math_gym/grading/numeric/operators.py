@@ -21,13 +21,16 @@ def operator_names(reference: Node, answer: Node, question: Question) -> set[str
     """Those that the notation, the question or the reference itself shows not to commute."""
     products = [_factors(node) for node in reference.walk() if is_operation(node, "*")]
     names = _shown_by_order(products, question)
-    if question.is_about("words in a group") and _is_a_word(reference):
+    if _is_a_word(reference) and question.is_about("words in a group"):
         names |= reference.symbols
     for factors in products + [_factors(node) for node in answer.walk() if is_operation(node, "*")]:
-        if len(operators := {name for name in factors if _is_operator(name, factors, question)}) > 1:
+        if (
+            len(factors) > 1
+            and len(operators := {name for name in factors if _is_operator(name, factors, question)}) > 1
+        ):
             names |= operators
-    if question.is_about("matrices") and not question.is_physical:
-        names |= (reference.symbols | answer.symbols) & set("ABCDPQ")
+    if (capitals := (reference.symbols | answer.symbols) & set("ABCDPQ")) and question.is_about("matrices"):
+        names |= set() if question.is_physical else capitals
     return names
 
 
@@ -43,9 +46,9 @@ def _factors(product: Node) -> list[str]:
 def _shown_by_order(products: list[list[str]], question: Question) -> set[str]:
     """Nobody writes `XY - YX` or `a b a⁻¹` of numbers."""
     names: set[str] = set()
-    for factors in () if question.is_physical else products:  # in physics, a factor may just be repeated
+    for factors in products:
         runs = [name for name, _ in itertools.groupby(factors)]
-        if len(set(runs)) < len(runs):
+        if len(set(runs)) < len(runs) and not question.is_physical:  # in physics, a factor may just be repeated
             names.update(runs)
     for one, other in itertools.combinations(products[:20], 2):
         if one != other and sorted(one) == sorted(other):

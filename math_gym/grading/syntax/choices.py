@@ -35,7 +35,8 @@ class Choice(NamedTuple):
 
 def read_relation(text: str) -> str | None:
     """The symbol, if the text is nothing but a relation, or `None of the above`."""
-    match = _RELATION.fullmatch(without_fonts(text).strip("() ")) if len(text) < 120 else None
+    may_be = len(text) < 120 and not any(map(str.isdigit, text))
+    match = _RELATION.fullmatch(without_fonts(text).strip("() ")) if may_be else None
     return None if match is None or match.lastindex is None else list(_RELATIONS)[match.lastindex - 1]
 
 
