@@ -53,6 +53,8 @@ def check(question, reference, refused, paid):
     ("", r"\{-2, 2\}", "x^2 = 4", r"x = \pm 2"),
     ("", "(-2, 2)", "x^2 < 4", "|x| < 2"),
     ("Solve $2x + 3 < 7$.", "x < 2", "2x < 4", r"(-\infty, 2)"),
+    ("Solve $2z - 6 > 0$.", "z > 3", r"\{z \in \mathbb{C} : 4z > 12\}", "3 < z"),
+    ("", "2", r"\frac{7\log_2(2^{2 \cdot 2^{100}\log_2(-1)/7})}{2\log_2(-1)}", r"\log_2 4"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )
@@ -219,6 +221,9 @@ def test_only_free_constants_may_be_recombined(question, reference, refused, pai
 
 @rule(
     ("", "mg", "F = mg = mgh", "F = ma = mg"),
+    ("", "3", r"3 m \text{ where } m = 5", r"3 m \text{ where } m = 1"),
+    ("", "17", r"\pi_1 m \text{ where } \pi_1 = 17 g, g = 2, m = 3", "17 g"),
+    ("", "3", r"5\log 2 + (3 - 5\log 2) 0^{|\log 10 - 1|}", r"\log 1000"),
     ("", "7", "5 = 7", "3 + 4 = 7"),
     ("", "4", "x^2 = 4", r"\tan x = 4"),
     ("", "f(x) = 2x", "f'(x) = 2x", "y = 2x"),

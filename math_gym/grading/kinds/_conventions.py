@@ -144,7 +144,9 @@ def _means_base_ten(reference: Node, answer: Node) -> bool:
         node.tag == "log" and node.args[-1].tag == "10" for node in reference.walk() if node.args
     ):
         return True
-    return not (tags & {"ln", "e", "exp"} or reference.symbols)
+    # Several logarithms could be combined to give one value in one base, and any other in the other.
+    is_single = "log" in reference.tags or sum(node.tag == "log" and len(node.args) == 1 for node in answer.walk()) < 2
+    return is_single and not (tags & {"ln", "e", "exp"} or reference.symbols)
 
 
 def _in_base_ten(node: Node) -> Node:

@@ -88,7 +88,7 @@ def _winds_far(comparer: Comparer, reference: Node, node: Node) -> bool:
         return False
     if node.tag in TRIGONOMETRIC or node.tag == "exp":
         turn = node.args[0]
-    elif node.tag == "^" and type(node.args[0]) is not Number and not nodes.is_whole(node.args[-1]):
+    elif node.tag == "^" and not nodes.is_whole(node.args[-1]):
         turn = nodes.operation("*", node.args[-1], nodes.operation("ln", node.args[0]))
     else:
         return False

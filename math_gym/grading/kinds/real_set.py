@@ -92,6 +92,8 @@ def _in_the_plane(comparer: Comparer, reference: Node, answer: Node) -> Finding:
         if len(bound) != 1 or not shapes.is_condition(condition):
             return unknown("It does not have the form of a set of complex numbers.")
         conditions.append(plain(condition).substitute({min(bound): Symbol("#z")}))
+    if _leaves_solving(conditions[0], conditions[1], comparer.question):
+        return different("It is not solved for its variable.")
     return compare_conditions(comparer.numbers, comparer.question, *conditions)
 
 

@@ -188,6 +188,12 @@ class Quantity(Node):
     def _find_symbols(self) -> frozenset[str]:
         return self.args[-1].symbols
 
+    def substitute(self, values: "Mapping[str, Node]") -> Node:
+        """A letter that is given a value is no unit. To keep both readings would let an answer hold two guesses."""
+        if len(self.args) == 2 and not self.symbols.isdisjoint(values):
+            return self.args[1].substitute(values)
+        return super().substitute(values)
+
 
 class Qualified(Node):
     """An answer and then the conditions written beside it. The tag holds any words there that are not mathematics."""

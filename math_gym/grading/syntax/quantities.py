@@ -76,7 +76,7 @@ class QuantityParser(BracketParser):
                         starts.append(end)
             elif token is END:
                 return None
-            has_variable |= key is LETTER and token.text != "pi"
+            has_variable |= key is LETTER and (token.text != "pi" or tokens[end + 1].key in ("_", "'"))
             depth += (key in known.OPENERS) - (key in known.CLOSERS)
             end += 1
         for start in starts[:4]:
