@@ -8,8 +8,8 @@ import timeit
 from gymnasium import spec
 from gymnasium.envs.registration import load_env_creator
 
-from math_gym import registry
-from math_gym.generated import FIRST_TRAINING_SEED, LEVELS
+from math_gym.episode import registry
+from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS
 
 SECONDS_FOR_A_FAMILY = 1.0
 

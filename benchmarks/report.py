@@ -15,8 +15,9 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
-from math_gym import read_scores, records, tool_call
-from math_gym.records import Episode
+from math_gym import read_scores, tool_call
+from math_gym.run import records
+from math_gym.run.records import Episode
 from math_gym.run.report import write_report
 from math_gym.task import Status
 

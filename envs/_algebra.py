@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import zip_longest
 from math import isqrt, prod
 
-from math_gym.generated import Rng
+from math_gym.episode.generated import Rng
 
 Rational = int | Fraction
 Polynomial = tuple[int, ...]

@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 from typing import Any
 
-from math_gym.generated import Family
+from math_gym.episode.generated import Family
 
 
 def families_in(package: str) -> tuple[Family[Any], ...]:

@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass
 
-from math_gym.benchmark import Benchmark
 from math_gym.data import locate, open_tasks
+from math_gym.episode.benchmark import Benchmark
 from math_gym.task import TaskSet
 
 

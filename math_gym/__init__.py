@@ -4,14 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from math_gym._checkout import mount_checkout_folders
+from math_gym._moved import keep_old_names
+from math_gym.episode.registry import register
 from math_gym.errors import DataError, MathGymError, SandboxError
-from math_gym.registry import register
 from math_gym.task import Status, Task, Verdict
 
 if TYPE_CHECKING:
     from math_gym.actions import tool_call
-    from math_gym.benchmark import Benchmark
-    from math_gym.generated import Family, Solution
+    from math_gym.episode.benchmark import Benchmark
+    from math_gym.episode.generated import Family, Solution
     from math_gym.grading import Judge, grade
     from math_gym.run import Model, evaluate, read_scores, rollout
     from math_gym.sandbox import RayPool
@@ -40,9 +41,9 @@ __all__ = [
 ]
 
 _LOADED_ON_USE = {
-    "Benchmark": "math_gym.benchmark",
-    "Family": "math_gym.generated",
-    "Solution": "math_gym.generated",
+    "Benchmark": "math_gym.episode.benchmark",
+    "Family": "math_gym.episode.generated",
+    "Solution": "math_gym.episode.generated",
     "Judge": "math_gym.grading",
     "RayPool": "math_gym.sandbox",
     "grade": "math_gym.grading",
@@ -65,6 +66,7 @@ if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
 
 
 mount_checkout_folders()
+keep_old_names()
 
 register("AIME2024", "math_gym.envs.aime:AIME2024")
 register("AIME2025", "math_gym.envs.aime:AIME2025")

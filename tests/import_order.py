@@ -10,16 +10,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CORE = [
-    *("_checkout", "errors", "limits", "registry", "task", "actions", "data", "sandbox", "endpoints", "grading"),
-    *("tools", "records", "spaces", "generated", "resources", "benchmark", "splits", "prompt", "env", "vector"),
+    *("_checkout", "_moved", "errors", "limits", "task"),
+    *("actions", "data", "llm", "sandbox", "grading", "episode", "run"),
 ]
 ALLOWED = {part: set(CORE[:position]) for position, part in enumerate(CORE)} | {
-    "envs": set(CORE),
+    "envs": set(CORE) - {"run"},
     "wrappers": set(CORE),
-    "run": {*CORE, "wrappers"},
-    "cli": {*CORE, "wrappers", "run"},
+    "cli": {*CORE, "wrappers"},  # `export` and `serve` are commands for adapters
     "__main__": {"cli"},
-    "__init__": {*CORE, "run"},
+    "__init__": set(CORE),
 }
 
 

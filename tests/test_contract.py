@@ -10,8 +10,8 @@ import gymnasium as gym
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from math_gym import registry
-from math_gym.splits import split_names
+from math_gym.episode import registry
+from math_gym.episode.splits import split_names
 
 IDS = [registry.env_id(name) for name in registry.benchmark_names()]
 INFO_TYPES = {"task_id": str, "status": str, "reason": str, "answer": str, "turn": int}

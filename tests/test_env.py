@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from math_gym import tool_call
-from math_gym.env import MathEnv
+from math_gym.episode.env import MathEnv
 from support import toy
 from support.toy import answer
 

@@ -34,8 +34,8 @@ def test_every_public_name_exists():
 def test_the_import_order_check_finds_a_breach(tmp_path):
     (tmp_path / "envs").mkdir()
     (tmp_path / "math_gym").mkdir()
-    (tmp_path / "envs" / "x.py").write_text("from .. import wrappers\nfrom math_gym.env import MathEnv")
-    (tmp_path / "math_gym" / "task.py").write_text("def f():\n    import math_gym.env")
+    (tmp_path / "envs" / "x.py").write_text("from .. import wrappers\nfrom math_gym.episode.env import MathEnv")
+    (tmp_path / "math_gym" / "task.py").write_text("def f():\n    import math_gym.episode.env")
     assert list(import_order.breaches(tmp_path)) == [
         "math_gym/task.py:2: task may not import env",
         "envs/x.py:1: envs may not import wrappers",
@@ -80,6 +80,6 @@ def test_a_wheel_works_outside_the_checkout_and_in_its_root(tmp_path):
 
 @pytest.mark.parametrize("name", ["aime2025", "AIME2025", "math_gym/AIME2025-v0"])
 def test_names_in_any_case(name):
-    from math_gym.registry import env_id
+    from math_gym.episode.registry import env_id
 
     assert env_id(name) == "math_gym/AIME2025-v0"

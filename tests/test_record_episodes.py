@@ -4,7 +4,8 @@ import gymnasium as gym
 import pytest
 from gymnasium.wrappers import RecordEpisodeStatistics, TimeLimit
 
-from math_gym import MathGymError, records, tool_call
+from math_gym import MathGymError, tool_call
+from math_gym.run import records
 from math_gym.wrappers import ChatMessages, RecordEpisodes
 from support import read_jsonl
 

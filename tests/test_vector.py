@@ -7,7 +7,7 @@ import pytest
 from gymnasium.vector import AutoresetMode
 
 from math_gym import tool_call
-from math_gym.spaces import UnicodeText
+from math_gym.episode.spaces import UnicodeText
 from math_gym.wrappers import BoxedAnswer
 from support import toy
 from support.toy import answer, right_answer

@@ -3,10 +3,10 @@
 from importlib import import_module
 from types import ModuleType
 
-from ._boxed_answer import BoxedAnswer
-from ._chat import ChatMessages
-from ._curriculum import Curriculum
-from ._record_episodes import RecordEpisodes
+from math_gym.episode.boxed_answer import BoxedAnswer
+from math_gym.wrappers._chat import ChatMessages
+from math_gym.wrappers._curriculum import Curriculum
+from math_gym.wrappers._record_episodes import RecordEpisodes
 
 __all__ = ["BoxedAnswer", "ChatMessages", "Curriculum", "RecordEpisodes"]
 

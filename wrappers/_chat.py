@@ -5,10 +5,8 @@ from typing import Any, SupportsFloat
 
 import gymnasium as gym
 
-from math_gym.records import Message
-
-from ._core import core_of
-from ._messages import assistant_message, message_action, replies
+from math_gym.episode.core import core_of
+from math_gym.episode.messages import Message, assistant_message, message_action, replies
 
 
 class Messages(gym.Space[Any]):

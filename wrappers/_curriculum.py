@@ -7,13 +7,12 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.vector import SyncVectorEnv, VectorEnv, VectorWrapper
 
-from math_gym.env import MathEnv
-from math_gym.generated import family_and_level
-from math_gym.splits import EndlessSplit, Walk
+from math_gym.episode.env import MathEnv
+from math_gym.episode.generated import family_and_level
+from math_gym.episode.splits import EndlessSplit, Walk
+from math_gym.episode.vector import MathVectorEnv
 from math_gym.task import Status
-from math_gym.vector import MathVectorEnv
-
-from ._levels import LevelRecord
+from math_gym.wrappers._levels import LevelRecord
 
 
 class _Steering:

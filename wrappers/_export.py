@@ -6,10 +6,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from math_gym.env import MathEnv
-from math_gym.records import Message, replacing
-
-from ._prompts import prompts, trl_row
+from math_gym.episode.env import MathEnv
+from math_gym.episode.messages import Message
+from math_gym.run.records import replacing
+from math_gym.wrappers._prompts import prompts, trl_row
 
 FORMATS = ("verl", "trl")
 _BATCH_ROWS = 4096

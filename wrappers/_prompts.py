@@ -7,11 +7,10 @@ from typing import Any
 
 import gymnasium as gym
 
-from math_gym.env import MathEnv
-from math_gym.records import Message
-from math_gym.registry import env_id
-
-from ._core import core_of
+from math_gym.episode.core import core_of
+from math_gym.episode.env import MathEnv
+from math_gym.episode.messages import Message
+from math_gym.episode.registry import env_id
 
 ENDLESS_SIZE = 1000
 

@@ -10,12 +10,11 @@ from typing import Any, SupportsFloat
 
 import gymnasium as gym
 
-from math_gym import records
-from math_gym.generated import family_path
-from math_gym.records import Episode, Message
-
-from ._core import core_of
-from ._messages import assistant_message
+from math_gym.episode.core import core_of
+from math_gym.episode.generated import family_path
+from math_gym.episode.messages import Message, assistant_message
+from math_gym.run import records
+from math_gym.run.records import Episode
 
 
 class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):

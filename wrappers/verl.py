@@ -9,12 +9,13 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from math_gym import grading, registry
+from math_gym import grading
 from math_gym.actions import Marker, ToolCall, ToolSpec, final_answer, parse_action
-from math_gym.benchmark import Benchmark, declaration
+from math_gym.episode import registry
+from math_gym.episode.benchmark import Benchmark, declaration
+from math_gym.episode.pool import Envs, last_step
 from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
 from math_gym.task import Status, Verdict
-from math_gym.wrappers._one_turn import Envs, last_step
 
 __all__ = ["compute_score"]
 

@@ -9,9 +9,9 @@ from sets import DATA, read_jsonl
 from tables import print_table, share
 
 from math_gym.envs.ineqmath import IneqMath
+from math_gym.episode.resources import Resources
 from math_gym.grading.syntax import nodes, read
 from math_gym.grading.syntax.spelling import join_spaced_digits
-from math_gym.resources import Resources
 
 
 def report_replay() -> None:

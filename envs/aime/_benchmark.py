@@ -4,8 +4,8 @@ import re
 from abc import abstractmethod
 from typing import ClassVar
 
-from math_gym.benchmark import Benchmark
 from math_gym.data import HubFile, check_fingerprint, read_rows, restore_latex, unusable
+from math_gym.episode.benchmark import Benchmark
 from math_gym.sandbox import Limits
 from math_gym.task import Task, TaskSet
 

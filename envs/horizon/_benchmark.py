@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from math_gym.actions import Content, Parameter, ToolSpec
-from math_gym.benchmark import Benchmark
+from math_gym.episode.benchmark import Benchmark
+from math_gym.episode.resources import Resources
 from math_gym.errors import MathGymError
 from math_gym.limits import MAX_CODE_BYTES, MIB, exceeds_bytes
-from math_gym.resources import Resources
 from math_gym.sandbox import Limits
 from math_gym.task import Task, TaskSet, Verdict
 

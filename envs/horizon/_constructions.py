@@ -4,8 +4,8 @@ import logging
 import re
 from dataclasses import replace
 
+from math_gym.episode.resources import Resources
 from math_gym.limits import MAX_RESULT_BYTES
-from math_gym.resources import Resources
 from math_gym.sandbox import Limits, Outcome
 from math_gym.task import Task, Verdict
 

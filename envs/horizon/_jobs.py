@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from math_gym.resources import Resources
+from math_gym.episode.resources import Resources
 from math_gym.sandbox import Outcome
 from math_gym.task import Verdict
 

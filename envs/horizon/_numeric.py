@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from decimal import Decimal
 
-from math_gym.resources import Resources
+from math_gym.episode.resources import Resources
 from math_gym.task import Status, Task, Verdict
 
 from ._digits import confirming_digits, disclosed_digits, matching_digits, read_decimal, required_digits

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from math_gym import grading
 from math_gym.actions import ToolCall, ToolSpec, tool_call
-from math_gym.benchmark import Benchmark
 from math_gym.data import (
     HubFile,
     Row,
@@ -17,12 +16,13 @@ from math_gym.data import (
     restore_latex,
     unusable,
 )
+from math_gym.episode.benchmark import Benchmark
+from math_gym.episode.resources import Resources
+from math_gym.episode.tools import BASH, CREATE_FILE, STR_REPLACE, VIEW
 from math_gym.errors import DataError
 from math_gym.limits import MAX_ANSWER_CHARACTERS
-from math_gym.resources import Resources
 from math_gym.sandbox import Limits, Outcome
 from math_gym.task import Task, TaskSet, Verdict
-from math_gym.tools import BASH, CREATE_FILE, STR_REPLACE, VIEW
 
 from .families import FAMILIES
 

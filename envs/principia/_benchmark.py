@@ -1,6 +1,6 @@
 """The declaration."""
 
-from math_gym.benchmark import Benchmark, answer_tool
+from math_gym.episode.benchmark import Benchmark, answer_tool
 from math_gym.sandbox import Limits
 from math_gym.task import Task, TaskSet
 

@@ -2,6 +2,7 @@
 
 from math_gym.actions._arguments import repair_arguments
 from math_gym.actions._boxes import last_boxed, solution_answer
+from math_gym.actions._decoded import call_action
 from math_gym.actions._escapes import restore_latex
 from math_gym.actions._final import FinalAnswer, Marker, final_answer
 from math_gym.actions._parse import outside_reasoning, parse_action
@@ -17,6 +18,7 @@ __all__ = [
     "Parameter",
     "ToolCall",
     "ToolSpec",
+    "call_action",
     "final_answer",
     "last_boxed",
     "outside_reasoning",

@@ -11,14 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from math_gym.benchmark import declaration
+from math_gym.episode.benchmark import declaration
+from math_gym.episode.splits import GENERATED
 from math_gym.grading import Judge
-from math_gym.records import Episode
 from math_gym.run._model import Model
 from math_gym.run._policies import Policy
 from math_gym.run._runner import Run, Settings, default_split
 from math_gym.run._scores import Score
-from math_gym.splits import GENERATED
+from math_gym.run.records import Episode
 
 _OPTIONS = {field.name for field in dataclasses.fields(Settings)} - {"names", "policies", "keywords"}
 

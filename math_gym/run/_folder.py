@@ -7,9 +7,9 @@ from typing import Any
 
 import filelock
 
-from math_gym import records
 from math_gym.errors import MathGymError
-from math_gym.records import Episode
+from math_gym.run import records
+from math_gym.run.records import Episode
 from math_gym.task import Status
 
 

@@ -11,9 +11,9 @@ import weakref
 from collections.abc import Mapping
 from typing import Any
 
-from math_gym.endpoints import Cause, Failure, adapted, checked_key, checked_url, client_keywords, failures
+from math_gym.episode.messages import Message
 from math_gym.errors import InfrastructureError, MathGymError
-from math_gym.records import Message
+from math_gym.llm._endpoints import Cause, Failure, adapted, checked_key, checked_url, client_keywords, failures
 from math_gym.run._wire import CUT_OFF, outgoing, read_reply
 
 _TOOL_CALLS = ("auto", "native", "text")

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from math_gym import records
-from math_gym.records import Episode
+from math_gym.run import records
+from math_gym.run.records import Episode
 
 _BATCH_ROWS = 1024
 

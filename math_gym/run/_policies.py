@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from math_gym.env import MathEnv
+from math_gym.episode.env import MathEnv
+from math_gym.episode.messages import Message
 from math_gym.errors import MathGymError
-from math_gym.records import Message
 
 Policy = Callable[[list[Message], list[dict[str, Any]]], Any]
 """It returns, or awaits, the action's text or the assistant's message."""

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from math_gym import records
+from math_gym.episode.pool import Envs
 from math_gym.errors import JudgeWarning, MathGymError
 from math_gym.grading import Judge, describe_judge
-from math_gym.records import Episode
-from math_gym.wrappers._one_turn import Envs
+from math_gym.run import records
+from math_gym.run.records import Episode
 
 _AT_ONCE = 32
 _CHUNK = 1024

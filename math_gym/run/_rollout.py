@@ -11,14 +11,14 @@ from typing import Any, TypeVar
 
 import gymnasium as gym
 
-from math_gym.env import MathEnv
+from math_gym.episode.core import core_of
+from math_gym.episode.env import MathEnv
+from math_gym.episode.messages import Message, assistant_message, message_action, replies
 from math_gym.errors import InfrastructureError, MathGymError
-from math_gym.records import Episode, Message, ending, groups_of
 from math_gym.run._policies import Policy, policy_name
 from math_gym.run._wire import CUT_OFF
+from math_gym.run.records import Episode, ending, groups_of
 from math_gym.task import Status
-from math_gym.wrappers._core import core_of
-from math_gym.wrappers._messages import assistant_message, message_action, replies
 
 Result = TypeVar("Result")
 

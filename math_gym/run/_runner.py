@@ -12,20 +12,20 @@ from typing import Any, cast
 import gymnasium as gym
 
 from math_gym import sandbox
-from math_gym.benchmark import declaration
-from math_gym.env import MathEnv
+from math_gym.episode.benchmark import declaration
+from math_gym.episode.boxed_answer import BoxedAnswer
+from math_gym.episode.env import MathEnv
+from math_gym.episode.generated import family_path
+from math_gym.episode.registry import env_id
+from math_gym.episode.splits import GENERATED
 from math_gym.errors import MathGymError, SandboxError
-from math_gym.generated import family_path
 from math_gym.grading import Judge, describe_judge
-from math_gym.records import Episode
-from math_gym.registry import env_id
 from math_gym.run._folder import RunFolder
 from math_gym.run._model import Model
 from math_gym.run._policies import BUILT_IN_POLICIES, Policy, built_in_policy, import_policy, policy_name
 from math_gym.run._rollout import rollout
 from math_gym.run._scores import Scores
-from math_gym.splits import GENERATED
-from math_gym.wrappers import BoxedAnswer
+from math_gym.run.records import Episode
 
 _ENDLESS_LIMIT = 10
 _KNOWN_BY_NAME = "A function is known by its name alone. If it plays differently now, use another folder."

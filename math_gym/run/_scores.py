@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from math_gym import records, registry
-from math_gym.benchmark import Benchmark, declaration
-from math_gym.records import Episode
+from math_gym.episode import registry
+from math_gym.episode.benchmark import Benchmark, declaration
+from math_gym.run import records
 from math_gym.run._statistics import Estimate, estimate, majority, pass_at
+from math_gym.run.records import Episode
 from math_gym.task import Status
 
 _VOTING = (Status.INCORRECT, Status.UNDECIDED)

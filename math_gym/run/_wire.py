@@ -3,9 +3,8 @@
 import json
 from typing import Any
 
-from math_gym.endpoints import Cause, Failure
-from math_gym.records import Message
-from math_gym.wrappers._messages import assistant_message
+from math_gym.episode.messages import Message, assistant_message
+from math_gym.llm._endpoints import Cause, Failure
 
 CUT_OFF = "cut_off"
 """The key of a policy's message that says why it has no end. Nothing in such a message counts."""

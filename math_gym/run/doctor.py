@@ -7,7 +7,8 @@ from functools import partial
 
 import gymnasium as gym
 
-from math_gym import grading, registry, sandbox
+from math_gym import grading, sandbox
+from math_gym.episode import registry
 from math_gym.errors import MathGymError
 from math_gym.task import Status
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from math_gym.errors import WorkspaceLost
-from math_gym.sandbox._guest.protocol import encode
 from math_gym.sandbox._options import TIERS, RayPool, check_options, resolve_executor
 from math_gym.sandbox._types import Executor, Job, Limits, Result, Workspace
-from math_gym.sandbox._worker import Worker
+from math_gym.sandbox.guest.protocol import encode
+from math_gym.sandbox.local._worker import Worker
 
 _COLLECTOR_PATIENCE_SECONDS = 2.0
 
@@ -41,7 +41,7 @@ class _Kind:
     def make_pool(self) -> Pool:
         if self.ray is None:
             return Worker(self.isolation)
-        from math_gym.sandbox._ray_pool import ActorPool
+        from math_gym.sandbox.ray._pool import ActorPool
 
         return ActorPool(self.ray, self.isolation)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from math_gym import DataError, Task, tool_call
 from math_gym.envs.ineqmath import IneqMath
 from math_gym.envs.ineqmath._benchmark import _OPTIONS
-from math_gym.resources import Resources
+from math_gym.episode.resources import Resources
 from support import read_jsonl, shared_data
 
 pytestmark = pytest.mark.filterwarnings("error::math_gym.data.DataWarning")

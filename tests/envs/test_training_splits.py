@@ -6,7 +6,7 @@ import pytest
 from math_gym import DataError
 from math_gym.envs.ineqmath import IneqMath
 from math_gym.envs.principia import PrincipiaBench
-from math_gym.resources import Resources
+from math_gym.episode.resources import Resources
 from support import shared_data
 from support.hub import serve_hub
 

@@ -14,8 +14,8 @@ from pathlib import Path
 import gymnasium as gym
 from gymnasium.envs.registration import load_env_creator
 
-from math_gym import registry
-from math_gym.generated import FIRST_TRAINING_SEED, LEVELS, Family
+from math_gym.episode import registry
+from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family
 
 FULL = os.environ.get("MATH_GYM_TEST_FULL") == "1"
 DIGESTS = Path(__file__).with_name("digests.json")

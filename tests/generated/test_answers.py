@@ -14,7 +14,7 @@ from generated.catalogue import ENTRIES, FULL, held_out, training
 from generated.near_misses import near_misses
 from generated.reading import formulas
 
-from math_gym.generated import LEVELS
+from math_gym.episode.generated import LEVELS
 
 ANSWER_STYLE = [entry for entry in ENTRIES if not entry.takes_code]
 

@@ -11,7 +11,7 @@ from generated import catalogue
 from generated.catalogue import DIGESTS, ENTRIES, FULL, digest
 from generated.samples_page import PAGE, page
 
-from math_gym.generated import FIRST_TRAINING_SEED, LEVELS
+from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS
 
 STORED = json.loads(DIGESTS.read_text())
 

@@ -8,7 +8,7 @@ from generated.catalogue import ENTRIES, FULL, training
 from generated.near_misses import OPTIONS
 from generated.reading import formulas
 
-from math_gym.generated import LEVELS
+from math_gym.episode.generated import LEVELS
 
 RELATIONS = [entry for entry in ENTRIES if entry.is_relation]
 COUNT = 1000 if FULL else 200

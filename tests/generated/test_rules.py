@@ -9,7 +9,7 @@ import pytest
 from generated.catalogue import ENTRIES, FULL, allowance, held_out, sample, training
 from generated.reading import formulas, unsized
 
-from math_gym.generated import LEVELS, Rng
+from math_gym.episode.generated import LEVELS, Rng
 
 SINGLE_ANSWER = [entry for entry in ENTRIES if not entry.is_construction]
 ANSWER_STYLE = [entry for entry in ENTRIES if not entry.takes_code]

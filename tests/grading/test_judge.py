@@ -18,9 +18,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import math_gym
-from math_gym import Judge, MathGymError, endpoints
+from math_gym import Judge, MathGymError
 from math_gym.grading.judge import _panel
 from math_gym.grading.judge._prompt import Prompt
+from math_gym.llm import _endpoints as endpoints
 from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error
 
 KEY = "sk-not-a-real-key"

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from math_gym.envs.horizon import HorizonMath
-from math_gym.resources import Resources
+from math_gym.episode.resources import Resources
 from support import shared_data
 
 

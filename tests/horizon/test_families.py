@@ -11,7 +11,7 @@ import mpmath
 import pytest
 
 from math_gym.envs.horizon import HorizonMath
-from math_gym.generated import LEVELS
+from math_gym.episode.generated import LEVELS
 
 INTEGRALS, SIDON = (each for each in HorizonMath.families if each.name in ("log_integrals", "sidon_subset"))
 mp = mpmath.mp.clone()

@@ -6,8 +6,8 @@ import pytest
 
 from math_gym.envs.horizon import HorizonMath
 from math_gym.envs.horizon._jobs import run_submission
+from math_gym.episode.resources import Resources
 from math_gym.limits import MAX_CODE_BYTES, MAX_RESULT_BYTES
-from math_gym.resources import Resources
 from math_gym.sandbox import Outcome, Result
 from support.horizon import INTEGRAL, SIDON
 

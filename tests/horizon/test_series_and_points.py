@@ -16,7 +16,7 @@ from generated.reading import expression
 
 from math_gym.envs.horizon import HorizonMath
 from math_gym.envs.horizon.validators import Invalid, catalogue
-from math_gym.generated import FIRST_TRAINING_SEED, LEVELS
+from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS
 
 FAMILIES = {family.name: family for family in HorizonMath.families}
 SERIES, POINTS = FAMILIES["rational_series"], FAMILIES["spread_points"]

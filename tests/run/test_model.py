@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from math_gym import MathGymError, Model, endpoints, evaluate, read_scores, tool_call
+from math_gym import MathGymError, Model, evaluate, read_scores, tool_call
+from math_gym.llm import _endpoints as endpoints
 from support import read_jsonl
 from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error
 

@@ -15,9 +15,10 @@ import gymnasium as gym
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from math_gym import read_scores, records, tool_call
+from math_gym import read_scores, tool_call
 from math_gym.errors import MathGymError
-from math_gym.records import Episode
+from math_gym.run import records
+from math_gym.run.records import Episode
 from math_gym.run.report import write_report
 from math_gym.task import Status
 from math_gym.wrappers import RecordEpisodes

@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from math_gym import MathGymError, evaluate, read_scores, records
+from math_gym import MathGymError, evaluate, read_scores
 from math_gym.errors import InfrastructureError
+from math_gym.run import records
 from support import read_jsonl
 from support.endpoint import DROP, STALL, Endpoint, Reply, error
 from support.isolation import eventually

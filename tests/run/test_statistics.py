@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from math_gym import Status
-from math_gym.records import Episode
 from math_gym.run._scores import Scores, differences
 from math_gym.run._statistics import estimate, majority, pass_at
+from math_gym.run.records import Episode
 
 TRIALS = 2000
 

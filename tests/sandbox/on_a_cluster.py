@@ -16,7 +16,7 @@ from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
 import math_gym
 from math_gym.errors import SandboxError, WorkspaceLost
 from math_gym.sandbox import Job, Limits, Outcome, RayPool, calls_by_worker, open_executor, resolve_executor
-from math_gym.sandbox._ray_memory import used_memory
+from math_gym.sandbox.ray._memory import used_memory
 from support.isolation import eventually, is_alive
 from support.ray_sandbox import cluster_of, sandbox_actors
 
@@ -137,7 +137,7 @@ def test_a_full_pool_holds_calls_back_but_opens_and_closes_and_drops_a_frozen_ac
     assert isinstance(command.exception(60), WorkspaceLost)
     assert [job.result(60).value for job in jobs] == [42] * 8
 
-    monkeypatch.setattr("math_gym.sandbox._ray_lease._SILENT_SECONDS", 2)
+    monkeypatch.setattr("math_gym.sandbox.ray._lease._SILENT_SECONDS", 2)
     os.kill(actor, signal.SIGSTOP)
     assert threads.submit(executor.run, DOUBLE).result(100).value == 42
     assert actor not in sandbox_actors()
@@ -146,7 +146,7 @@ def test_a_full_pool_holds_calls_back_but_opens_and_closes_and_drops_a_frozen_ac
 
 
 def test_a_pool_that_fits_nowhere_is_refused_and_leaves_nothing_pending(monkeypatch):
-    monkeypatch.setattr("math_gym.sandbox._ray_pool._START_SECONDS", 1)
+    monkeypatch.setattr("math_gym.sandbox.ray._pool._START_SECONDS", 1)
     with pytest.raises(SandboxError, match="resources"):
         open_executor(RayPool(resources={"absent": 1}), "auto").run(DOUBLE)
     actors = ray._private.state.actors

@@ -21,7 +21,7 @@ def test_shipped_packages_import_relatively_and_show_their_source(executor):
     assert result.outcome is Outcome.ERROR
     assert "ZeroDivisionError" in result.message
     assert "return x / ZERO" in result.output
-    assert "_guest" not in result.output
+    assert "guest" not in result.output
 
 
 def test_the_libraries_work_with_parts_that_are_not_preloaded(run):

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from math_gym.sandbox import Limits, Outcome
-from math_gym.sandbox._guest.protocol import encode
-from math_gym.sandbox._visibility import readable_paths
-from math_gym.sandbox._worker import Worker
+from math_gym.sandbox.guest.protocol import encode
+from math_gym.sandbox.local._visibility import readable_paths
+from math_gym.sandbox.local._worker import Worker
 from support import ROOT
 from support.isolation import eventually
 
@@ -72,7 +72,7 @@ def test_a_readable_folder_is_read_only_and_hides_the_cache_inside_it(tier, tmp_
         (tmp_path / name).write_text("the text")
         (tmp_path / name).chmod(0o666)
     tmp_path.chmod(0o755)
-    monkeypatch.setattr("math_gym.sandbox._worker.readable_paths", lambda: [*readable_paths(), str(tmp_path)])
+    monkeypatch.setattr("math_gym.sandbox.local._worker.readable_paths", lambda: [*readable_paths(), str(tmp_path)])
     worker = Worker(tier, hidden=[str(tmp_path / "cache")], preload=False)
     try:
         key = worker.open_workspace(Limits(), None)

@@ -21,9 +21,9 @@ import pytest
 import math_gym
 from math_gym.errors import WorkspaceLost
 from math_gym.sandbox import Job, Limits, Outcome, RayPool, check_options, open_executor, resolve_executor
-from math_gym.sandbox._clock import Crowd
-from math_gym.sandbox._guest.protocol import encode
-from math_gym.sandbox._worker import Worker
+from math_gym.sandbox.guest.protocol import encode
+from math_gym.sandbox.local._clock import Crowd
+from math_gym.sandbox.local._worker import Worker
 from support import ROOT
 from support.isolation import (
     descendants,
@@ -39,8 +39,8 @@ DOUBLE = Job(modules={"m.py": "def f(x): return 2 * x"}, entry="m:f", argument=2
 # For programs that need no library, and so needn't wait for the preload.
 QUICK_WORKER = """
 from math_gym.sandbox import Limits
-from math_gym.sandbox._guest.protocol import encode
-from math_gym.sandbox._worker import Worker
+from math_gym.sandbox.guest.protocol import encode
+from math_gym.sandbox.local._worker import Worker
 worker = Worker("auto", preload=False)
 key = worker.open_workspace(Limits(), None)
 bash = lambda command: worker.call(key, "bash", encode({"operation": "bash", "command": command})).output
@@ -140,7 +140,7 @@ def test_waiting_for_a_slot_is_not_charged(quick_worker):
 
 def test_busy_calls_are_charged_their_share_and_sleepers_in_full(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr("math_gym.sandbox._clock.time", type("Time", (), {"monotonic": lambda: now[0]}))
+    monkeypatch.setattr("math_gym.sandbox.local._clock.time", type("Time", (), {"monotonic": lambda: now[0]}))
     crowd = Crowd(cpus=1)
     with crowd.clock() as first, crowd.clock() as second, crowd.clock() as sleeper:
         sleeper.busy = False

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from math_gym.sandbox import RayPool
-from math_gym.sandbox._ray_lanes import ActorLost, Lane
+from math_gym.sandbox.ray._lanes import ActorLost, Lane
 from support.isolation import eventually
 
 

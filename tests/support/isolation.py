@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from math_gym.sandbox import probe_tiers
-from math_gym.sandbox._guest import linux, seccomp
+from math_gym.sandbox.guest import linux, seccomp
 
 
 def without_isolation(command):

@@ -8,7 +8,7 @@ import os
 import sys
 from pathlib import Path
 
-from math_gym.sandbox._guest import linux
+from math_gym.sandbox.guest import linux
 
 _USER = 54321
 

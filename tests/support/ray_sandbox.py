@@ -21,7 +21,7 @@ from pathlib import Path
 
 import pytest
 
-from math_gym.sandbox._guest import linux
+from math_gym.sandbox.guest import linux
 
 _ROOT = Path(__file__).resolve().parents[2]
 _INSIDE = "MATH_GYM_TEST_LOOPBACK_ONLY"

@@ -23,9 +23,9 @@ from openreward.api.environments.types import AuthenticationError  # noqa: E402
 from openreward.api.errors import SessionTerminatedError, ToolCallError, ToolFailed  # noqa: E402
 
 import math_gym  # noqa: E402
+from math_gym.episode.registry import env_id  # noqa: E402
+from math_gym.episode.resources import Resources  # noqa: E402
 from math_gym.errors import WorkspaceLost  # noqa: E402
-from math_gym.registry import env_id  # noqa: E402
-from math_gym.resources import Resources  # noqa: E402
 from math_gym.wrappers.openreward import Server  # noqa: E402
 from support import ROOT, SHARED_DATA  # noqa: E402
 from support.isolation import eventually, is_alive  # noqa: E402

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from math_gym import RayPool, tool_call
+from math_gym.episode.resources import Resources
 from math_gym.errors import WorkspaceLost
-from math_gym.resources import Resources
 from support import ROOT
 from support.ray_sandbox import run_with_real_ray, sandbox_actors, with_real_ray
 

@@ -11,7 +11,7 @@ import gymnasium as gym
 import pytest
 
 from math_gym import Judge, SandboxError, tool_call
-from math_gym.resources import Resources
+from math_gym.episode.resources import Resources
 from support import ROOT
 from support.endpoint import Endpoint, error
 

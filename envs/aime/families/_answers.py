@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from math_gym.generated import Rng, Solution
+from math_gym.episode.generated import Rng, Solution
 
 
 def fraction_solution(value: Fraction) -> Solution | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import permutations
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 

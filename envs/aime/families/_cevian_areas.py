@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import permutations
 from math import gcd, prod
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import determinant

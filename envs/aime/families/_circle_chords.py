@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ._answers import ask_for_fraction, fraction_solution
 

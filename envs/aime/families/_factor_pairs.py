@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from math import gcd, isqrt
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import nonzero

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import product
 from math import gcd
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import nonzero

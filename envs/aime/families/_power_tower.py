@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from math import gcd, lcm
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ..._algebra import prime_powers
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, determinant, dot, evaluate, multiply, nonzero, real_roots, solve_linear

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 _MODULI = {
     1: (5, 7, 11, 13, 17, 19, 23, 29, 31, 37),

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations_with_replacement, permutations, product
 from math import factorial, perm, prod
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ._answers import ask_for_fraction, fraction_solution

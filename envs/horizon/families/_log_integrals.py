@@ -11,7 +11,7 @@ from decimal import Context
 from fractions import Fraction
 from functools import cache
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from .._modes import NUMERIC
 

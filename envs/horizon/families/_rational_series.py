@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache
 from math import gcd
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, evaluate, nonzero

@@ -4,7 +4,7 @@ from dataclasses import asdict, astuple, dataclass
 from functools import lru_cache
 from itertools import combinations, product
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from .._modes import RECORD
 from .._records import Record

@@ -8,7 +8,7 @@ from itertools import product
 from math import gcd, lcm, prod
 from operator import mul
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import determinant, prime_powers, solve_linear

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from math_gym.generated import Rng, Solution
+from math_gym.episode.generated import Rng, Solution
 
 from ... import _latex as latex
 

@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement
 from math import gcd
 from typing import Any
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Surd, dot, nonzero, sign, solve_linear

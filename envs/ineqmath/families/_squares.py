@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd, prod
 
-from math_gym.generated import Rng
+from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from ..._algebra import Rational, nonzero, sign

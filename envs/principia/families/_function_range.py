@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import floor, gcd
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, Surd, add, derivative, evaluate, multiply, nonzero, real_roots, sign

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import gcd
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, add, determinant, evaluate, multiply, nonzero, real_roots

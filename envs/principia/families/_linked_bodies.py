@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass
 from fractions import Fraction
 from math import gcd, lcm
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Rational

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 from math import perm
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import nonzero, solve_linear

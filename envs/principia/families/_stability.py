@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import comb, gcd
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, add, evaluate, multiply

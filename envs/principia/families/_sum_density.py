@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import factorial, gcd, prod
 
-from math_gym.generated import Family, Rng, Solution
+from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, add, multiply

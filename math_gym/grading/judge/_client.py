@@ -5,9 +5,9 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-from math_gym.endpoints import Cause, Failure, adapted, client_keywords, failures
 from math_gym.errors import MathGymError
 from math_gym.grading.judge._prompt import Prompt
+from math_gym.llm._endpoints import Cause, Failure, adapted, client_keywords, failures
 
 _MOST_TIMEOUTS = 2
 _TRIAL = Prompt(reference="2", answer="2", question="What is 1 + 1?")

@@ -7,10 +7,10 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
-from math_gym.endpoints import Failure
 from math_gym.errors import JudgeWarning
 from math_gym.grading.judge._client import Client, Options
 from math_gym.grading.judge._prompt import Prompt
+from math_gym.llm._endpoints import Failure
 from math_gym.task import Status, Verdict
 
 _CACHED_VERDICTS = 50_000

@@ -4,11 +4,11 @@ import math
 import os
 from typing import Any
 
-from math_gym.endpoints import checked_key, checked_url
 from math_gym.errors import MathGymError
 from math_gym.grading.judge._client import Options
 from math_gym.grading.judge._panel import shared_panel
 from math_gym.grading.judge._prompt import Prompt
+from math_gym.llm._endpoints import checked_key, checked_url
 from math_gym.task import Verdict
 
 

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from math_gym import records
 from math_gym.errors import MathGymError
+from math_gym.run import records
 from math_gym.run._scores import Score
 from math_gym.run.report import _overview, _page
 from math_gym.run.report._privacy import Redactor

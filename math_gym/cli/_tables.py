@@ -1,0 +1,72 @@
+"""Scores as tables for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.table import Table
+from rich.text import Text
+
+from math_gym.cli._terminal import printable
+from math_gym.run._scores import Score
+from math_gym.run._statistics import Estimate
+from math_gym.task import Status
+
+
+def score_tables(scores: Sequence[Score], title: str, *, breakdown: bool) -> Iterator[Table]:
+    yield _main_table(scores, title)
+    if several := [score for score in scores if len(score.pass_at) > 1 or score.majority is not None]:
+        table = _table("with several samples", "environment", "policy", "pass@k", "majority vote")
+        for score in several:
+            passes = "  ".join(f"@{k}={value:.3f}" for k, value in score.pass_at.items())
+            _add(table, score.name, score.policy, passes, "-" if score.majority is None else f"{score.majority:.3f}")
+        yield table
+    for score in scores if breakdown else ():
+        table = _table(f"{score.name}, {score.policy}", "part", "tasks", "mean", "95% interval")
+        for key, parts in score.breakdown.items():
+            for label, part in parts.items():
+                _add(table, f"{key} {label}", str(part.tasks), *_cells(part))
+            table.add_section()
+        if score.breakdown:
+            yield table
+
+
+def difference_table(differences: Sequence[tuple[Score, Score, Estimate]], title: str) -> Table:
+    table = _table(title, "environment", "policies", "tasks", "difference", "95% interval")
+    for old, new, difference in differences:
+        policies = new.policy if new.policy == old.policy else f"{new.policy} less {old.policy}"
+        _add(table, new.name, policies, str(difference.tasks), *_cells(difference, "+.3f"))
+    return table
+
+
+def _main_table(scores: Sequence[Score], title: str) -> Table:
+    table = _table(title, "environment", "policy", "score", "mean", "95% interval", "statuses")
+    for score in scores:
+        shares = [f"{count / score.episodes:.0%} {status}" for status, count in score.statuses.items()]
+        shares += [f"({score.cut_off} cut off)"] * bool(score.cut_off)
+        _add(table, score.name, score.policy, _points([score]), *_cells(score.mean), "\n".join(shares))
+    if len({score.env for score in scores}) > 1:
+        table.add_section()
+        for policy in sorted({score.policy for score in scores}):
+            _add(table, "all", policy, _points([score for score in scores if score.policy == policy]))
+    return table
+
+
+def _points(scores: Sequence[Score]) -> str:
+    graded = sum(score.episodes - score.statuses.get(Status.UNGRADED, 0) for score in scores)
+    return f"{round(sum(score.total for score in scores), 2):g} of {graded}"
+
+
+def _cells(estimate: Estimate | None, form: str = ".3f") -> tuple[str, str]:
+    if estimate is None:
+        return "-", "-"
+    return f"{estimate.value:{form}}", f"{estimate.low:{form[:-2]}2f} to {estimate.high:{form[:-2]}2f}"
+
+
+def _table(title: str, *columns: str) -> Table:
+    table = Table(title=Text(printable(title)), title_justify="left", box=None, pad_edge=False)
+    for column in columns:
+        table.add_column(column, no_wrap=column not in ("policy", "policies", "part", "pass@k"), overflow="fold")
+    return table
+
+
+def _add(table: Table, *cells: str) -> None:
+    table.add_row(*(Text(printable(cell)) for cell in cells))

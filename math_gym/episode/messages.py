@@ -1,0 +1,68 @@
+"""Between an assistant's chat message and an action, and between a turn's outputs and chat messages."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from math_gym.actions import Marker, ToolSpec, call_action, final_answer
+from math_gym.episode.tools import head_and_tail
+from math_gym.limits import MAX_SHOWN_CHARACTERS
+
+_LEAST_SHOWN = 200
+
+Message = dict[str, Any]
+
+
+def assistant_message(given: Any, turn: int = 0) -> Message:
+    """From text, a dict or a client's object: text as `content`, any `reasoning`, and an id on every call."""
+    if isinstance(given, str):
+        return {"role": "assistant", "content": given}
+    if hasattr(given, "model_dump"):
+        given = given.model_dump()
+    if not isinstance(given, Mapping):
+        raise TypeError(f"An action is the assistant's message or its text, not {type(given).__name__}.")
+    content = given.get("content") or ""
+    if not isinstance(content, str):
+        content = "".join(part["text"] for part in content if part.get("type") == "text")
+    message: Message = {"role": "assistant", "content": content}
+    if reasoning := given.get("reasoning") or given.get("reasoning_content"):
+        message["reasoning"] = str(reasoning)
+    if calls := given.get("tool_calls"):
+        message["tool_calls"] = [_call(call, f"call{turn % 100:02}{place:03}") for place, call in enumerate(calls)]
+    return message
+
+
+def _call(call: Mapping[str, Any], spare_id: str) -> dict[str, Any]:
+    function = call.get("function") or call
+    arguments = function.get("arguments")
+    function = {"name": str(function.get("name") or ""), "arguments": "{}" if arguments is None else arguments}
+    return {"id": call.get("id") or spare_id, "type": "function", "function": function}
+
+
+def message_action(message: Message, specs: Sequence[ToolSpec]) -> str:
+    """With `tool_calls`, the content's own calls don't count, since a server may have left a copy there."""
+    content: str = message["content"]
+    if "tool_calls" not in message:
+        return content
+    actions = [
+        call_action(specs, function["name"], function["arguments"])
+        if isinstance(function["arguments"], Mapping)
+        else f"<tool_call>{json.dumps(function, default=str)}</tool_call>"
+        for function in (call["function"] for call in message["tool_calls"])
+    ]
+    # Kept for BoxedAnswer, which turns to it if every call is broken.
+    answer = final_answer(content)
+    return "\n".join([*actions, rf"\boxed{{{answer.text}}}"] if answer.marker is Marker.BOX else actions)
+
+
+def replies(message: Message, observation: str, outputs: Sequence[str]) -> list[Message]:
+    """What follows the message. Servers insist on an answer to every call."""
+    if "tool_calls" not in message:
+        return [{"role": "user", "content": observation}]
+    calls = message["tool_calls"]
+    texts = [*outputs, *["This call was not run."] * (len(calls) - len(outputs))][: len(calls)]
+    if sum(map(len, texts)) > MAX_SHOWN_CHARACTERS:
+        texts = [head_and_tail(text, max(MAX_SHOWN_CHARACTERS // len(texts), _LEAST_SHOWN)) for text in texts]
+    return [
+        {"role": "tool", "tool_call_id": call["id"], "content": text} for call, text in zip(calls, texts, strict=True)
+    ]

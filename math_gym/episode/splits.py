@@ -1,0 +1,222 @@
+"""A split as an environment uses it: picking one task, and walking through them all."""
+
+import operator
+import os
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from math_gym.episode.benchmark import Benchmark
+from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family, as_family, rebuild
+from math_gym.task import Task, TaskSet
+
+GENERATED = "generated"
+GENERATED_TEST = "generated_test"
+_HELD_OUT_SEEDS = 10
+
+Choice = Mapping[str, Any]
+"""The options of `reset` that pick one task."""
+
+_loaded: dict[tuple[Benchmark, str, str | None], TaskSet] = {}
+_loading = threading.Lock()
+
+
+class Walk(ABC):
+    """An endless, seeded order of tasks. It is a class, since a generator can't be pickled."""
+
+    @abstractmethod
+    def next(self) -> Choice: ...
+
+
+class Split(ABC):
+    name: str
+    tasks: TaskSet | None
+    """None on the endless split."""
+
+    @abstractmethod
+    def walk(self, rng: np.random.Generator) -> Walk: ...
+
+    @abstractmethod
+    def _at(self, index: int) -> Task: ...
+
+    @abstractmethod
+    def _find(self, task_id: str) -> Task | None: ...
+
+    def __init__(self, benchmark: Benchmark, name: str) -> None:
+        self.benchmark = benchmark
+        self.name = name
+
+    def pick(self, choice: Choice) -> Task:
+        if set(choice) not in ({"task_id"}, {"index"}):
+            raise ValueError(f"The options of reset are either 'task_id' or 'index', not {list(choice)}.")
+        ((key, value),) = choice.items()
+        if not isinstance(value, str | int | np.integer) or isinstance(value, bool):
+            raise TypeError(
+                f"{key!r} picks one task, so it can't be {value!r}. Only math_gym's vector env takes lists."
+            )
+        if key == "index":
+            index = operator.index(value)  # type: ignore[arg-type]
+            if index < 0 or (self.tasks is not None and index >= len(self.tasks)):
+                size = "is endless" if self.tasks is None else f"has {len(self.tasks)} tasks"
+                raise ValueError(f"There is no index {index}: split {self.name!r} {size}, counted from 0.")
+            task = self._at(index)
+        elif (found := self._find(str(value))) is not None:
+            task = found
+        else:
+            raise ValueError(f"Split {self.name!r} has no task {value!r}. Its ids look like {self._at(0).id!r}.")
+        return task
+
+
+class _FiniteSplit(Split):
+    tasks: TaskSet
+
+    def __init__(self, benchmark: Benchmark, name: str, tasks: TaskSet) -> None:
+        super().__init__(benchmark, name)
+        if not tasks:
+            raise ValueError(f"Split {name!r} of {type(benchmark).__name__} has no tasks.")
+        self.tasks = tasks
+
+    def walk(self, rng: np.random.Generator) -> Walk:
+        return _Shuffled(len(self.tasks), rng)
+
+    def _at(self, index: int) -> Task:
+        return self.tasks[index]
+
+    def _find(self, task_id: str) -> Task | None:
+        return self.tasks.find(task_id)
+
+
+class _Shuffled(Walk):
+    def __init__(self, size: int, rng: np.random.Generator) -> None:
+        self._rng = rng
+        self._order = rng.permutation(size)
+        self._position = 0
+
+    def next(self) -> Choice:
+        if self._position == len(self._order):
+            self._rng.shuffle(self._order)
+            self._position = 0
+        self._position += 1
+        return {"index": int(self._order[self._position - 1])}
+
+
+class _Generated(Sequence[Task]):
+    """Tasks built on demand, taking the kinds (a family at a level) in turn."""
+
+    def __init__(self, families: list[Family[Any]], levels: list[int], first_seed: int, seeds: int) -> None:
+        self._kinds = [(family, level) for level in levels for family in families]
+        self._first_seed = first_seed
+        self._seeds = seeds
+
+    def __len__(self) -> int:
+        return len(self._kinds) * self._seeds
+
+    def __getitem__(self, index: Any) -> Any:
+        positions = range(len(self))[index]
+        if isinstance(positions, range):
+            return [self[position] for position in positions]
+        seed, kind = divmod(positions, len(self._kinds))
+        family, level = self._kinds[kind]
+        return family.build(level, self._first_seed + seed)[0]
+
+
+class _HeldOutSplit(_FiniteSplit):
+    def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
+        super().__init__(benchmark, GENERATED_TEST, TaskSet(_Generated(served, levels, 0, _HELD_OUT_SEEDS)))
+        self.served = served
+
+    def _find(self, task_id: str) -> Task | None:
+        return rebuild((*self.served, *self.benchmark.families), task_id)
+
+
+class EndlessSplit(Split):
+    tasks = None
+
+    def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
+        super().__init__(benchmark, GENERATED)
+        self.served = served
+        self.levels = levels
+        self.choose_level: Callable[[str, Sequence[int], np.random.Generator], int] = _any_level
+        """Given a family's name and the levels allowed. A curriculum puts its own here."""
+
+    def walk(self, rng: np.random.Generator) -> Walk:
+        return _Drawn(self, rng)
+
+    def _at(self, index: int) -> Task:
+        task: Task = _Generated(self.served, self.levels, FIRST_TRAINING_SEED, index + 1)[index]
+        return task
+
+    def _find(self, task_id: str) -> Task | None:
+        return rebuild((*self.served, *self.benchmark.families), task_id)
+
+
+def _any_level(family: str, levels: Sequence[int], rng: np.random.Generator) -> int:
+    return levels[int(rng.integers(len(levels)))]
+
+
+class _Drawn(Walk):
+    def __init__(self, split: EndlessSplit, rng: np.random.Generator) -> None:
+        self._split = split
+        self._rng = rng
+
+    def next(self) -> Choice:
+        family = self._split.served[int(self._rng.integers(len(self._split.served)))]
+        level = self._split.choose_level(family.name, self._split.levels, self._rng)
+        return {"task_id": family.task_id(level, int(self._rng.integers(FIRST_TRAINING_SEED, 2**63)))}
+
+
+def split_names(benchmark: Benchmark | type[Benchmark]) -> tuple[str, ...]:
+    return benchmark.splits + ((GENERATED, GENERATED_TEST) if benchmark.families else ())
+
+
+def open_split(benchmark: Benchmark, name: str, level: int | Iterable[int] | None, family: object) -> Split:
+    if name not in split_names(benchmark):
+        choices = ", ".join(split_names(benchmark))
+        raise ValueError(f"{type(benchmark).__name__} has no split {name!r}. Choose from: {choices}.")
+    if name in benchmark.splits:
+        if level is not None or family is not None:
+            raise ValueError(f"level= and family= are for generated tasks, not for split {name!r}.")
+        return _FiniteSplit(benchmark, name, _load(benchmark, name))
+    levels = [int(each) for each in _chosen("level", level, list(LEVELS))]
+    return (EndlessSplit if name == GENERATED else _HeldOutSplit)(benchmark, _families(benchmark, family), levels)
+
+
+def _families(benchmark: Benchmark, given: Any) -> list[Family[Any]]:
+    """The benchmark's own by name, and a user's as a class, an instance or `"module:Class"`."""
+    newest = {each.name: each for each in sorted(benchmark.families, key=lambda each: each.version)}
+    names = []
+    for each in newest if given is None else _listed(given):
+        if isinstance(each, str) and ":" not in each:
+            names.append(each)
+            continue
+        family = as_family(each)
+        if type(newest.setdefault(family.name, family)) is not type(family):
+            raise ValueError(f"There is already a family named {family.name!r}, and an id must have one meaning.")
+        names.append(family.name)
+    return [newest[name] for name in _chosen("family", names, list(newest))]
+
+
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _chosen(keyword: str, given: Any, allowed: list[Any]) -> list[Any]:
+    if given is None:
+        return allowed
+    values = _listed(given)
+    if not values or any(value not in allowed for value in values):
+        raise ValueError(f"{keyword} must be one or several of {allowed}, not {given!r}.")
+    return [value for value in allowed if value in values]
+
+
+def _load(benchmark: Benchmark, name: str) -> TaskSet:
+    """One copy for all the environments of a process."""
+    key = (benchmark, name, os.environ.get("MATH_GYM_DATA"))
+    with _loading:
+        if key not in _loaded or _loaded[key].is_stale():
+            tasks = benchmark.load(name)
+            _loaded[key] = tasks if isinstance(tasks, TaskSet) else TaskSet(tasks)
+        return _loaded[key]

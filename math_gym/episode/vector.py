@@ -1,0 +1,185 @@
+"""The vector env. Steps wait on sandboxes and graders, so its environments run on threads."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from math_gym.episode.env import MathEnv
+from math_gym.episode.splits import Choice, Walk
+from math_gym.task import Task
+
+Result = TypeVar("Result")
+Info = dict[str, Any]
+
+
+class MathVectorEnv(VectorEnv[Any, Any, Any]):
+    """Environments stepped together. Make it with `gym.make_vec`, which passes on the keywords of `gym.make`.
+
+    The default autoreset is same-step, since next-step throws a whole generation away after every episode.
+    `env_wrappers` are applied to each environment; `gym.make_vec` keeps `wrappers` for its stock classes.
+    """
+
+    def __init__(
+        self,
+        num_envs: int,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        env_wrappers: Iterable[Callable[[gym.Env[Any, Any]], gym.Env[Any, Any]]] = (),
+        **env_options: Any,
+    ) -> None:
+        if not isinstance(num_envs, int) or num_envs < 1:
+            raise ValueError(f"num_envs must be a positive integer, not {num_envs!r}.")
+        self.num_envs = num_envs
+        self.autoreset_mode = _read_mode(autoreset_mode)
+        self.metadata = {**MathEnv.metadata, "autoreset_mode": self.autoreset_mode}
+        self._threads: ThreadPoolExecutor | None = None
+        self.envs: list[gym.Env[Any, Any]] = []
+        self._first = MathEnv(**env_options)
+        self.envs = [self._first, *(MathEnv(**env_options) for _ in range(num_envs - 1))]
+        for wrapper in env_wrappers:
+            self.envs = [wrapper(env) for env in self.envs]
+        self.single_observation_space = self.envs[0].observation_space
+        self.single_action_space = self.envs[0].action_space
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._walk: Walk | None = None
+        self._given: list[Choice | None] = [None] * num_envs
+        self._observations: list[Any] = [None] * num_envs
+        self._ended = [False] * num_envs
+
+    @property
+    def tasks(self) -> Sequence[Task]:
+        return self._first.tasks
+
+    @property
+    def tool_schemas(self) -> list[dict[str, Any]]:
+        return self._first.tool_schemas
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[tuple[Any, ...], Info]:
+        """`options` may hold `task_id` or `index`, for all slots or as a list (None walks), and `reset_mask`."""
+        options = dict(options or {})
+        slots = self._masked_slots(options.pop("reset_mask", None))
+        given = self._choices(options)
+        seeds = self._seeds(seed)
+        if seed is not None or self._walk is None:
+            super().reset(seed=seeds[0])
+            entropy = self.np_random.integers(2**63) if seed is None else [each or 0 for each in seeds]
+            self._walk = self._first.split.walk(np.random.default_rng(entropy))
+        for slot in slots:
+            self._given[slot] = given[slot]
+        infos: Info = {}
+        for slot, info in self._begin_episodes(slots, seeds).items():
+            infos = self._add_info(infos, info, slot)
+        return tuple(self._observations), infos
+
+    def step(self, actions: Sequence[Any]) -> tuple[tuple[Any, ...], NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+        if isinstance(actions, str) or len(actions) != self.num_envs:
+            got = "one string" if isinstance(actions, str) else len(actions)
+            raise ValueError(f"step takes a sequence of {self.num_envs} actions, not {got}.")
+        if self._walk is None:
+            raise gym.error.ResetNeeded("No episode is running. Call reset() first.")
+        to_restart = [slot for slot, ended in enumerate(self._ended) if ended]
+        if to_restart and self.autoreset_mode is AutoresetMode.DISABLED:
+            raise gym.error.ResetNeeded(f"Slots {to_restart} have ended. Call reset(options={{'reset_mask': mask}}).")
+        running = [slot for slot, ended in enumerate(self._ended) if not ended]
+        steps = self._concurrently(lambda slot: self.envs[slot].step(actions[slot]), running)
+
+        rewards = np.zeros(self.num_envs)
+        terminated = np.zeros(self.num_envs, dtype=bool)
+        truncated = np.zeros(self.num_envs, dtype=bool)
+        infos: Info = {}
+        for slot, step in steps.items():
+            self._observations[slot], rewards[slot], terminated[slot], truncated[slot], info = step
+            self._ended[slot] = bool(terminated[slot] or truncated[slot])
+            if self._ended[slot] and self.autoreset_mode is AutoresetMode.SAME_STEP:
+                to_restart.append(slot)
+                info = {"final_obs": self._observations[slot], "final_info": info}
+            infos = self._add_info(infos, info, slot)
+        for slot, info in self._begin_episodes(to_restart, [None] * self.num_envs).items():
+            infos = self._add_info(infos, info, slot)
+        return tuple(self._observations), rewards, terminated, truncated, infos
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Each environment's attribute of that name, called if it is a method."""
+        values = [env.get_wrapper_attr(name) for env in self.envs]
+        return tuple(value(*args, **kwargs) if callable(value) else value for value in values)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        # A constructor that raised may have left these unset.
+        for env in getattr(self, "envs", ()):
+            env.close()
+        if (threads := getattr(self, "_threads", None)) is not None:
+            threads.shutdown(wait=False, cancel_futures=True)
+            self._threads = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_threads": None}
+
+    def _begin_episodes(self, slots: list[int], seeds: Sequence[int | None]) -> dict[int, Info]:
+        assert self._walk is not None
+        # Drawn here, in slot order, so that a seed gives the same tasks whichever thread runs first.
+        choices = {slot: dict(self._given[slot] or self._walk.next()) for slot in slots}
+        resets = self._concurrently(lambda slot: self.envs[slot].reset(seed=seeds[slot], options=choices[slot]), slots)
+        for slot, (observation, _) in resets.items():
+            self._observations[slot] = observation
+            self._ended[slot] = False
+        return {slot: info for slot, (_, info) in resets.items()}
+
+    def _concurrently(self, function: Callable[[int], Result], slots: list[int]) -> dict[int, Result]:
+        if len(slots) <= 1:
+            return {slot: function(slot) for slot in slots}
+        if self._threads is None:
+            self._threads = ThreadPoolExecutor(self.num_envs, thread_name_prefix="math_gym-vector")
+        futures = {slot: self._threads.submit(function, slot) for slot in slots}
+        wait(futures.values())  # an error is raised only when no slot is still running
+        return {slot: future.result() for slot, future in futures.items()}
+
+    def _masked_slots(self, mask: Any) -> list[int]:
+        if mask is None:
+            return list(range(self.num_envs))
+        mask = np.asarray(mask)
+        if mask.dtype != bool or mask.shape != (self.num_envs,):
+            raise ValueError(f"reset_mask must hold {self.num_envs} booleans, not {mask!r}.")
+        if self._walk is None and not mask.all():
+            raise gym.error.ResetNeeded("The first reset must start every slot.")
+        return [int(slot) for slot in np.flatnonzero(mask)]
+
+    def _choices(self, options: Mapping[str, Any]) -> list[Choice | None]:
+        choices: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for key, value in options.items():
+            values = (
+                list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value] * len(choices)
+            )
+            if len(values) != self.num_envs:
+                raise ValueError(f"options[{key!r}] must have {self.num_envs} entries, not {len(values)}.")
+            for choice, each in zip(choices, values, strict=True):
+                if each is not None:
+                    choice[key] = each
+        return [choice or None for choice in choices]
+
+    def _seeds(self, seed: int | Sequence[int] | None) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if not isinstance(seed, Sequence):
+            return [int(seed) + slot for slot in range(self.num_envs)]
+        if len(seed) != self.num_envs:
+            raise ValueError(f"seed must be an integer or {self.num_envs} of them, not {len(seed)}.")
+        return seed
+
+
+def _read_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    for known in AutoresetMode:
+        if mode is known or mode in (known.value, known.name, known.name.lower()):
+            return known
+    raise ValueError(f"autoreset_mode must be one of {[known.value for known in AutoresetMode]}, not {mode!r}.")

@@ -1,0 +1,200 @@
+"""The run folder: `run.json`, and `episodes.jsonl` with a line appended as each episode ends."""
+
+import dataclasses
+import json
+import os
+import platform
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock
+
+import math_gym
+from math_gym.episode.messages import Message
+from math_gym.errors import MathGymError
+from math_gym.task import Status, Task
+
+FORMAT = 1
+RUN_FILE = "run.json"
+EPISODES_FILE = "episodes.jsonl"
+GROUPS = ("exam", "source", "type", "level", "family")
+"""The keys of a task's metadata by which scores are broken down."""
+_PACKAGES = ("gymnasium", "math-verify", "mpmath", "numpy", "ray", "scipy", "sympy")
+_TYPES: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(("env", "task_id", "policy", "status", "reason", "answer"), str),
+    "sample": int,
+    "reward": (int, float),
+    "messages": list,
+    "groups": dict,
+    "cut_off": bool,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Episode:
+    """One finished episode: a line of `episodes.jsonl`."""
+
+    env: str
+    task_id: str
+    sample: int = 0
+    policy: str
+    reward: float
+    status: Status
+    reason: str
+    answer: str
+    groups: dict[str, str] = field(default_factory=dict)
+    cut_off: bool = False
+    """Whether it ended because the model ran out of tokens."""
+    messages: list[Message]
+
+    def line(self) -> bytes:
+        # ASCII JSON, since a model's text may hold lone surrogates, which UTF-8 can't.
+        return json.dumps(vars(self), default=str).encode() + b"\n"
+
+
+_REQUIRED = [
+    each.name for each in dataclasses.fields(Episode) if each.default is each.default_factory is dataclasses.MISSING
+]
+
+
+def groups_of(task: Task) -> dict[str, str]:
+    return {key: str(task.metadata[key]) for key in GROUPS if task.metadata.get(key) is not None}
+
+
+def ending(status: str) -> Status:
+    """The status to record. An episode is still pending if a wrapper, such as TimeLimit, cut it short."""
+    return Status.UNANSWERED if status == Status.PENDING else Status(status)
+
+
+def lock(folder: Path) -> BaseFileLock:
+    """Whoever writes holds it. The system releases it when a process dies."""
+    if folder.exists() and not folder.is_dir():
+        raise MathGymError(f"{folder} is a file, and a run needs a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / ".lock", thread_local=False)
+
+
+def read_description(folder: Path) -> dict[str, Any]:
+    path = folder / RUN_FILE
+    if not path.is_file():
+        inside = sorted(folder.glob(f"*/{RUN_FILE}"))
+        hint = f" Name one inside it, as {inside[0].parent}." if inside else ""
+        raise MathGymError(f"{folder} is not a run folder: it has no {RUN_FILE}.{hint}")
+    try:
+        description: dict[str, Any] = json.loads(path.read_bytes())
+        stored = description["format"]
+    except (ValueError, LookupError, TypeError) as error:
+        raise MathGymError(f"{path} is damaged: {error!r}.") from error
+    if stored != FORMAT:
+        raise MathGymError(f"{path} has format {stored!r}, and this release reads format {FORMAT}. Upgrade math_gym.")
+    return description
+
+
+def describe(folder: Path, description: Mapping[str, Any]) -> None:
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    record = {"format": FORMAT, "started": started, **description, "versions": _versions()}
+    write_whole(folder / RUN_FILE, [json.dumps(record, indent=2, default=str).encode(), b"\n"])
+
+
+def begin(folder: Path, description: Mapping[str, Any], free: Collection[str] = ()) -> None:
+    """Write `run.json`, or check that the one there has the same settings, but for the `free` ones, and data."""
+    description = json.loads(json.dumps(description, default=str))
+    episodes = folder / EPISODES_FILE
+    if not (episodes.exists() and episodes.stat().st_size) and not _is_recording(folder):
+        describe(folder, description)
+        episodes.touch()
+        return
+    stored = read_description(folder)
+    differences = [
+        *_differences(stored.get("settings", {}), description["settings"], "", free),
+        *_differences(stored.get("fingerprints", {}), description["fingerprints"], "the data of ", ()),
+    ]
+    if differences:
+        raise MathGymError(f"{folder} holds a run with other settings: {'; '.join(differences)}. Use another folder.")
+
+
+def read_episodes(folder: Path, start: int = 0) -> Iterator[tuple[Episode, int]]:
+    """Each episode from the byte `start` on, with the byte after it. A torn last line is passed over."""
+    path = folder / EPISODES_FILE
+    with path.open("rb") as file:
+        file.seek(start)
+        for number, line in enumerate(file, start=1):
+            start += len(line)
+            if not line.strip():
+                continue
+            try:
+                yield _episode(json.loads(line.decode("utf-8-sig"))), start
+            except (ValueError, RecursionError) as error:
+                if not line.endswith(b"\n"):
+                    return
+                raise MathGymError(f"Line {number} of {path} is damaged: {error}. Mend or remove it.") from error
+
+
+def append(folder: Path, lines: bytes, after: int) -> int:
+    """Add lines after the last whole one, which ends at the byte `after`. Returns where they end."""
+    with (folder / EPISODES_FILE).open("r+b") as file:
+        if file.seek(0, os.SEEK_END) > after:
+            file.truncate(after)
+        file.seek(max(after - 1, 0))
+        if after and file.read(1) != b"\n":
+            file.write(b"\n")
+        file.write(lines)
+        return file.tell()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write. It replaces the file once it is whole, or not at all."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, parts: Iterable[bytes]) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.writelines(parts)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any], label: str, free: Collection[str]) -> Iterator[str]:
+    for key in dict.fromkeys([*old, *new]):
+        if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
+            yield from _differences(old[key], new[key], f"{label}{key}.", free)
+        elif key not in free and old.get(key) != new.get(key):
+            yield f"{label}{key} was {old.get(key)!r}, and is now {new.get(key)!r}"
+
+
+def _is_recording(folder: Path) -> bool:
+    """A recording's writers hold the lock only line by line, so an empty one may still be in use."""
+    return (folder / RUN_FILE).exists() and bool(read_description(folder).get("settings", {}).get("recorded"))
+
+
+def _episode(row: object) -> Episode:
+    if not isinstance(row, dict):
+        raise ValueError("it is not a JSON object")
+    if missing := [name for name in _REQUIRED if name not in row]:
+        raise ValueError(f"it has no {missing[0]!r}")
+    known = {name: row[name] for name in _TYPES if name in row}
+    if wrong := [name for name, value in known.items() if not isinstance(value, _TYPES[name])]:
+        raise ValueError(f"its {wrong[0]!r} has the wrong type")
+    known["status"] = Status(known["status"])
+    return Episode(**known)
+
+
+def _versions() -> dict[str, str | None]:
+    versions: dict[str, str | None] = {"math-gym": math_gym.__version__, "python": platform.python_version()}
+    for package in _PACKAGES:
+        try:
+            versions[package] = version(package)
+        except PackageNotFoundError:
+            versions[package] = None
+    return versions

@@ -1,0 +1,242 @@
+"""The host's handle on one sandbox: it starts workers, sends them requests, and keeps the deadline."""
+
+import contextlib
+import io
+import select
+import socket
+import time
+
+from math_gym.limits import MAX_RESULT_BYTES, MIB
+from math_gym.sandbox._types import Outcome, Result
+from math_gym.sandbox.guest.processes import wait_readable
+from math_gym.sandbox.guest.protocol import (
+    REPORT_LOAD,
+    START_WORKER,
+    WAKE,
+    Excerpt,
+    Inbox,
+    Message,
+    Settings,
+    describe_exit,
+    encode,
+    send,
+)
+from math_gym.sandbox.local import _descriptors
+from math_gym.sandbox.local._clock import Clock
+from math_gym.sandbox.local._replies import read_reply
+
+_SET_UP_SECONDS = 120.0
+_TEAR_DOWN_SECONDS = 10.0
+_TICK_SECONDS = 0.1
+_AWAKE_SECONDS = 0.5
+_STOP = encode({"operation": "stop"})
+_ENVELOPE_BYTES = 64
+
+
+class SetUpFailed(OSError):
+    """The system refused a step of building the sandbox. No model code has run in the worker."""
+
+
+class Sandbox:
+    """For one thread at a time, but for `hang_up`. Methods raise `OSError` if the supervisor is gone."""
+
+    def __init__(self, control: socket.socket, settings: Settings) -> None:
+        self._control = control
+        self._events = Inbox(control)
+        self._settings = settings
+        self._worker: tuple[socket.socket, io.FileIO] | None = None
+        self._has_seed = False
+        self._awake_until = time.monotonic() + _AWAKE_SECONDS
+        self.seed: str | None = None
+        """Told to each worker with its first request."""
+        control.settimeout(_SET_UP_SECONDS)
+
+    def build(self) -> None:
+        with contextlib.suppress(ConnectionError):  # a refusal may be waiting to be read
+            send(self._control, vars(self._settings))
+        _receive(self._events)
+
+    @property
+    def has_worker(self) -> bool:
+        return self._worker is not None
+
+    def start_worker(self) -> None:
+        """End every process in the sandbox, and start a worker. Files stay."""
+        self._drop_worker()
+        channel, far_channel = _descriptors.socket_pair()
+        output, far_output = _descriptors.pipe()
+        self._worker, self._has_seed = (channel, output), False
+        try:
+            with far_channel, far_output:
+                socket.send_fds(self._control, [START_WORKER], [far_channel.fileno(), far_output.fileno()])
+            while _receive(self._events)["event"] != "started":
+                pass
+            channel.settimeout(_SET_UP_SECONDS)
+            _receive(Inbox(channel))
+            channel.setblocking(False)
+        except BaseException:
+            self._drop_worker()
+            raise
+
+    def is_untouched(self) -> bool:
+        """Whether its supervisor and its worker still wait as they were made."""
+        return not (self._events.has_message or wait_readable([self._control.fileno()], 0))
+
+    def check_worker(self) -> Result | None:
+        """How the worker ended, if it has since the last call."""
+        while self._events.has_message or wait_readable([self._control.fileno()], 0):
+            if (event := _receive(self._events))["event"] == "ended":
+                self._drop_worker()
+                return self._ending(event, "")
+        return None
+
+    def call(self, request: bytes, clock: Clock, *, seconds: float, grace: float = 0.0, listen: bool = True) -> Result:
+        """One request and its reply.
+
+        After `seconds` the worker is asked to stop, and after `grace` more it is given up. `listen` collects output.
+        """
+        assert self._worker is not None
+        if not self._has_seed:
+            request, self._has_seed = encode({"seed": self.seed}) + request, True
+        usable = False
+        try:
+            self._wake()
+            result, usable = self._exchange(_Exchange(*self._worker, request, listen), clock, seconds, grace)
+            return result
+        finally:
+            if not usable:
+                self._drop_worker()
+
+    def hang_up(self) -> None:
+        _descriptors.hang_up(self._control)
+
+    def close(self) -> None:
+        """Returns when the sandbox's processes are gone."""
+        self.hang_up()
+        with contextlib.suppress(OSError):
+            self._control.settimeout(_TEAR_DOWN_SECONDS)
+            while self._control.recv(4096):
+                pass
+        self._control.close()
+        self._drop_worker()
+
+    def _wake(self) -> None:
+        """An idle supervisor checks the limits less often."""
+        if time.monotonic() > self._awake_until:
+            self._control.sendall(WAKE)
+            self._awake_until = time.monotonic() + _AWAKE_SECONDS
+
+    def _exchange(self, exchange: "_Exchange", clock: Clock, seconds: float, grace: float) -> tuple[Result, bool]:
+        asked_to_stop = False
+        next_load_report = time.monotonic() + _TICK_SECONDS
+        while True:
+            remaining = seconds + (grace if asked_to_stop else 0) - clock.read()
+            wait = 0.0 if self._events.has_message else min(max(remaining, 0.001), _TICK_SECONDS)
+            has_event = exchange.advance(wait, self._control.fileno()) or self._events.has_message
+            if exchange.line is not None:
+                return read_reply(exchange.line, exchange.output())
+            if exchange.received > MAX_RESULT_BYTES + _ENVELOPE_BYTES:
+                message = f"The result is over the limit of {MAX_RESULT_BYTES // MIB} MiB."
+                return Result(Outcome.LIMIT, output=exchange.output(), message=message), False
+            if has_event and not exchange.has_unread_reply():
+                event = _receive(self._events)
+                if event["event"] == "ended":
+                    return self._ending(event, exchange.output()), False
+                clock.busy = event["busy"]
+            if remaining <= 0:
+                if asked_to_stop or not grace:
+                    return Result(Outcome.LIMIT, output=exchange.output(), message=self._settings.over("time")), False
+                exchange.queue(_STOP)
+                asked_to_stop = True
+            self._wake()
+            if clock.crowded and time.monotonic() >= next_load_report:
+                self._control.sendall(REPORT_LOAD)
+                next_load_report = time.monotonic() + _TICK_SECONDS
+
+    def _ending(self, event: Message, output: str) -> Result:
+        if "limit" in event:
+            return Result(Outcome.LIMIT, output=output, message=self._settings.over(event["limit"]))
+        who = "The code" if self._settings.role == "job" else "The process that runs the tools"
+        return Result(Outcome.CRASHED, output=output, message=f"{who} {describe_exit(event['code'])}, with no result.")
+
+    def _drop_worker(self) -> None:
+        worker, self._worker = self._worker, None
+        for end in worker or ():
+            end.close()
+
+
+def _receive(inbox: Inbox) -> Message:
+    try:
+        event = inbox.receive()
+    except EOFError:
+        raise ConnectionError("the sandbox's supervisor is gone") from None
+    if event["event"] == "failed":
+        raise SetUpFailed(event["reason"])
+    return event
+
+
+class _Exchange:
+    """The bytes of one call, moved without ever blocking on the worker."""
+
+    def __init__(self, channel: socket.socket, pipe: io.FileIO, request: bytes, listen: bool) -> None:
+        self.line: bytearray | None = None
+        self._channel = channel
+        self._pipe = pipe
+        self._unsent = memoryview(request)
+        self._reply = bytearray()
+        self._excerpt = Excerpt()
+        self._channel_open = True
+        self._listening = listen
+
+    @property
+    def received(self) -> int:
+        return len(self._reply)
+
+    def queue(self, message: bytes) -> None:
+        self._unsent = memoryview(bytes(self._unsent) + message)
+
+    def advance(self, seconds: float, other_fd: int) -> bool:
+        """Wait until something can move, and move it. Returns whether `other_fd` is readable."""
+        poller = select.poll()
+        poller.register(other_fd, select.POLLIN)
+        if self._channel_open:
+            poller.register(self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0))
+        if self._listening:
+            poller.register(self._pipe, select.POLLIN)
+        ready = dict(poller.poll(seconds * 1000))
+        if self._pipe.fileno() in ready:
+            self._read_output()
+        if self._channel.fileno() in ready:
+            self._use_channel()
+        return other_fd in ready
+
+    def has_unread_reply(self) -> bool:
+        return self._channel_open and bool(wait_readable([self._channel.fileno()], 0))
+
+    def output(self) -> str:
+        self._read_output()  # once: it empties the pipe, and a background job may write for ever
+        return self._excerpt.text()
+
+    def _read_output(self) -> None:
+        if self._listening and (chunk := self._pipe.read(MIB)) is not None:
+            self._excerpt.add(chunk)
+            self._listening = bool(chunk)
+
+    def _use_channel(self) -> None:
+        if self._unsent:
+            with contextlib.suppress(BlockingIOError):
+                try:
+                    self._unsent = self._unsent[self._channel.send(self._unsent) :]
+                except ConnectionError:
+                    self._unsent = memoryview(b"")
+        try:
+            chunk = self._channel.recv(MIB)
+        except BlockingIOError:
+            return
+        except ConnectionError:
+            chunk = b""
+        self._channel_open = bool(chunk)
+        head, newline, _ = chunk.partition(b"\n")
+        self._reply += head
+        if newline and len(self._reply) <= MAX_RESULT_BYTES + _ENVELOPE_BYTES:
+            self.line = self._reply

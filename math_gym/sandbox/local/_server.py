@@ -1,0 +1,94 @@
+"""The host's handle on a fork server."""
+
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from math_gym.errors import SandboxError
+from math_gym.sandbox.guest.processes import wait_readable
+from math_gym.sandbox.guest.protocol import TIER_NAME_BYTES
+from math_gym.sandbox.local import _descriptors
+from math_gym.sandbox.local._visibility import server_environment
+
+_BOOT = Path(__file__).resolve().parents[1] / "guest" / "boot.py"
+_START_SECONDS = 300.0
+_STOP_SECONDS = 10.0
+
+
+class ForkServer:
+    """Starts on first use, and again if it has died. Sandboxes don't need it once they are forked."""
+
+    def __init__(self, *, preload: bool = True) -> None:
+        self._preload = preload
+        self._lock = threading.Lock()
+        self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._stopped = False
+
+    def fork(self, tier: str) -> socket.socket:
+        """The control socket of a new sandbox."""
+        with self._lock:
+            if self._stopped:
+                raise ConnectionError("the pool was closed")
+            if self._running is None or self._running[0].poll() is not None:
+                self._end()
+                self._running = self._start()
+            control, far_end = _descriptors.socket_pair()
+            with far_end:
+                try:
+                    socket.send_fds(self._running[1], [tier.encode().ljust(TIER_NAME_BYTES)], [far_end.fileno()])
+                except OSError:
+                    control.close()
+                    self._end()  # a dying server closes its socket well before it can be reaped
+                    raise
+            return control
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            self._end()
+
+    def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
+        """By exec: a fork would carry this process's reference answers and tokens in its heap."""
+        _descriptors.raise_limit()
+        link, far_end = _descriptors.socket_pair()
+        with tempfile.TemporaryFile() as errors:
+            with far_end:
+                process = subprocess.Popen(
+                    [sys.executable, "-P", str(_BOOT), str(far_end.fileno()), *(["preload"] if self._preload else [])],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=errors,
+                    pass_fds=[far_end.fileno()],
+                    cwd="/",
+                    env=server_environment(),
+                    start_new_session=True,
+                )
+            ready = False
+            try:
+                ready = bool(wait_readable([link.fileno()], _START_SECONDS) and link.recv(1))
+            finally:
+                if not ready:
+                    link.close()
+                    process.kill()
+                    process.wait()
+            if ready:
+                return process, link
+            errors.seek(0)
+            if complaint := errors.read().decode(errors="replace").strip():
+                raise SandboxError(f"The sandbox's fork server did not start:\n{complaint[-2000:]}")
+            raise ConnectionError("the fork server was killed, or hung, as it started")
+
+    def _end(self) -> None:
+        if self._running is None:
+            return
+        (process, link), self._running = self._running, None
+        _descriptors.hang_up(link)
+        link.close()
+        try:
+            process.wait(_STOP_SECONDS if self._stopped else 0)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()

@@ -1,0 +1,87 @@
+"""Numbers as actions. Each becomes text, which goes through the same parser and grader as a language model's."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from math_gym.episode.core import core_of
+from math_gym.episode.env import MathEnv
+from math_gym.wrappers.rllib._tokenizer import Tokenizer, positive
+
+
+class DiscreteActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructorArgs):
+    """A choice among `answers`, each submitted with the benchmark's own tools, and then `actions`, sent as they are.
+
+    `texts` holds the action that each choice stands for.
+    """
+
+    def __init__(self, env: gym.Env[Any, str], answers: Iterable[str | int] = (), actions: Iterable[str] = ()) -> None:
+        written = [str(answer) for answer in _listed("answers", answers, (str, int, np.integer))]
+        actions = _listed("actions", actions, (str,))
+        gym.utils.RecordConstructorArgs.__init__(self, answers=written, actions=actions)
+        benchmark = _text_core(env, "DiscreteActions").benchmark
+        gym.ActionWrapper.__init__(self, env)
+        self.texts = (*map(benchmark.submit_action, written), *actions)
+        if not self.texts:
+            raise ValueError("There is nothing to choose from: give answers, actions or both.")
+        self.action_space = gym.spaces.Discrete(len(self.texts))
+
+    def action(self, action: Any) -> str:
+        if action not in self.action_space:
+            raise ValueError(f"An action is an integer from 0 to {len(self.texts) - 1}, not {action!r}.")
+        return self.texts[int(action)]
+
+
+class TokenActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructorArgs):
+    """Up to `length` tokens, each given by its position in `vocabulary`. The value `stop` ends the text early.
+
+    The decoded text is submitted as the answer. With `submit=False` it is the whole action, tool calls and all.
+    """
+
+    def __init__(
+        self,
+        env: gym.Env[Any, str],
+        tokenizer: Any = None,
+        *,
+        length: int = 16,
+        vocabulary: Iterable[int] | None = None,
+        submit: bool = True,
+    ) -> None:
+        vocabulary = None if vocabulary is None else list(vocabulary)
+        gym.utils.RecordConstructorArgs.__init__(
+            self, tokenizer=tokenizer, length=length, vocabulary=vocabulary, submit=submit, _disable_deepcopy=True
+        )
+        self._benchmark = _text_core(env, "TokenActions").benchmark
+        gym.ActionWrapper.__init__(self, env)
+        self._tokenizer = Tokenizer(tokenizer)
+        self._submit = submit
+        self.vocabulary = self._tokenizer.vocabulary(vocabulary)
+        self.stop = len(self.vocabulary)
+        self.action_space = gym.spaces.MultiDiscrete([self.stop + 1] * positive("length", length))
+
+    def action(self, action: Any) -> str:
+        if np.asarray(action) not in self.action_space:
+            raise ValueError(f"An action has shape {self.action_space.shape}, from 0 to {self.stop}, not {action!r}.")
+        positions = takewhile(lambda position: position != self.stop, action)
+        text = self._tokenizer.decode([self.vocabulary[position] for position in positions])
+        return self._benchmark.submit_action(text) if self._submit else text
+
+
+def _text_core(env: gym.Env[Any, str], wrapper: str) -> MathEnv:
+    core = core_of(env, wrapper)
+    if not isinstance(env.action_space, gym.spaces.Text):
+        raise TypeError(f"{wrapper} needs an env with text actions, not {env.action_space}.")
+    return core
+
+
+def _listed(name: str, given: Iterable[Any], kinds: tuple[type, ...]) -> list[Any]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise TypeError(f"{name} must be a list, not {given!r}.")
+    items = list(given)
+    for item in items:
+        if not isinstance(item, kinds):
+            raise TypeError(f"{name} can't hold {item!r}. Write it as a string.")
+    return items
