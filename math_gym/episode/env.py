@@ -1,8 +1,8 @@
 """The one environment class. A `Benchmark` gives it tasks, a prompt, tools and a grader."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
 
 import gymnasium as gym
 import numpy as np
@@ -10,17 +10,15 @@ from gymnasium.envs.registration import load_env_creator
 
 from math_gym.actions import BadCall, ToolCall, parse_action
 from math_gym.episode.benchmark import Benchmark
-from math_gym.episode.generated import Family
 from math_gym.episode.prompt import how_to_call, instructions
 from math_gym.episode.registry import id_of
 from math_gym.episode.resources import Resources
+from math_gym.episode.settings import Keywords, Settings
 from math_gym.episode.spaces import UnicodeText
 from math_gym.episode.splits import Choice, Walk, open_split
 from math_gym.episode.tools import OPTIONAL_TOOLS, Tool, head_and_tail
 from math_gym.errors import InfrastructureError
-from math_gym.grading import Judge
 from math_gym.limits import MAX_ACTION_BYTES, MAX_CALLS_PER_ACTION, MAX_OBSERVATION_CHARACTERS, exceeds_bytes
-from math_gym.sandbox import RayPool
 from math_gym.task import Status, Task, Verdict
 
 _TURNS_WITH_TOOLS = 32
@@ -34,36 +32,17 @@ class MathEnv(gym.Env[str, str]):
 
     metadata = {"render_modes": []}  # noqa: RUF012
 
-    def __init__(
-        self,
-        benchmark: str,
-        *,
-        split: str = "test",
-        level: int | Iterable[int] | None = None,
-        family: str | Family[Any] | Iterable[str | Family[Any]] | None = None,
-        tools: str | Iterable[str] | None = None,
-        max_turns: int | None = None,
-        timeout: float | None = None,
-        memory_mb: int = 2048,
-        executor: str | RayPool = "auto",
-        isolation: str = "auto",
-        grader: str = "auto",
-        judge: Judge | str | None = None,
-        render_mode: None = None,
-        **benchmark_options: Any,
-    ) -> None:
+    def __init__(self, benchmark: str, *, render_mode: None = None, **keywords: Unpack[Keywords]) -> None:
         if render_mode is not None:
             raise ValueError(f"Observations are text, so render_mode must be None, not {render_mode!r}.")
-        if max_turns is not None and (not isinstance(max_turns, int) or max_turns < 1):
-            raise ValueError(f"max_turns must be a positive integer, not {max_turns!r}.")
-        self.benchmark = _declare(benchmark, benchmark_options)
-        self._resources = Resources(
-            timeout=timeout, memory_mb=memory_mb, executor=executor, isolation=isolation, grader=grader, judge=judge
-        )
-        self._added_tools = _check_tool_names(tools)
+        self.settings = settings = Settings.of(keywords)
+        self.benchmark = _declare(benchmark, settings.benchmark_options)
+        self._resources = Resources(settings)
+        if unknown := [name for name in settings.tools if name not in OPTIONAL_TOOLS]:
+            raise ValueError(f"{unknown[0]!r} is not among the tools that can be added: {', '.join(OPTIONAL_TOOLS)}.")
         self.tool_specs = (self.benchmark.submit_tool, *(tool.spec for tool in self._tools.values()))
-        self.max_turns = max_turns or (_TURNS_WITH_TOOLS if self._tools else 1)
-        self.split = open_split(self.benchmark, split, level, family)
+        self.max_turns = settings.max_turns or (_TURNS_WITH_TOOLS if self._tools else 1)
+        self.split = open_split(self.benchmark, settings.split, settings.level, settings.family)
         self.observation_space = UnicodeText(MAX_OBSERVATION_CHARACTERS)
         self.action_space = UnicodeText(MAX_ACTION_BYTES)
         self._walk: Walk | None = None
@@ -154,7 +133,7 @@ class MathEnv(gym.Env[str, str]):
     @property
     def _tools(self) -> dict[str, Tool]:
         # Looked up on each use, since a tool holds a function that may not pickle.
-        tools = (*self.benchmark.tools, *(OPTIONAL_TOOLS[name] for name in self._added_tools))
+        tools = (*self.benchmark.tools, *(OPTIONAL_TOOLS[name] for name in self.settings.tools))
         return {tool.spec.name: tool for tool in tools}
 
     def _next_in_walk(self) -> Choice:
@@ -219,18 +198,10 @@ class _Turn:
     submission: str = ""
 
 
-def _declare(entry_point: str, options: dict[str, Any]) -> Benchmark:
+def _declare(entry_point: str, options: Mapping[str, Any]) -> Benchmark:
     declaration: Any = load_env_creator(entry_point)
     if not (isinstance(declaration, type) and issubclass(declaration, Benchmark)):
         raise TypeError(f"{entry_point} is not a subclass of math_gym.Benchmark.")
     if unknown := sorted(set(options) - {field.name for field in dataclasses.fields(declaration)}):
         raise TypeError(f"{declaration.__name__} takes no keyword {unknown[0]!r}.")
     return declaration(**options)
-
-
-def _check_tool_names(tools: str | Iterable[str] | None) -> tuple[str, ...]:
-    names = (tools,) if isinstance(tools, str) else tuple(tools or ())
-    for name in names:
-        if name not in OPTIONAL_TOOLS:
-            raise ValueError(f"{name!r} is not among the tools that can be added: {', '.join(OPTIONAL_TOOLS)}.")
-    return names

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from math_gym import grading, sandbox
+from math_gym.episode.settings import Keywords, Settings
 from math_gym.errors import WorkspaceLost
-from math_gym.sandbox import Executor, Job, Limits, RayPool, Result, Workspace
+from math_gym.sandbox import Executor, Job, Limits, Result, Workspace
 from math_gym.task import Verdict
 
 _TOOL_SECONDS = 60.0
@@ -14,38 +15,28 @@ _SUBMISSION_SECONDS = 300.0
 
 
 class Resources:
-    def __init__(
-        self,
-        *,
-        timeout: float | None = None,
-        memory_mb: int = 2048,
-        executor: str | RayPool = "auto",
-        isolation: str = "auto",
-        grader: str = "auto",
-        judge: grading.Judge | str | None = None,
-    ) -> None:
-        if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < float("inf")):
-            raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}.")
-        if not isinstance(memory_mb, int) or memory_mb < 1:
-            raise ValueError(f"memory_mb must be a positive integer, not {memory_mb!r}.")
-        sandbox.check_options(executor, isolation)
-        self._judge = grading.check_options(grader, judge)
-        if self._judge is not None:
-            grading.prepare_judge(self._judge)
-        self.tool_limits = Limits(timeout=timeout or _TOOL_SECONDS, memory_mb=memory_mb)
-        self.submission_limits = replace(self.tool_limits, timeout=timeout or _SUBMISSION_SECONDS)
-        self._executor_choice = executor
-        self._isolation = isolation
-        self._grader = grader
+    """What a benchmark's `grade` may use: the answer checker, and a sandbox to run code in.
+
+    Args:
+        settings: The environment's settings. Without them, they are made of `keywords`.
+        keywords: Keywords of `gym.make`.
+    """
+
+    def __init__(self, settings: Settings | None = None, /, **keywords: Unpack[Keywords]) -> None:
+        self._settings = settings = settings or Settings.of(keywords)
+        if settings.judge is not None:
+            grading.prepare_judge(settings.judge)
+        self.tool_limits = Limits(timeout=settings.timeout or _TOOL_SECONDS, memory_mb=settings.memory_mb)
+        self.submission_limits = replace(self.tool_limits, timeout=settings.timeout or _SUBMISSION_SECONDS)
         self._seed: int | None = None
         self._executor: Executor | None = None
         self._workspace: Workspace | None = None
         self._workspace_left_behind = False
 
     def check_answer(self, *, reference: str, answer: str, question: str = "") -> Verdict:
-        return grading.grade(
-            reference=reference, answer=answer, question=question, grader=self._grader, judge=self._judge
-        )
+        """Compare an answer with the reference, as `math_gym.grade` does, by the environment's grader and judge."""
+        grader, judge = self._settings.grader, self._settings.judge
+        return grading.grade(reference=reference, answer=answer, question=question, grader=grader, judge=judge)
 
     def run(self, modules: Mapping[str, str], entry: str, argument: Any, limits: Limits | None = None) -> Result:
         """Run a `Job` in a sandbox of its own, by default under the limits on a submission."""
@@ -55,7 +46,7 @@ class Resources:
     @property
     def executor(self) -> Executor:
         if self._executor is None:
-            self._executor = sandbox.open_executor(self._executor_choice, self._isolation)
+            self._executor = sandbox.open_executor(self._settings.executor, self._settings.isolation)
         return self._executor
 
     @property

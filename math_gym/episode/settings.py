@@ -1,0 +1,124 @@
+"""The keywords of `gym.make`. The command line, the run folder, exports and adapters all take them from here.
+
+To add a keyword, add a field to `Settings`, and its name and type to `Keywords`.
+"""
+
+import dataclasses
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Self, TypedDict
+
+from math_gym import grading, sandbox
+from math_gym.episode.generated import Family, family_path
+from math_gym.grading import Judge
+from math_gym.sandbox import RayPool
+
+
+class Role(Enum):
+    """What a setting decides, which tells each part of the package whether it is concerned."""
+
+    TASKS = auto()
+    """Which tasks are played."""
+    TURNS = auto()
+    """What a policy may do before it submits. A scorer of finished responses has no use for these."""
+    SCORE = auto()
+    """How a submission is scored."""
+    PLACE = auto()
+    """Where code runs. These change no score, so a run may resume with others."""
+
+
+def _setting(default: Any, description: str, role: Role = Role.SCORE, flag: str | None = None) -> Any:
+    return dataclasses.field(default=default, metadata={"description": description, "role": role, "flag": flag})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The keywords that every environment takes, checked, and each in one spelling."""
+
+    split: str = _setting("test", "The tasks to play: test, train, generated or generated_test.", Role.TASKS)
+    level: tuple[int, ...] | None = _setting(None, "Only generated tasks of this level, 1 to 5.", Role.TASKS)
+    family: tuple[str | Family[Any], ...] | None = _setting(None, "Only generated tasks of this family.", Role.TASKS)
+    tools: tuple[str, ...] = _setting((), "A tool to add to the benchmark's own: python.", Role.TURNS, flag="--tool")
+    max_turns: int | None = _setting(None, "Turns in an episode. By default 1, or 32 with tools.", Role.TURNS)
+    timeout: float | None = _setting(None, "Seconds for code to run. By default 60, or 300 for a submission.")
+    memory_mb: int = _setting(2048, "Megabytes of memory for code.")
+    executor: str | RayPool = _setting("auto", "Where code runs: auto, local or ray.", Role.PLACE)
+    isolation: str = _setting("auto", "The sandbox's tier. `math-gym doctor` lists those that work.", Role.PLACE)
+    grader: str = _setting("auto", "What compares answers: auto, math-verify or judge.")
+    judge: Judge | None = _setting(None, "A model that decides what the checker can't.")
+    benchmark_options: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    """The keywords that only one benchmark takes, which are the fields of its class."""
+
+    def __post_init__(self) -> None:
+        check_count("max_turns", self.max_turns, may_be_none=True)
+        check_count("memory_mb", self.memory_mb)
+        if self.timeout is not None and not (isinstance(self.timeout, int | float) and 0 < self.timeout < math.inf):
+            raise ValueError(f"timeout must be a positive number of seconds, not {self.timeout!r}.")
+        sandbox.check_options(self.executor, self.isolation)
+        object.__setattr__(self, "judge", grading.check_options(self.grader, self.judge))
+        object.__setattr__(self, "level", _as_tuple(self.level))
+        object.__setattr__(self, "family", _as_tuple(self.family))
+        object.__setattr__(self, "tools", _as_tuple(self.tools) or ())
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
+        """From keywords of `gym.make`. Any that is not a field is taken to be the benchmark's."""
+        own = {name: value for name, value in keywords.items() if name in FIELDS}
+        return cls(**own, benchmark_options={name: keywords[name] for name in keywords if name not in own})
+
+    def keywords(self) -> dict[str, Any]:
+        """The keywords of `gym.make` that give these settings."""
+        return {name: getattr(self, name) for name in FIELDS} | dict(self.benchmark_options)
+
+    def record(self) -> dict[str, Any]:
+        """The fields as JSON data, with no API key."""
+        return {name: getattr(self, name) for name in FIELDS} | {
+            "family": self.family and sorted(map(family_path, self.family)),
+            "judge": self.judge and grading.describe_judge(self.judge),
+        }
+
+
+class Keywords(TypedDict, total=False):
+    """The keywords of `gym.make`, for type checkers and editors: the fields of `Settings` and of our benchmarks."""
+
+    split: str
+    level: int | Iterable[int] | None
+    family: str | Family[Any] | Iterable[str | Family[Any]] | None
+    tools: str | Iterable[str] | None
+    max_turns: int | None
+    timeout: float | None
+    memory_mb: int
+    executor: str | RayPool
+    isolation: str
+    grader: str
+    judge: Judge | str | None
+
+    data: str | os.PathLike[str]
+    problem_column: str | None
+    answer_column: str | None
+    encoding: str | None
+    edition: str
+    closed_form: bool
+    partial_credit: bool
+
+
+FIELDS = {field.name: field for field in dataclasses.fields(Settings) if field.metadata}
+
+
+def names_of(*roles: Role) -> tuple[str, ...]:
+    """The settings that have one of these roles."""
+    return tuple(name for name, field in FIELDS.items() if field.metadata["role"] in roles)
+
+
+def check_count(name: str, value: object, may_be_none: bool = False) -> None:
+    if (type(value) is not int or value < 1) and not (may_be_none and value is None):
+        raise ValueError(f"{name} must be a positive integer, not {value!r}.")
+
+
+def _as_tuple(given: Any) -> tuple[Any, ...] | None:
+    if given is None:
+        return None
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
