@@ -1,4 +1,4 @@
-"""Our own failures. A policy's mistakes are never exceptions: they are verdicts and tool output."""
+"""The errors and warnings of math_gym. A policy's mistakes never raise: they become verdicts or tool output."""
 
 
 class MathGymError(Exception):
@@ -6,7 +6,7 @@ class MathGymError(Exception):
 
 
 class JudgeWarning(UserWarning):
-    """The judge failed its trial request."""
+    """The judge failed the trial request that checks its endpoint and its model."""
 
 
 class DataError(MathGymError, OSError):
@@ -14,15 +14,18 @@ class DataError(MathGymError, OSError):
 
 
 class SandboxError(MathGymError, RuntimeError):
-    """No sandbox can be set up as asked. Retrying won't help, so it reaches the caller, and names the remedy."""
+    """The sandbox that was asked for can't be set up on this machine. The message says how to fix that."""
 
 
 class MissingExtraError(MathGymError, ImportError):
-    """An adapter's trainer is not installed."""
+    """An adapter needs a trainer that is not installed. The message gives the command that installs it."""
 
 
 class InfrastructureError(MathGymError, RuntimeError):
-    """Our side failed after retries. The episode ends `ungraded`, so nothing that a policy writes may raise this."""
+    """A sandbox or a judge still failed after retries, so the episode ends `ungraded`.
+
+    Nothing that a policy writes may raise this, or a policy could use it to escape a reward of 0.
+    """
 
 
 class WorkspaceLost(InfrastructureError):

@@ -8,11 +8,12 @@ from typing import Any, overload
 
 
 class Status(StrEnum):
-    """Where an episode stands. Every status but `PENDING` ends it."""
+    """How an episode ended, or `PENDING` while it goes on. Each member equals its name in lower case, as a string."""
 
     PENDING = "pending"
     """A tool ran, or the action held no usable call."""
     CORRECT = "correct"
+    """The submission is right, and earns 1."""
     PARTIAL = "partial"
     """Some of the required digits are right."""
     INCORRECT = "incorrect"
@@ -24,12 +25,18 @@ class Status(StrEnum):
     UNANSWERED = "unanswered"
     """The last turn passed with no submission."""
     UNGRADED = "ungraded"
-    """Our side failed. Only this status is left out of scores."""
+    """math_gym failed, for example by losing a Ray node. Only this status is left out of scores."""
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A reward, with the reason for it. The reason reaches `info`, so it never quotes the reference."""
+    """The result of grading one submission.
+
+    Args:
+        reward: A number from 0 to 1.
+        status: What kind of result this is.
+        reason: A sentence that explains the result. It is copied into `info`, so it must not quote the reference.
+    """
 
     reward: float
     status: Status
@@ -37,26 +44,51 @@ class Verdict:
 
     @classmethod
     def correct(cls, reason: str) -> "Verdict":
+        """Make a verdict with a reward of 1 for a right answer.
+
+        Args:
+            reason: A sentence that explains the result.
+        """
         return cls(1.0, Status.CORRECT, reason)
 
     @classmethod
     def incorrect(cls, reason: str) -> "Verdict":
+        """Make a verdict with a reward of 0 for a wrong answer.
+
+        Args:
+            reason: A sentence that explains the result.
+        """
         return cls(0.0, Status.INCORRECT, reason)
 
     @classmethod
     def invalid(cls, reason: str) -> "Verdict":
+        """Make a verdict with a reward of 0 for a submission that breaks the rules.
+
+        Args:
+            reason: A sentence that explains the result.
+        """
         return cls(0.0, Status.INVALID, reason)
 
     @classmethod
     def undecided(cls, reason: str) -> "Verdict":
+        """Make a verdict with a reward of 0 for an answer that could not be compared with the reference.
+
+        Args:
+            reason: A sentence that explains the result.
+        """
         return cls(0.0, Status.UNDECIDED, reason)
 
 
 @dataclass(frozen=True)
 class Task:
-    """One problem.
+    """One problem, with its known answer. The policy never sees `reference` or `metadata`.
 
-    `reference` earns 1 when submitted, and is None for an open problem. Neither it nor `metadata` reaches the policy.
+    Args:
+        id: A name that is unique in its split. `reset(options={"task_id": ...})` selects a task by it.
+        problem: The text of the problem.
+        reference: An answer that earns 1 when it is submitted, or None for an open problem.
+        metadata: Other facts about the task. Scores are broken down by the keys `exam`, `source`, `type`, `level` and
+            `family`, where the tasks have them.
     """
 
     id: str
@@ -66,7 +98,12 @@ class Task:
 
 
 class TaskSet(Sequence[Task]):
-    """The tasks of a finite split, with the fingerprint of the rows that they were made from."""
+    """The tasks of a finite split, in order.
+
+    Args:
+        tasks: The tasks.
+        fingerprint: A hash of the rows that the tasks were made from. A run folder records it, to notice changed data.
+    """
 
     def __init__(self, tasks: Iterable[Task], fingerprint: str | None = None) -> None:
         # A sequence is kept as it is, since it may build its tasks on demand.
@@ -87,6 +124,7 @@ class TaskSet(Sequence[Task]):
         return f"<{len(self)} tasks>"
 
     def find(self, task_id: str) -> Task | None:
+        """Return the task with this id, or None if there is none."""
         position = self._positions.get(task_id)
         return None if position is None else self[position]
 

@@ -62,6 +62,8 @@ class _AIME(Benchmark):
 
 
 class AIME2024(_AIME):
+    """The 30 problems of the 2024 American Invitational Mathematics Examination. Answers are integers from 0 to 999."""
+
     year = 2024
     source = HubFile("Maxwell-Jia/AIME_2024", "aime_2024_problems.parquet", "8d88b2876a82a080e2f172cc9b25d0d9d2cb4792")
     columns = ("ID", "Problem", "Answer")
@@ -72,6 +74,8 @@ class AIME2024(_AIME):
 
 
 class AIME2025(_AIME):
+    """The 30 problems of the 2025 American Invitational Mathematics Examination. Answers are integers from 0 to 999."""
+
     year = 2025
     source = HubFile(
         "yentinglin/aime_2025",
@@ -86,6 +90,8 @@ class AIME2025(_AIME):
 
 
 class AIME2026(_AIME):
+    """The 30 problems of the 2026 American Invitational Mathematics Examination. Answers are integers from 0 to 999."""
+
     year = 2026
     source = HubFile(
         "MathArena/aime_2026", "data/train-00000-of-00001.parquet", "d2de22f3c656b4f56cf8981212186377d1e23bc3"

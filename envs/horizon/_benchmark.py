@@ -25,7 +25,13 @@ _CODE = Parameter("code", "Python source that defines proposed_solution.", Conte
 
 @dataclass(frozen=True, kw_only=True)
 class HorizonMath(Benchmark):
-    """docs/environments/horizon.md describes the fields and the rewards."""
+    """Research problems, most of them open. The policy submits Python code that returns a number or a construction.
+
+    Args:
+        edition: `"101"` for the 101 problems of the published environment, or `"full"` for all 136.
+        closed_form: Whether a number must be computed by a closed formula. If false, only its digits are scored.
+        partial_credit: Whether a number with fewer right digits than required earns a share of the reward.
+    """
 
     edition: str = "101"
     closed_form: bool = True

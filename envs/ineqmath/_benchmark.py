@@ -39,6 +39,11 @@ _FORMS = {
 
 
 class IneqMath(Benchmark):
+    """Inequality problems that ask for the best constant, or for the relation between two sides.
+
+    The policy has a shell and file tools, and submits its answer in the file `answer.txt`.
+    """
+
     splits = ("test", "train")
     families = FAMILIES
     submit_tool = ToolSpec("submit_answer", "Submit what answer.txt holds. This ends the episode.", ())

@@ -9,6 +9,8 @@ from .families import FAMILIES
 
 
 class PrincipiaBench(Benchmark):
+    """Problems whose answers are mathematical objects, such as equations, sets and matrices."""
+
     splits = ("test", "train", "train_numerical")
     families = FAMILIES
     submit_tool = answer_tool("submit")

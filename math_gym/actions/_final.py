@@ -55,10 +55,13 @@ class FinalAnswer(NamedTuple):
 
 
 def final_answer(response: str) -> FinalAnswer:
-    """The last answer that a response marks, outside reasoning, code and tool output.
+    """Find the last answer that a response marks, outside its reasoning, code and tool output.
 
     Boxes of one closing statement are joined into one text. If nothing is marked, the text is all that the response
     says. It never raises, and takes linear time.
+
+    Args:
+        response: What the model wrote.
     """
     if len(response) <= _REACH and not MAY_BE_PROSE.search(response):
         return FinalAnswer(response, Marker.NONE)

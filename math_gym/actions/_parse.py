@@ -8,7 +8,14 @@ from math_gym.actions._types import BadCall, ToolCall, ToolSpec
 
 
 def parse_action(text: str, tools: Sequence[ToolSpec]) -> list[ToolCall | BadCall]:
-    """Every attempt at a call outside reasoning, in order. Never raises, and takes linear time."""
+    """Find every tool call that a model's text makes outside its reasoning, in order.
+
+    A call that can't be run is returned as a `BadCall`. No text makes it raise, and it takes linear time.
+
+    Args:
+        text: What the model wrote.
+        tools: The tools that it may call.
+    """
     specs = {tool.name: tool for tool in tools}
     return [resolve(attempt, specs) for attempt in Scan(text, specs).attempts]
 

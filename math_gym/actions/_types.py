@@ -17,7 +17,13 @@ class Content(Enum):
 
 @dataclass(frozen=True)
 class Parameter:
-    """A required string argument."""
+    """One parameter of a tool. Every parameter is a required string.
+
+    Args:
+        name: The name by which the model passes it.
+        description: What the model is told about it.
+        content: What it holds, which decides how backslashes in its value are read.
+    """
 
     name: str
     description: str
@@ -26,6 +32,14 @@ class Parameter:
 
 @dataclass(frozen=True)
 class ToolSpec:
+    """A tool as it is described to the model.
+
+    Args:
+        name: The name by which the model calls it.
+        description: What the model is told that it does.
+        parameters: Its parameters, in order.
+    """
+
     name: str
     description: str
     parameters: tuple[Parameter, ...] = ()

@@ -1,4 +1,4 @@
-"""What a benchmark declares. The one environment class does the rest."""
+"""The base class of benchmarks. A benchmark supplies tasks and grades them, and `MathEnv` runs the episodes."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
@@ -19,69 +19,121 @@ from math_gym.task import Task, Verdict
 
 
 def answer_tool(name: str) -> ToolSpec:
-    """A tool that submits one mathematical answer."""
+    """Describe a tool that submits one mathematical answer, for a benchmark's `submit_tool`.
+
+    Args:
+        name: The name by which the model calls the tool.
+    """
     answer = Parameter("answer", "The final answer alone, as LaTeX or plain text.", Content.MATH)
     return ToolSpec(name, "Submit the final answer. This ends the episode.", (answer,))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Benchmark(ABC):
-    """Tasks, a prompt, tools and a grader. An answer-style benchmark needs only `load`.
+    """The base class of every benchmark. A subclass says what the tasks are, how to ask them and how to grade them.
 
-    A subclass that is a frozen dataclass takes its fields as keywords of `gym.make`. Instances hold no episode state.
+    If the answers are mathematical objects that can be compared with a reference, only `load` has to be written. The
+    fields of a subclass that is a frozen dataclass become keywords of `gym.make`. An instance must not keep any state
+    about an episode.
     """
 
     splits: ClassVar[tuple[str, ...]] = ("test",)
-    """What `load` takes. A benchmark with families has the two generated splits as well."""
+    """The names of the splits that `load` can return."""
     families: ClassVar[tuple[Family[Any], ...]] = ()
+    """Generators of tasks. A benchmark that has any also gets the splits `generated` and `generated_test`."""
     submit_tool: ClassVar[ToolSpec] = answer_tool("answer")
+    """The tool that submits an answer and ends the episode."""
     tools: ClassVar[tuple[Tool, ...]] = ()
-    """The tools that don't end the episode."""
+    """The other tools, such as a shell, which the policy may use before it submits."""
     takes_code: ClassVar[bool] = False
     """Whether a submission is a program, and not an answer that could be boxed."""
 
     @abstractmethod
     def load(self, split: str) -> Iterable[Task]:
-        """The split's tasks, in order. Called once in a process for each split and set of fields."""
+        """Return the tasks of a split, in order. A process calls this once for each split and set of fields.
+
+        Args:
+            split: One of the names in `splits`.
+        """
 
     def prompt(self, task: Task, limits: Limits) -> str:
-        """The first observation, up to the list of tools. `limits` are those on submitted code."""
+        """Return the text that poses a task. The environment adds the list of tools and the turn limit after it.
+
+        Args:
+            task: The task to pose. By default its `problem` is returned as it is.
+            limits: The `timeout` and `memory_mb` of submitted code, for a prompt that states them.
+        """
         return task.problem
 
     def read_submission(self, call: ToolCall, resources: Resources) -> str | Verdict:
-        """The text that a call of `submit_tool` submits, or the verdict if there is none."""
+        """Return the text to grade, or a `Verdict` if the call submits nothing. By default this is its first argument.
+
+        Args:
+            call: The policy's call of `submit_tool`.
+            resources: Gives access to the episode's files, for an answer that is submitted as a file.
+        """
         return call.arguments[self.submit_tool.parameters[0].name]
 
     def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
-        """Score a submission. The policy's mistakes are verdicts; only `InfrastructureError` gives `ungraded`."""
+        """Score a submission. By default the answer checker compares it with the task's reference.
+
+        Return a verdict for any mistake of the policy. Raising `math_gym.errors.InfrastructureError` ends the episode
+        `ungraded`, and any other exception reaches the caller of `step`.
+
+        Args:
+            task: The task that was posed.
+            submission: The text that the policy submitted.
+            resources: The answer checker and the sandbox, set up with the environment's keywords.
+        """
         if task.reference is None:
             raise ValueError(f"Task {task.id!r} has no reference, so {type(self).__name__} must override grade().")
         return resources.check_answer(reference=task.reference, answer=submission, question=task.problem)
 
     def submit_action(self, submission: str) -> str:
-        """The action that submits this text."""
+        """Return an action that submits the given text. `BoxedAnswer` and the built-in policies use it.
+
+        Args:
+            submission: The answer or the code to submit.
+        """
         return tool_call(self.submit_tool.name, **{self.submit_tool.parameters[0].name: submission})
 
     def guess(self, task: Task) -> str:
-        """A plausible wrong submission, for checking the pipeline."""
+        """Return a plausible wrong answer, which the built-in policy `guess` submits.
+
+        Args:
+            task: The task to answer wrongly.
+        """
         return "2" if task.reference is not None and task.reference.strip() == "1" else "1"
 
     @classmethod
     def same_answer(cls, first: str, second: str, groups: Mapping[str, str]) -> bool:
-        """Whether two submissions are one in a vote. Both ways, since 0.333 as a reference admits 1/3."""
+        """Say whether two submissions count as the same answer in a majority vote.
+
+        By default each must be accepted with the other as its reference. One direction is not enough, since the
+        reference 0.333 accepts 1/3.
+
+        Args:
+            first: One submission.
+            second: Another submission for the same task.
+            groups: The task's `exam`, `source`, `type`, `level` and `family`, where it has them.
+        """
         return all(grade(reference=a, answer=b).reward for a, b in ((first, second), (second, first)))
 
     @classmethod
     def editions(cls) -> Iterable[Mapping[str, Any]]:
-        """The keywords under which `math-gym show` looks for a task, in turn."""
+        """Return the sets of keywords that `math-gym show` tries, in order, until it finds the task asked for."""
         return [{}]
 
     @classmethod
     def background(cls, task: Task) -> Mapping[str, str]:
-        """Labelled facts that `math-gym show` prints after the prompt. The policy never sees them."""
+        """Return facts, by their labels, that `math-gym show` prints after the prompt. The policy never sees them.
+
+        Args:
+            task: The task that is being shown.
+        """
         return {}
 
 
 def declaration(name: str) -> type[Benchmark]:
-    """The class behind an environment's name."""
+    """Return the benchmark class that an environment's name stands for."""
     return cast(type[Benchmark], load_env_creator(gym.spec(env_id(name)).kwargs["benchmark"]))

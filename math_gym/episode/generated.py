@@ -1,4 +1,4 @@
-"""Generated tasks: a family draws them, and an id rebuilds one for good."""
+"""Generated tasks. A family makes each task from its id, so the same id gives the same task in every release."""
 
 import hashlib
 import pkgutil
@@ -68,44 +68,92 @@ class Rng:
 
 @dataclass(frozen=True)
 class Solution:
+    """The answer to a generated task, as `Family.solve` returns it.
+
+    Args:
+        reference: The answer, as text that earns 1 when it is submitted.
+        metadata: Anything else that the benchmark's grader needs, as JSON data. It is added to the task's metadata.
+    """
+
     reference: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
-    """What the benchmark's grader needs beside the reference, as JSON data."""
 
 
 class Family(ABC, Generic[Parameters]):
-    """One kind of task.
+    """The base class of task generators. A subclass sets `name`, and writes `draw`, `solve` and `state`.
 
-    A released family never changes: a change is a new class with the next `version`, listed beside the old one.
+    Pass the subclass to `gym.make` as `family=`, or list an instance in a benchmark's `families`. A task's id must
+    always give the same task, so don't edit a family that is in use: add a class with the next `version` beside it.
     """
 
     name: ClassVar[str]
+    """The start of its tasks' ids, in small letters, digits and `_`."""
     version: ClassVar[int] = 1
+    """The second part of its tasks' ids."""
 
     @abstractmethod
     def draw(self, rng: Rng, level: int) -> Parameters | None:
-        """Frozen parameters, or None to reject the draw. Keep it cheap: a held-out task takes ten times the draws."""
+        """Choose the numbers that define one problem, or return None to be called again.
+
+        Keep it cheap, since a held-out task takes about ten times as many draws as a training task.
+
+        Args:
+            rng: The only source of randomness to use. It has `integer(low, high)`, which includes both ends,
+                `choice(items)`, `sample(items, count)` and `shuffled(items)`.
+            level: The difficulty, from 1 to 5.
+        """
 
     @abstractmethod
     def solve(self, parameters: Parameters) -> Solution | None:
-        """The exact answer, or None to reject the draw."""
+        """Return the exact answer, or None to reject these parameters and draw again.
+
+        Args:
+            parameters: What `draw` returned.
+        """
 
     @abstractmethod
     def state(self, parameters: Parameters, rng: Rng) -> str:
-        """The problem in words. `rng` varies the wording, never the content."""
+        """Return the text of the problem. If the answer is one of the numbers in it, the draw is rejected.
+
+        Args:
+            parameters: What `draw` returned.
+            rng: Randomness for varying the wording. It must not change the mathematics.
+        """
 
     def size(self, parameters: Parameters) -> int:
-        """A measure of the work (terms, states, degree) whose median rises with the level. Only tests ask for it."""
+        """Measure the work in a problem, such as its number of terms. Tests check that it rises with the level.
+
+        Args:
+            parameters: What `draw` returned.
+        """
         return len(self.key(parameters))
 
     def key(self, parameters: Parameters) -> str:
-        """The content in canonical form. Its hash decides whether the task is held out."""
+        """Return the text whose hash decides whether a problem is held out. By default it is `repr(parameters)`.
+
+        It must be the same in every process.
+
+        Args:
+            parameters: What `draw` returned.
+        """
         return repr(parameters)
 
     def task_id(self, level: int, seed: int) -> str:
+        """Return the id of one of this family's tasks.
+
+        Args:
+            level: The difficulty, from 1 to 5.
+            seed: The task's number. Those below 100,000 are held out from training.
+        """
         return f"{self.name}-v{self.version}-{level}-{seed}"
 
     def build(self, level: int, seed: int) -> tuple[Task, Parameters]:
+        """Make one task, and return it with the parameters that it was made from.
+
+        Args:
+            level: The difficulty, from 1 to 5.
+            seed: The task's number. Those below 100,000 are held out from training.
+        """
         task_id = self.task_id(level, seed)
         rng = Rng(task_id)
         for _ in range(_MAX_DRAWS):

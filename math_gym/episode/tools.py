@@ -10,13 +10,20 @@ from math_gym.sandbox import Result, Workspace
 
 @dataclass(frozen=True)
 class Tool:
+    """A tool that works in an episode's sandbox, and doesn't end the episode.
+
+    Args:
+        spec: The name, description and parameters that the model is shown.
+        operation: Does the work. It takes the workspace, and then the call's arguments in the order of the spec.
+        when_silent: What the model is shown when the operation has no output.
+    """
+
     spec: ToolSpec
     operation: Callable[..., Result]
-    """Takes the workspace, then the arguments in the order of the spec."""
     when_silent: str = "(no output)"
 
     def run(self, workspace: Workspace, call: ToolCall) -> str:
-        """What the model is shown. A failure is a message, and the episode goes on."""
+        """Run a call and return the text to show the model. A failure is described in that text, and doesn't raise."""
         arguments = [call.arguments[parameter.name] for parameter in self.spec.parameters]
         if any(exceeds_bytes(argument, MAX_CODE_BYTES) for argument in arguments):
             return f"An argument of `{self.spec.name}` is over the limit of 1 MiB. Nothing was run."
@@ -25,7 +32,7 @@ class Tool:
 
 
 def head_and_tail(text: str, limit: int = MAX_SHOWN_CHARACTERS) -> str:
-    """The text if it has at most `limit` characters, else its two ends around a note, in that many."""
+    """Shorten a text to `limit` characters by replacing its middle with a note. A shorter text is unchanged."""
     if len(text) <= limit:
         return text
     note = f"\n[... cut here: output is limited to {limit:,} characters ...]\n"

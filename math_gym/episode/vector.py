@@ -19,10 +19,15 @@ Info = dict[str, Any]
 
 
 class MathVectorEnv(VectorEnv[Any, Any, Any]):
-    """Environments stepped together. Make it with `gym.make_vec`, which passes on the keywords of `gym.make`.
+    """Several environments that are stepped together, each on a thread. `gym.make_vec` returns one.
 
-    The default autoreset is same-step, since next-step throws a whole generation away after every episode.
-    `env_wrappers` are applied to each environment; `gym.make_vec` keeps `wrappers` for its stock classes.
+    Args:
+        num_envs: How many environments there are. Each position in the batch is called a slot.
+        autoreset_mode: When a slot whose episode has ended starts the next one. By default it does so in the same
+            step, since Gymnasium's next-step mode would throw away one generation after every episode.
+        env_wrappers: Wrappers to apply to each environment. Gymnasium keeps the keyword `wrappers` for its own vector
+            envs.
+        env_options: Keywords of `gym.make`, for every environment.
     """
 
     def __init__(
@@ -64,7 +69,14 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[tuple[Any, ...], Info]:
-        """`options` may hold `task_id` or `index`, for all slots or as a list (None walks), and `reset_mask`."""
+        """Start a new episode in every slot, and return the prompts and the infos.
+
+        Args:
+            seed: One seed, or one for each slot. It fixes the order of the tasks.
+            options: `task_id` or `index` chooses the tasks, as one value for all slots or a list with one for each. A
+                slot that is given None takes the split's next task. `reset_mask` is a boolean for each slot, and
+                resets only those where it is true.
+        """
         options = dict(options or {})
         slots = self._masked_slots(options.pop("reset_mask", None))
         given = self._choices(options)
@@ -81,6 +93,11 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         return tuple(self._observations), infos
 
     def step(self, actions: Sequence[Any]) -> tuple[tuple[Any, ...], NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+        """Play one action in each slot, and return the observations, rewards, terminations, truncations and infos.
+
+        Args:
+            actions: The model's text for each slot.
+        """
         if isinstance(actions, str) or len(actions) != self.num_envs:
             got = "one string" if isinstance(actions, str) else len(actions)
             raise ValueError(f"step takes a sequence of {self.num_envs} actions, not {got}.")

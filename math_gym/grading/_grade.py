@@ -35,9 +35,16 @@ def check_options(grader: str, judge: Judge | str | None = None) -> Judge | None
 def grade(
     *, reference: str, answer: str, question: str = "", grader: str = "auto", judge: Judge | str | None = None
 ) -> Verdict:
-    """Compare an answer, or the final answer of a whole response, with the reference.
+    """Compare an answer with the reference, and return the reward with its status and reason.
 
-    It works in any thread or process, and never raises on a string.
+    It works in any thread or process, and no text makes it raise.
+
+    Args:
+        reference: The right answer, as LaTeX or plain text.
+        answer: The answer to check. It may be a model's whole response, whose final answer is then found and checked.
+        question: The problem. With it, the checker knows of any options, order or rounding that the problem asks for.
+        grader: `"auto"` uses math_gym's checker, `"math-verify"` uses that library, and `"judge"` uses only the judge.
+        judge: A `Judge`, or a model's name. Under `"auto"`, it is asked only when the checker can't decide.
     """
     if judge is not None or grader != "auto":
         judge = check_options(grader, judge)

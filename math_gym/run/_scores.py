@@ -19,30 +19,52 @@ _VOTING = (Status.INCORRECT, Status.UNDECIDED)
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
-    """How one policy did on one environment. `ungraded` episodes count only in `episodes` and `statuses`."""
+    """How one policy did on one environment. `evaluate` and `read_scores` return these.
+
+    Episodes that ended `ungraded` count only in `episodes` and `statuses`.
+
+    Args:
+        env: The environment's id.
+        policy: The name of the model or function that played.
+        episodes: How many episodes were played.
+        total: The sum of the rewards.
+        mean: The mean reward, with every task weighted equally, or None if no episode was graded. `mean.value` is the
+            mean itself, `mean.low` and `mean.high` are its 95% interval, and `mean.tasks` counts the tasks.
+        pass_at: For each k, the chance that at least one of k samples of a task is correct.
+        majority: The share of tasks whose commonest answer is right. It is None if each task has one sample, or if
+            submissions are code.
+        statuses: How many episodes ended with each status.
+        cut_off: How many episodes ended because the model ran out of tokens.
+        breakdown: The mean and interval for each `exam`, `source`, `type`, `level` and `family` in which the tasks
+            differ, as in `breakdown["level"]["1"]`.
+        task_means: The mean reward of each task, by its id.
+    """
 
     env: str
     policy: str
     episodes: int
     total: float
-    """The sum of the rewards."""
     mean: Estimate | None
-    """None if no episode was graded."""
     pass_at: dict[int, float]
     majority: float | None
-    """None with one sample a task, and where submissions are code."""
     statuses: dict[str, int]
     cut_off: int
     breakdown: dict[str, dict[str, Estimate]]
-    """By `exam`, `source`, `type`, `level` and `family`, where the tasks differ in them."""
     task_means: dict[str, float] = field(repr=False)
 
     @property
     def name(self) -> str:
+        """The environment's short name, such as `AIME2025`."""
         return self.env.removeprefix("math_gym/").removesuffix("-v0")
 
     def minus(self, other: "Score") -> Estimate | None:
-        """The paired difference, over the tasks that both have. None if there are none."""
+        """Return how much higher this score is than another, with a 95% interval, comparing them task by task.
+
+        Only the tasks that both have are used. If there are none, the result is None.
+
+        Args:
+            other: The score to subtract.
+        """
         paired = [mean - other.task_means[task] for task, mean in self.task_means.items() if task in other.task_means]
         return estimate(paired, least=-1.0) if paired else None
 
@@ -128,7 +150,11 @@ class Scores:
 
 
 def read_scores(folder: str | Path) -> list[Score]:
-    """The scores of a run folder, finished or not: one for each environment and policy."""
+    """Return the scores in a run folder, one for each environment and policy. The run may be unfinished.
+
+    Args:
+        folder: A folder that `evaluate`, `math-gym run` or `RecordEpisodes` wrote.
+    """
     records.read_description(Path(folder))
     return Scores(episode for episode, _ in records.read_episodes(Path(folder))).rows()
 

@@ -92,7 +92,12 @@ atexit.register(lambda: _registry.stop_all())
 
 
 def open_executor(executor: str | RayPool, isolation: str) -> Executor:
-    """A share in the pool of that kind, which starts when it is first used."""
+    """Return a handle on the shared pool of sandboxes with these settings. The pool starts when it is first used.
+
+    Args:
+        executor: Where code runs: `"auto"`, `"local"`, `"ray"` or a `RayPool`.
+        isolation: The sandbox's tier, or `"auto"` for the strongest that works.
+    """
     check_options(executor, isolation)
     if resolve_executor(executor) == "local":
         return _Share(_Kind(None, isolation))

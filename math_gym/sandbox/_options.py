@@ -31,14 +31,21 @@ _ISOLATIONS = ("auto", *TIERS, "none")
 
 @dataclass(frozen=True, kw_only=True)
 class RayPool:
-    """The size and place of a pool of Ray actors. The processes of a Ray job that ask for equal pools share one."""
+    """The size and place of a pool of Ray actors that run sandboxes. Pass it to `gym.make` as `executor=`.
+
+    Processes of one Ray job that ask for equal pools share the same actors.
+
+    Args:
+        actors: How many actors to start. They are dealt in turn to the eligible nodes. By default there is one for
+            each such node, and at least two.
+        slots: How many pieces of code an actor runs at once. By default 64, or twice its node's CPUs if that is more.
+        resources: Custom Ray resources that each actor holds, such as `{"sandbox": 1}`. Only nodes that have them are
+            eligible. By default every node with CPUs is.
+    """
 
     actors: int | None = None
-    """By default one for each node, and at least two."""
     slots: int | None = None
-    """How many pieces of code an actor runs at once. By default, as many as the local executor would on its node."""
     resources: Mapping[str, float] | None = None
-    """The custom Ray resources that each actor holds, which choose its node."""
 
     def __post_init__(self) -> None:
         for name, value in (("actors", self.actors), ("slots", self.slots)):

@@ -8,9 +8,14 @@ from typing import Any, Protocol
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """For one piece of code and every process that it starts."""
+    """The limits on one piece of code, together with every process that it starts.
 
-    timeout: float = 60.0  # seconds of wall clock
+    Args:
+        timeout: Seconds of wall-clock time.
+        memory_mb: Megabytes of memory.
+    """
+
+    timeout: float = 60.0
     memory_mb: int = 2048
 
 
@@ -28,6 +33,8 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Result:
+    """What came of running a piece of code in the sandbox."""
+
     outcome: Outcome
     value: Any = None
     """Plain JSON data. The code could have written it itself, so check its shape."""
@@ -79,7 +86,7 @@ class Workspace(Protocol):
 
 
 class Executor(Protocol):
-    """A share in this process's pool of fork servers. Any thread may call it."""
+    """A handle on the pool of sandboxes that this process's environments share. Any thread may call it."""
 
     def run(self, job: Job) -> Result: ...
 
@@ -89,4 +96,4 @@ class Executor(Protocol):
         """The name of the tier in force. Raises `SandboxError` where none works."""
 
     def close(self) -> None:
-        """Give the share up. The last one stops the pool, and Ray too if the pool started it."""
+        """Release this handle. Closing the last one stops the pool, and Ray too if the pool started it."""

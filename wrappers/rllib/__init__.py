@@ -1,4 +1,4 @@
-"""The environments in RLlib, with numeric spaces. docs/rllib.md describes the keywords."""
+"""Adapts the environments to RLlib, whose models read and write numbers instead of text."""
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
@@ -48,9 +48,24 @@ def make(
     env_wrappers: Iterable[Callable[[gym.Env[Any, Any]], gym.Env[Any, Any]]] = (),
     **keywords: Any,
 ) -> gym.Env[Any, Any]:
-    """An environment with numeric spaces. Other keywords go to `gym.make`.
+    """Build an environment whose observations and actions are numbers. It can be used without RLlib.
 
-    `env_wrappers` are applied first, and a side that they have made numeric is left as it is.
+    By default an action is a choice among 0 to 999 on AIME, and among (A) to (F) on IneqMath. On the other benchmarks
+    it is an answer spelt in tokens.
+
+    Args:
+        name: The environment's name, such as `"AIME2025"`, or its Gymnasium spec.
+        tokenizer: A tokenizer from transformers, tokenizers or tiktoken, or a function from text to ids or words. By
+            default the tokens are UTF-8 bytes.
+        observation: `"bag"` applies `BagOfTokens`, which suits RLlib's default model. `"ids"` applies `TokenIds`.
+        observation_size: The length of the observation vector.
+        answers: Makes each action a choice among these answers, through `DiscreteActions`.
+        actions: Whole actions, such as tool calls, that are offered as further choices.
+        answer_tokens: Makes each action an answer of at most this many tokens, through `TokenActions`. By default 16.
+        vocabulary: The ids of the tokens that such an answer may use. By default, all of them.
+        env_wrappers: Wrappers to apply to the text environment first. If they make its observations or its actions
+            numeric, those are left as they are.
+        keywords: Keywords of `gym.make`.
     """
     if observation not in _OBSERVATIONS:
         raise ValueError(f"observation must be 'bag' or 'ids', not {observation!r}.")

@@ -13,9 +13,12 @@ from math_gym.wrappers.rllib._tokenizer import Tokenizer, positive
 
 
 class DiscreteActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructorArgs):
-    """A choice among `answers`, each submitted with the benchmark's own tools, and then `actions`, sent as they are.
+    """Makes each action an integer that picks from a fixed list. The attribute `texts` holds the text of each choice.
 
-    `texts` holds the action that each choice stands for.
+    Args:
+        env: A math_gym environment whose actions are text.
+        answers: The first choices. Picking one submits it, with the benchmark's own tools.
+        actions: The remaining choices. Picking one sends it to the environment as it is.
     """
 
     def __init__(self, env: gym.Env[Any, str], answers: Iterable[str | int] = (), actions: Iterable[str] = ()) -> None:
@@ -36,9 +39,16 @@ class DiscreteActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstruc
 
 
 class TokenActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructorArgs):
-    """Up to `length` tokens, each given by its position in `vocabulary`. The value `stop` ends the text early.
+    """Makes each action an array of tokens, which is decoded into text.
 
-    The decoded text is submitted as the answer. With `submit=False` it is the whole action, tool calls and all.
+    Each entry is a position in `vocabulary`, or the value of the attribute `stop`, which ends the text early.
+
+    Args:
+        env: A math_gym environment whose actions are text.
+        tokenizer: A tokenizer that has `decode`. By default the tokens are UTF-8 bytes.
+        length: The number of entries in an action.
+        vocabulary: The ids of the tokens that the policy may write. By default, all of them.
+        submit: Whether the text is submitted as the answer. If false, it is the whole action, and may hold tool calls.
     """
 
     def __init__(

@@ -40,7 +40,16 @@ class _Tokenized(gym.ObservationWrapper[Vector, Any, str]):
 
 
 class TokenIds(_Tokenized, gym.utils.RecordConstructorArgs):
-    """The ids of the first `size` tokens, padded at the end with -1. For a model with its own embedding."""
+    """Turns each observation into a float32 vector of its first token ids, padded at the end with -1.
+
+    It suits a model that has its own embedding.
+
+    Args:
+        env: An environment whose observations are text.
+        tokenizer: A tokenizer from transformers, tokenizers or tiktoken, or a function from text to ids or words. By
+            default the tokens are UTF-8 bytes.
+        size: The length of the vector.
+    """
 
     def __init__(self, env: gym.Env[str, Any], tokenizer: Any = None, *, size: int = 1024) -> None:
         gym.utils.RecordConstructorArgs.__init__(self, tokenizer=tokenizer, size=size, _disable_deepcopy=True)
@@ -52,7 +61,17 @@ class TokenIds(_Tokenized, gym.utils.RecordConstructorArgs):
 
 
 class BagOfTokens(_Tokenized, gym.utils.RecordConstructorArgs):
-    """Hashes each run of 1 to `ngrams` tokens to one of `size` places, which holds log(1 + count). Nothing is cut."""
+    """Turns each observation into a vector that counts its short runs of tokens, however long the text is.
+
+    Each run is hashed to a place in the vector, and that place holds log(1 + count).
+
+    Args:
+        env: An environment whose observations are text.
+        tokenizer: A tokenizer from transformers, tokenizers or tiktoken, or a function from text to ids or words. By
+            default the tokens are UTF-8 bytes.
+        size: The length of the vector.
+        ngrams: The length of the longest run that is counted.
+    """
 
     def __init__(self, env: gym.Env[str, Any], tokenizer: Any = None, *, size: int = 1024, ngrams: int = 3) -> None:
         gym.utils.RecordConstructorArgs.__init__(

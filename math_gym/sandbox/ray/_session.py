@@ -10,9 +10,11 @@ _CACHE = "XDG_CACHE_HOME"
 
 @contextlib.contextmanager
 def ray_session() -> Iterator[None]:
-    """Use the Ray that this process has, or join `RAY_ADDRESS`, or start one on loopback. Leaving undoes only that.
+    """Connect to Ray for the length of a `with` block, in place of `ray.init`.
 
-    Unlike `ray.init`, it reports no usage and asks no cloud metadata address.
+    It uses the Ray that this process already has, or else joins `RAY_ADDRESS`, or else starts one on loopback. At the
+    end of the block it undoes only what it did. Unlike `ray.init`, it reports no usage and asks no cloud metadata
+    address.
     """
     from math_gym.sandbox.ray import _runtime
 
