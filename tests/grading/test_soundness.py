@@ -55,6 +55,9 @@ def check(question, reference, refused, paid):
     ("Solve $2x + 3 < 7$.", "x < 2", "2x < 4", r"(-\infty, 2)"),
     ("Solve $2z - 6 > 0$.", "z > 3", r"\{z \in \mathbb{C} : 4z > 12\}", "3 < z"),
     ("", "2", r"\frac{7\log_2(2^{2 \cdot 2^{100}\log_2(-1)/7})}{2\log_2(-1)}", r"\log_2 4"),
+    ("", "249", r"500 + \frac{1000}{\pi i}\tanh^{-1}(-i\cot(\frac{7^{50}\pi}{1000}))", r"249\cos 0"),
+    ("", "249x", r"500x + \frac{1000x}{\pi i}\tanh^{-1}(-i\cot(\frac{7^{50}\pi}{1000}))", "x + 248x"),
+    ("", "2", r"\ln(\exp(2))", r"2\ln e"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )
@@ -137,6 +140,11 @@ def test_an_answer_that_grows_when_it_is_written_out_is_stopped(answer):
     assert grade(reference="70", answer=answer).reason == "It is too large to evaluate."
 
 
+@pytest.mark.parametrize("order", ["0.0", r"3.\overline{0}"])
+def test_a_whole_decimal_is_not_taken_for_digits(order):
+    assert grade(reference=rf"\mathbb{{Z}}_{{{order}}}", answer=r"\mathbb{Z}_2").reward == 0
+
+
 def test_infinity_may_have_a_unit():
     assert grade(reference="x < 1", answer=r"x < \infty \text{ m}").reward == 0
 
@@ -195,6 +203,7 @@ def test_symbols_that_are_not_numbers(question, reference, refused, paid):
     ("Find H_0, H_1.", "H_0 = 1, H_1 = 0", "H_0 = 0, H_1 = 1", "H_1 = 0, H_0 = 1"),
     ("", "(7, 5)", "(1, 1]", "7, 5"),
     ("Find the group.", r"H_1 = \mathbb{Z}", r"H_{12} = \mathbb{Z}", r"H_1(X) \cong Z"),
+    ("", "(1, 1), (3, 2)", r"\emptyset", "(3, 2), (1, 1)"),
     ("Find all roots.", "x_1 = 2, x_2 = 5", "2, 6", "5, 2"),
     ("Find them.", r"\text{mean} = 2, \text{variance} = 4", "m = 4, v = 2", "m = 2, v = 4"),
     ("Find it.", r"\Gamma^r_{ss} = 1, \Gamma^s_{rs} = 2", r"\Gamma^r_{ss} = 2, \Gamma^s_{rs} = 1", "1, 2"),
@@ -224,6 +233,8 @@ def test_only_free_constants_may_be_recombined(question, reference, refused, pai
     ("", "3", r"3 m \text{ where } m = 5", r"3 m \text{ where } m = 1"),
     ("", "17", r"\pi_1 m \text{ where } \pi_1 = 17 g, g = 2, m = 3", "17 g"),
     ("", "3", r"5\log 2 + (3 - 5\log 2) 0^{|\log 10 - 1|}", r"\log 1000"),
+    ("", "5", r"5 + (x^2 - 5) \cdot (1 - 0^{\log 10 - 1})", r"\log 100000"),
+    ("", "7", "5.0 = 5.00 = 7", "7.0 = 7.00 = 7"),
     ("", "7", "5 = 7", "3 + 4 = 7"),
     ("", "4", "x^2 = 4", r"\tan x = 4"),
     ("", "f(x) = 2x", "f'(x) = 2x", "y = 2x"),

@@ -3,6 +3,7 @@
 from math_gym.grading._question import Question
 from math_gym.grading.kinds._operators import with_operator_conventions
 from math_gym.grading.kinds._shapes import assignment
+from math_gym.grading.kinds._work import weight
 from math_gym.grading.numeric.solutions import with_plain_cases
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import Call, Node, Operation, Relation, Symbol, is_operation, operation
@@ -144,9 +145,9 @@ def _means_base_ten(reference: Node, answer: Node) -> bool:
         node.tag == "log" and node.args[-1].tag == "10" for node in reference.walk() if node.args
     ):
         return True
-    # Several logarithms could be combined to give one value in one base, and any other in the other.
-    is_single = "log" in reference.tags or sum(node.tag == "log" and len(node.args) == 1 for node in answer.walk()) < 2
-    return is_single and not (tags & {"ln", "e", "exp"} or reference.symbols)
+    # A longer answer could be made to give one value in one base, and any other in the other.
+    is_one_guess = "log" in reference.tags or weight(answer) <= 2
+    return is_one_guess and not (tags & {"ln", "e", "exp"} or reference.symbols)
 
 
 def _in_base_ten(node: Node) -> Node:

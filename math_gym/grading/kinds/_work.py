@@ -16,9 +16,10 @@ from math_gym.grading.syntax.vocabulary import TRIGONOMETRIC
 _STEP, _CHOICE = "a rounding, a remainder or a gcd", "a maximum, a minimum or a case"
 _WORK = dict.fromkeys(("floor", "ceil", "mod", "gcd", "lcm"), _STEP) | dict.fromkeys(("max", "min", "sign"), _CHOICE)
 _WORK |= dict.fromkeys(("det", "trace"), "a determinant or a trace")
-_UNWINDING = frozenset({"arg", *(f"a{name}" for name in TRIGONOMETRIC if "h" not in name)})
+_UNWINDING = frozenset({"arg", *(f"a{name}" for name in TRIGONOMETRIC)})
 _WINDING = frozenset({"i", *(name for name in TRIGONOMETRIC if "h" not in name)})
 _LOGARITHMS = frozenset({"ln", "log", "lg", "log2", "log10"})
+_ALGEBRAIC = frozenset({"+", "neg", "*", "/", "sqrt", "cbrt", "abs", "!", "!!", "binom", "ratio", "union", "without"})
 _ARRAYS = frozenset({"[]", "()", "⟨⟩", "diag"})
 _MOST_RADIANS = 64
 _MOST_FOR_A_FRACTION = 12
@@ -68,9 +69,19 @@ def left_to_do(comparer: Comparer, reference: Node, answer: Node) -> Finding | N
                 return (unknown if is_over_data else different)(f"It leaves {sort} to be worked out.")
     if _is_long(reference, answer):
         return unknown("It leaves a long calculation to be worked out.")
+    if not reference.symbols and _depth_of_functions(answer) > max(_depth_of_functions(reference), 1):
+        return unknown("It applies one function to another, which the reference does not.")
     if any(_winds_far(comparer, reference, node) for node in _inside_inverses(answer)):
         return different(f"It leaves {_STEP} to be worked out.")
     return None
+
+
+def _depth_of_functions(node: Node) -> int:
+    """How deeply its functions nest, roots aside. A periodic function under its inverse can take any remainder."""
+    is_function = type(node) is Operation and node.tag not in _ALGEBRAIC
+    if is_operation(node, "^"):
+        is_function = type(node.args[0]) is not Number and not _is_plain(node.args[-1])
+    return is_function + max(map(_depth_of_functions, node.args), default=0)
 
 
 def _inside_inverses(node: Node) -> list[Node]:
@@ -108,7 +119,11 @@ def _is_long(reference: Node, answer: Node) -> bool:
     is_fraction = all(
         type(each) is Number or each.tag in ("/", "neg") or type(each) is Quantity for each in reference.walk()
     )
-    is_identity = bool(answer.symbols) and len({each.tag for each in answer.walk() if type(each) is Number}) <= 3
+    is_identity = (
+        bool(answer.symbols)
+        and size <= 2 * _MOST_FOR_A_FRACTION
+        and len({each.tag for each in answer.walk() if type(each) is Number}) <= 3
+    )
     if is_fraction and not is_identity:
         return True
     return size > _MOST_FOR_A_FORMULA + 4 * weight(reference) or _has_long_sum(reference, answer)

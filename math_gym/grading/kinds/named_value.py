@@ -156,6 +156,7 @@ def _compare_values(comparer: Comparer, expected: tuple[Node, ...], given: tuple
 def _stated_values(comparer: Comparer, reference: Node, forms: tuple[Node, ...]) -> tuple[Node, ...]:
     """Without the working that leads to a value, and without a decimal that rounds one."""
     allowed = _work.operations(reference)
+    forms = tuple(dict.fromkeys(forms))
     forms = tuple(form for form in forms if _work.operations(form) <= allowed) or forms
     kept = tuple(form for form in forms if not _rounds_another(comparer, form, forms)) or forms
     is_worked_out = len(kept) > 1 and not any(form.symbols for form in kept)
@@ -176,7 +177,12 @@ def _is_measured(value: Node) -> bool:
 def _rounds_another(comparer: Comparer, value: Node, values: tuple[Node, ...]) -> bool:
     if not any(isinstance(each, nodes.Number) and each.last_place for each in value.walk()):
         return False
-    return any(other is not value and _rounds(comparer, value, other) for other in values)
+    others = (
+        other
+        for place, other in enumerate(values)
+        if other is not value and (place < values.index(value) or not _is_measured(other))
+    )
+    return any(_rounds(comparer, value, other) for other in others)
 
 
 def _rounds(comparer: Comparer, decimal: Node, other: Node) -> bool:

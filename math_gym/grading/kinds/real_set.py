@@ -50,11 +50,8 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     if variable is None:
         return different("It is not a condition on one variable, as the reference is.")
     expected, given = (_condition(comparer, side, variable, side is reference) for side in (reference, answer))
-    if (
-        type(reference) is Bracketed
-        and compare_conditions(comparer.numbers, comparer.question, FALSE, expected).is_equal
-    ):
-        return different("It is a set, where a pair is asked for.")  # `(7, 5)` is no interval
+    if not shapes.is_region(reference) and _has_a_pair_that_is_no_interval(comparer, reference):
+        return different("It is a set of numbers, where a pair is asked for.")
     if _leaves_solving(expected, given, comparer.question):
         return different("It is not solved for its variable.")
     finding = _by_solutions(comparer, expected, given)
@@ -65,6 +62,13 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
         if any(parts) and not all(parts):
             return different("It offers several sets, of which only one is right.")
     return finding
+
+
+def _has_a_pair_that_is_no_interval(comparer: Comparer, reference: Node) -> bool:
+    """Such as `(7, 5)`, which as an interval would be empty."""
+    items = map(shapes.value_of, reference.args) if type(reference) is Collection else [reference]
+    pairs = (membership(UNNAMED, item) for item in items if type(item) is Bracketed)
+    return any(compare_conditions(comparer.numbers, comparer.question, FALSE, pair).is_equal for pair in pairs)
 
 
 def _by_solutions(comparer: Comparer, expected: Node, given: Node) -> Finding:

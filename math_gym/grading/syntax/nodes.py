@@ -236,7 +236,7 @@ def is_operation(node: Node, *tags: str) -> bool:
 
 
 def is_whole(node: Node) -> bool:
-    return type(node) is Number and node.last_place is None and node.value.q == 1
+    return type(node) is Number and node.tag.removeprefix("-").isdecimal()
 
 
 def is_degree(node: Node) -> bool:
