@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from math_gym.actions import tool_call
     from math_gym.episode.benchmark import Benchmark
     from math_gym.episode.generated import Family, Solution
+    from math_gym.episode.resources import Resources
+    from math_gym.episode.settings import Settings
     from math_gym.grading import Judge, grade
-    from math_gym.run import Model, evaluate, read_scores, rollout
+    from math_gym.run import Episode, Model, Score, evaluate, read_scores, rollout
     from math_gym.sandbox import RayPool
 
 __version__ = "0.1.0"
@@ -22,12 +24,16 @@ __version__ = "0.1.0"
 __all__ = [
     "Benchmark",
     "DataError",
+    "Episode",
     "Family",
     "Judge",
     "MathGymError",
     "Model",
     "RayPool",
+    "Resources",
     "SandboxError",
+    "Score",
+    "Settings",
     "Solution",
     "Status",
     "Task",
@@ -44,10 +50,14 @@ _LOADED_ON_USE = {
     "Benchmark": "math_gym.episode.benchmark",
     "Family": "math_gym.episode.generated",
     "Solution": "math_gym.episode.generated",
+    "Resources": "math_gym.episode.resources",
+    "Settings": "math_gym.episode.settings",
     "Judge": "math_gym.grading",
     "RayPool": "math_gym.sandbox",
     "grade": "math_gym.grading",
+    "Episode": "math_gym.run",
     "Model": "math_gym.run",
+    "Score": "math_gym.run",
     "evaluate": "math_gym.run",
     "read_scores": "math_gym.run",
     "rollout": "math_gym.run",

@@ -8,6 +8,7 @@ from typing import Any
 
 from math_gym.episode.env import MathEnv
 from math_gym.episode.messages import Message
+from math_gym.episode.settings import FIELDS, Role, names_of
 from math_gym.run.records import replacing
 from math_gym.wrappers._prompts import prompts, trl_row
 
@@ -30,9 +31,8 @@ def export(
         if keywords.get("tools"):
             raise ValueError("verl's rows are for a single turn, so they can't have added tools.")
         keywords["max_turns"] = 1
-    own_families = [each for each in keywords.get("family") or () if ":" in each]
     rows = (
-        _verl_row(env, messages, index, own_families) if layout == "verl" else trl_row(env, messages)
+        _verl_row(env, messages, index) if layout == "verl" else trl_row(env, messages)
         for index, (env, messages) in enumerate(prompts(name, size, seed, system, keywords))
     )
     table = pa.Table.from_pylist(list(itertools.islice(rows, _BATCH_ROWS)))
@@ -46,8 +46,11 @@ def export(
     return count
 
 
-def _verl_row(env: MathEnv, messages: list[Message], index: int, own_families: list[str]) -> dict[str, Any]:
-    keywords = dataclasses.asdict(env.benchmark) | ({"family": own_families} if own_families else {})
+def _verl_row(env: MathEnv, messages: list[Message], index: int) -> dict[str, Any]:
+    recorded = env.settings.record()
+    changed = {name: recorded[name] for name in names_of(Role.SCORE) if recorded[name] != FIELDS[name].default}
+    own_families = [each for each in recorded["family"] or () if ":" in each]
+    keywords = dataclasses.asdict(env.benchmark) | changed | ({"family": own_families} if own_families else {})
     return {
         "data_source": env.env_id,
         "prompt": messages,

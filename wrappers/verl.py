@@ -3,9 +3,11 @@
 verl may load this file by its path, so its imports are absolute.
 """
 
+import difflib
 import json
 import os
 import threading
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,12 +16,13 @@ from math_gym.actions import Marker, ToolCall, ToolSpec, final_answer, parse_act
 from math_gym.episode import registry
 from math_gym.episode.benchmark import Benchmark, declaration
 from math_gym.episode.pool import Envs, last_step
+from math_gym.episode.settings import FIELDS, Role, names_of
 from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
 from math_gym.task import Status, Verdict
 
 __all__ = ["compute_score"]
 
-_OPTIONS = ("grader", "judge", "executor", "isolation", "timeout", "memory_mb")
+_OPTIONS = names_of(Role.SCORE, Role.PLACE)
 
 _envs: dict[tuple[Any, ...], Envs] = {}
 _making = threading.Lock()
@@ -28,10 +31,21 @@ _making = threading.Lock()
 def compute_score(
     data_source: str, solution_str: str, ground_truth: Any, extra_info: Mapping[str, Any] | None = None, **kwargs: Any
 ) -> dict[str, Any]:
-    """`score`, `acc` (1 if correct), `status`, and `ungraded` (1 if our side failed, and the score says nothing).
+    """Score one response, as verl calls a custom reward function.
 
-    Of `kwargs`, it uses `grader`, `judge`, `executor`, `isolation`, `timeout` and `memory_mb`, as `gym.make` does.
+    Args:
+        data_source: The row's data source. Rows from `math-gym export` are graded by their environment.
+        solution_str: The model's whole response.
+        ground_truth: The reference answer.
+        extra_info: The row's extra information. The checker uses its `question`, `problem` or `raw_problem`.
+        kwargs: verl's `reward_kwargs`. Keywords of `gym.make` that bear on scoring are used. verl's own are ignored.
+
+    Returns:
+        `score`, `acc` (1 if correct), `status`, and `ungraded` (1 if our side failed, so that the score says nothing).
     """
+    for name in kwargs.keys() - FIELDS.keys():
+        for meant in difflib.get_close_matches(name, _OPTIONS, n=1, cutoff=0.8):
+            warnings.warn(f"compute_score ignores the option {name!r}. Did you mean {meant!r}?", stacklevel=2)
     options = {name: kwargs[name] for name in _OPTIONS if kwargs.get(name) is not None}
     if isinstance(options.get("judge"), Mapping):  # from verl's configuration
         options["judge"] = grading.Judge(**options["judge"])

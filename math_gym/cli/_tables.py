@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from math_gym.cli._terminal import printable
+from math_gym.cli._terminal import printable, say
 from math_gym.run._scores import Score
 from math_gym.run._statistics import Estimate
 from math_gym.task import Status
@@ -70,3 +71,12 @@ def _table(title: str, *columns: str) -> Table:
 
 def _add(table: Table, *cells: str) -> None:
     table.add_row(*(Text(printable(cell)) for cell in cells))
+
+
+def show_scores(scores: list[Score], title: str, *, breakdown: bool) -> None:
+    for table in score_tables(scores, title, breakdown=breakdown) if scores else ():
+        Console().print(table, "")
+    if cut_off := sum(score.cut_off for score in scores):
+        say(f"Episodes cut off at a token limit: {cut_off:,}. They score 0. See --max-tokens.")
+    if ungraded := sum(score.statuses.get(Status.UNGRADED, 0) for score in scores):
+        say(f"Episodes ungraded, and left out of the scores: {ungraded:,}.")

@@ -1,12 +1,19 @@
 """Gymnasium ids. Everything is registered by string, so that nothing is imported before it is used."""
 
+from importlib import import_module
+
 import gymnasium as gym
 
 _NAMESPACE = "math_gym"
 
 
 def register(name: str, benchmark: str) -> None:
-    """Offer a `Benchmark` subclass, given as `"module:Class"`, under the id `math_gym/<name>-v0`."""
+    """Give a benchmark the Gymnasium id `math_gym/<name>-v0`, so that `gym.make` can build it.
+
+    Args:
+        name: The middle part of the id. `evaluate` and the trainers' adapters accept it too.
+        benchmark: Where the `Benchmark` subclass is, as `"package.module:Class"`. It is imported on first use.
+    """
     gym.register(
         f"{_NAMESPACE}/{name}-v0",
         entry_point="math_gym.episode.env:MathEnv",
@@ -16,11 +23,11 @@ def register(name: str, benchmark: str) -> None:
 
 
 def names() -> list[str]:
-    return [spec.name for spec in gym.registry.values() if spec.namespace == _NAMESPACE]
+    return [spec.name for spec in gym.registry.values() if spec.namespace == _NAMESPACE and "." not in spec.name]
 
 
 def benchmark_names() -> list[str]:
-    """Those that have data of their own."""
+    """Return the names of the environments that have their own data, which is all but `Custom`."""
     return [name for name in names() if name != "Custom"]
 
 
@@ -30,7 +37,22 @@ def env_id(name: str) -> str:
         known_id = f"{_NAMESPACE}/{known}-v0"
         if name.lower() in (known.lower(), known_id.lower()):
             return known_id
-    raise ValueError(f"There is no environment {name!r}. Choose from: {', '.join(names())}.")
+    path = name.removeprefix(f"{_NAMESPACE}/").removesuffix("-v0").replace(":", ".")
+    if "." in path and all(part.isidentifier() for part in path.split(".")):
+        return _outside_id(path)
+    raise ValueError(f"There is no environment {name!r}. Choose from: {', '.join(names())}, or give module:Class.")
+
+
+def _outside_id(path: str) -> str:
+    """The id of a benchmark from outside the package. It holds the class's path, so that any process can find it."""
+    module, _, attribute = path.rpartition(".")
+    try:
+        getattr(import_module(module), attribute)
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"The benchmark {module}:{attribute} can't be imported: {error}.") from error
+    if id_of(f"{module}:{attribute}") not in gym.registry:
+        register(path, f"{module}:{attribute}")
+    return id_of(f"{module}:{attribute}")
 
 
 def id_of(benchmark: str) -> str:

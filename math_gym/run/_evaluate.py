@@ -9,56 +9,74 @@ import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from math_gym.episode.benchmark import declaration
+from math_gym.episode.settings import FIELDS, Keywords, Settings
 from math_gym.episode.splits import GENERATED
-from math_gym.grading import Judge
 from math_gym.run._model import Model
 from math_gym.run._policies import Policy
-from math_gym.run._runner import Run, Settings, default_split
+from math_gym.run._runner import Plan, Run, default_split
 from math_gym.run._scores import Score
 from math_gym.run.records import Episode
-
-_OPTIONS = {field.name for field in dataclasses.fields(Settings)} - {"names", "policies", "keywords"}
 
 
 def evaluate(
     name: str,
     policy: Policy | str,
     *,
-    split: str | None = None,
+    limit: int | None = None,
+    samples: int = 1,
+    concurrency: int = 16,
+    boxed: bool = True,
     out: str | os.PathLike[str] | None = None,
     on_episode: Callable[[Episode], None] | None = None,
-    **options: Any,
+    **keywords: Unpack[Keywords],
 ) -> Score:
-    """Play a function, a `Model`, or a policy named as for `--policy`. With `out`, the run is recorded, and resumes.
+    """Play a policy on an environment's tasks, and return its score.
 
-    `options` are `limit`, `samples`, `concurrency`, `boxed` and the keywords of `gym.make`. `on_episode` is given
-    each new episode.
+    Args:
+        name: An environment's name, such as `"AIME2025"`, or `"module:Class"` for a benchmark of your own.
+        policy: A `Model`, a function of the messages and the tool schemas, or a name as for `--policy`.
+        limit: Play only the first tasks. By default all of them, or 10 of the endless split.
+        samples: How many episodes to play for each task.
+        concurrency: How many episodes to play at once.
+        boxed: Whether a boxed answer is submitted when a reply has no tool call.
+        out: A folder to record the run in. The same call with the same folder resumes it.
+        on_episode: A function that is given each new episode as it ends.
+        keywords: Keywords of `gym.make`. The split is `"generated"` by default, if the benchmark has one.
     """
     if not isinstance(name, str):
         raise TypeError(f"evaluate takes one environment's name, not {name!r}. Call it once for each.")
-    _check_names(options, name)
-    chosen = split or default_split([name])
-    if split is None and chosen == GENERATED:
+    split = keywords.get("split") or default_split([name])
+    if not keywords.get("split") and split == GENERATED:
         warnings.warn("These are generated tasks. For the benchmark, pass split='test'.", stacklevel=2)
-    for key in ("level", "family", "tools"):
-        if (given := options.pop(key, None)) is not None:
-            options[key] = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
-    if isinstance(options.get("judge"), str):
-        options["judge"] = Judge(options["judge"])
-    keywords = {key: options.pop(key) for key in options.keys() - _OPTIONS}
-    settings = Settings(names=(name,), policies=(policy,), split=chosen, keywords=keywords, **options)
-    run = Run(settings, logging.getLogger("math_gym").warning, None if out is None else Path(out))
+    _check_names(keywords, name)
+    plan = Plan(
+        names=(name,),
+        policies=(policy,),
+        settings=Settings.of({**keywords, "split": split}),
+        boxed=boxed,
+        limit=limit,
+        samples=samples,
+        concurrency=concurrency,
+    )
+    run = Run(plan, logging.getLogger("math_gym").warning, None if out is None else Path(out))
     _outside_any_loop(lambda: run.play(on_episode or (lambda _: None)))
     (score,) = run.scores.rows()
     return score
 
 
-def _check_names(options: Iterable[str], name: str) -> None:
-    known = _OPTIONS | {field.name for field in dataclasses.fields(declaration(name))}
-    for key in sorted(set(options) - known):
+def _check_names(keywords: Iterable[str], name: str) -> None:
+    known = {
+        *FIELDS,
+        "limit",
+        "samples",
+        "concurrency",
+        "boxed",
+        *(each.name for each in dataclasses.fields(declaration(name))),
+    }
+    for key in sorted(set(keywords) - known):
         if key in inspect.signature(Model).parameters:
             raise TypeError(f"{key} is a keyword of math_gym.Model, not of evaluate.")
         raise TypeError(f"evaluate takes no keyword {key!r} for {name}. It takes: {', '.join(sorted(known))}.")

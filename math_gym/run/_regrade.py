@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from math_gym.episode.pool import Envs
+from math_gym.episode.settings import Role, Settings, names_of
 from math_gym.errors import JudgeWarning, MathGymError
-from math_gym.grading import Judge, describe_judge
 from math_gym.run import records
 from math_gym.run.records import Episode
 
@@ -23,14 +23,13 @@ def next_folder(folder: Path) -> Path:
     return next(folder / name for name in names if not (folder / name / records.EPISODES_FILE).exists())
 
 
-def regrade(
-    folder: Path, out: Path, on_change: Callable[[Episode, Episode], None], *, judge: Judge | None, **services: Any
-) -> None:
-    """Write the run again to `out`, whole or not at all. `services` are `grader`, `executor` and `isolation`."""
+def regrade(folder: Path, out: Path, on_change: Callable[[Episode, Episode], None], given: dict[str, Any]) -> None:
+    """Write the run again to `out`, whole or not at all. The `given` keywords of `gym.make` replace the run's."""
     description = records.read_description(folder)
     stored = description.get("settings", {})
-    keywords = {key: stored[key] for key in ("split", "family", "timeout", "memory_mb") if stored.get(key)}
-    keywords |= {**stored.get("keywords", {}), **services, "judge": judge}
+    replaced = {*given, *names_of(Role.PLACE), "grader", "judge"}
+    kept = {*names_of(Role.TASKS, Role.SCORE)} - replaced - {"level"}  # a task's id holds its level
+    keywords = {key: stored[key] for key in kept if stored.get(key) is not None} | stored.get("keywords", {}) | given
     try:
         with warnings.catch_warnings(action="error", category=JudgeWarning):
             envs = {name: Envs(name, False, keywords) for name in description.get("fingerprints", {})}
@@ -60,7 +59,8 @@ def regrade(
 
     if (out / records.EPISODES_FILE).exists():
         raise MathGymError(f"{out} already holds a run. Choose another folder.")
-    settings = stored | {**services, "judge": judge and describe_judge(judge), "regraded_from": str(folder.absolute())}
+    settings = stored | {key: value for key, value in Settings.of(given).record().items() if key in replaced}
+    settings["regraded_from"] = str(folder.absolute())
     with records.lock(out), ThreadPoolExecutor(_AT_ONCE) as threads:
         records.describe(out, description | {"settings": settings})
         records.write_whole(out / records.EPISODES_FILE, lines(threads))

@@ -3,7 +3,7 @@
 import asyncio
 import dataclasses
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,11 +15,10 @@ from math_gym import sandbox
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.boxed_answer import BoxedAnswer
 from math_gym.episode.env import MathEnv
-from math_gym.episode.generated import family_path
 from math_gym.episode.registry import env_id
+from math_gym.episode.settings import Role, Settings, check_count, names_of
 from math_gym.episode.splits import GENERATED
 from math_gym.errors import MathGymError, SandboxError
-from math_gym.grading import Judge, describe_judge
 from math_gym.run._folder import RunFolder
 from math_gym.run._model import Model
 from math_gym.run._policies import BUILT_IN_POLICIES, Policy, built_in_policy, import_policy, policy_name
@@ -29,48 +28,33 @@ from math_gym.run.records import Episode
 
 _ENDLESS_LIMIT = 10
 _KNOWN_BY_NAME = "A function is known by its name alone. If it plays differently now, use another folder."
-_ENV_OPTIONS = ("split", "level", "family", "tools", "max_turns", "timeout", "memory_mb")
-_SERVICES = ("executor", "isolation", "grader", "judge")
-_FREE_TO_CHANGE = ("executor", "isolation", "concurrency", "base_url", "retries")
-"""The settings that change no score, and may differ when a run resumes."""
+_FREE_TO_CHANGE = (*names_of(Role.PLACE), "concurrency", "base_url", "retries")
+"""What changes no score, and so may differ when a run resumes."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Plan:
+    """Who plays what, how often, and under which settings."""
+
     names: tuple[str, ...]
     policies: tuple[str | Policy, ...]
-    split: str
-    keywords: Mapping[str, Any] = dataclasses.field(default_factory=dict)
-    """The benchmarks' own."""
-    limit: int | None = None
-    level: tuple[int, ...] | None = None
-    family: tuple[Any, ...] | None = None
-    samples: int = 1
-    tools: tuple[str, ...] = ()
-    max_turns: int | None = None
-    timeout: float | None = None
-    memory_mb: int = 2048
-    boxed: bool = True
-    executor: str | sandbox.RayPool = "auto"
-    isolation: str = "auto"
-    grader: str = "auto"
-    judge: Judge | None = None
-    concurrency: int = 16
+    settings: Settings
+    limit: int | None
+    samples: int
+    boxed: bool
+    concurrency: int
 
     def __post_init__(self) -> None:
         for name in ("limit", "samples", "concurrency"):
-            count = getattr(self, name)
-            if (type(count) is not int or count < 1) and not (name == "limit" and count is None):
-                raise ValueError(f"{name} must be a positive integer, not {count!r}.")
+            check_count(name, getattr(self, name), may_be_none=name == "limit")
 
     def record(self) -> dict[str, Any]:
-        """As JSON data, in one spelling, and with no key."""
+        """All but the settings as JSON data, in one spelling, and with no key."""
         model = next((policy for policy in self.policies if isinstance(policy, Model)), None)
-        return vars(self) | {
+        return {
+            **{name: value for name, value in vars(self).items() if name != "settings"},
             "names": sorted(set(map(env_id, self.names))),
             "policies": sorted(set(map(policy_name, self.policies))),
-            "family": self.family and sorted(map(family_path, self.family)),
-            "judge": self.judge and describe_judge(self.judge),
             "model": model and model.settings,
         }
 
@@ -91,19 +75,19 @@ class _Batch:
 class Run:
     """Planned when made, so that bad names, missing data and a missing policy are errors before the first episode."""
 
-    def __init__(self, settings: Settings, notify: Callable[[str], None], out: Path | None = None) -> None:
+    def __init__(self, plan: Plan, notify: Callable[[str], None], out: Path | None = None) -> None:
         self._out = out
-        self._settings = settings
+        self._plan, self._settings = plan, plan.settings
         self._notify = notify
         self._policies = {
             policy_name(each): import_policy(each) if isinstance(each, str) else each
-            for each in settings.policies
+            for each in plan.policies
             if each not in BUILT_IN_POLICIES
         }
-        self._envs = {each: cast(MathEnv, self._make(each).unwrapped) for each in map(env_id, settings.names)}
-        names = dict.fromkeys(map(policy_name, settings.policies))
-        self._batches = [self._plan(each, env, policy) for each, env in self._envs.items() for policy in names]
-        self.size = sum(len(batch.indices) for batch in self._batches) * settings.samples
+        self._envs = {each: cast(MathEnv, self._make(each).unwrapped) for each in map(env_id, plan.names)}
+        names = dict.fromkeys(map(policy_name, plan.policies))
+        self._batches = [self._batch(each, env, policy) for each, env in self._envs.items() for policy in names]
+        self.size = sum(len(batch.indices) for batch in self._batches) * plan.samples
         if not self.size:
             raise MathGymError("No task is left to play.")
         self.scores = Scores()
@@ -133,16 +117,16 @@ class Run:
         fingerprints = {each: getattr(env.split.tasks, "fingerprint", None) for each, env in self._envs.items()}
         # As the benchmark holds them, so that a file's path is absolute.
         benchmark = next(iter(self._envs.values())).benchmark
-        settings = self._settings.record() | {"keywords": {k: getattr(benchmark, k) for k in self._settings.keywords}}
+        keywords = {name: getattr(benchmark, name) for name in self._settings.benchmark_options}
+        settings = self._plan.record() | self._settings.record() | {"keywords": keywords}
         return {"settings": settings, "planned": self.size, "sandbox": where, "fingerprints": fingerprints}
 
     def _make(self, env_id: str) -> gym.Env[str, str]:
-        options = {name: getattr(self._settings, name) for name in (*_ENV_OPTIONS, *_SERVICES)}
-        env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **options, **self._settings.keywords)
-        return BoxedAnswer(env) if self._settings.boxed else env
+        env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **self._settings.keywords())
+        return BoxedAnswer(env) if self._plan.boxed else env
 
-    def _plan(self, env_id: str, env: MathEnv, policy: str) -> _Batch:
-        limit, tasks = self._settings.limit, env.split.tasks
+    def _batch(self, env_id: str, env: MathEnv, policy: str) -> _Batch:
+        limit, tasks = self._plan.limit, env.split.tasks
         if tasks is None:
             return _Batch(env_id, policy, range(limit or _ENDLESS_LIMIT))
         if policy != "reference":
@@ -182,13 +166,13 @@ class Run:
             played = {} if folder is None else folder.played(batch.env_id, batch.policy)
             for index in batch.indices:
                 done = played.get(self._envs[batch.env_id].split.pick({"index": index}).id, 0) if played else 0
-                yield from ((batch, index, each) for each in range(self._settings.samples) if not done >> each & 1)
+                yield from ((batch, index, each) for each in range(self._plan.samples) if not done >> each & 1)
 
     async def _play_all(
         self, queue: Iterator[tuple[_Batch, int, int]], stack: ExitStack, listeners: list[Callable[[Episode], None]]
     ) -> None:
         # One queue, so that the slowest episode of a batch doesn't hold up the next batch.
-        count = min(self._settings.concurrency, self.size)
+        count = min(self._plan.concurrency, self.size)
         players = [asyncio.create_task(self._play_from(queue, stack, listeners)) for _ in range(count)]
         try:
             playing = set(players)

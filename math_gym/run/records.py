@@ -5,7 +5,7 @@ import json
 import os
 import platform
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
@@ -15,7 +15,9 @@ from typing import Any
 from filelock import BaseFileLock, FileLock
 
 import math_gym
+from math_gym.episode.benchmark import declaration
 from math_gym.episode.messages import Message
+from math_gym.episode.settings import Settings
 from math_gym.errors import MathGymError
 from math_gym.task import Status, Task
 
@@ -37,7 +39,21 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Episode:
-    """One finished episode: a line of `episodes.jsonl`."""
+    """One finished episode, as `rollout` returns it and as a line of a run folder's `episodes.jsonl` holds it.
+
+    Attributes:
+        env: The environment's id.
+        task_id: The task's id in that environment.
+        sample: Which of the task's episodes this is, counted from 0.
+        policy: The name of the policy that played it.
+        reward: The sum of its rewards.
+        status: How it ended.
+        reason: A sentence that explains the status.
+        answer: What was submitted, or nothing.
+        groups: The task's exam, source, type, level and family, as far as it has them.
+        cut_off: Whether it ended because the model ran out of tokens.
+        messages: The whole conversation, as chat messages.
+    """
 
     env: str
     task_id: str
@@ -49,7 +65,6 @@ class Episode:
     answer: str
     groups: dict[str, str] = field(default_factory=dict)
     cut_off: bool = False
-    """Whether it ended because the model ran out of tokens."""
     messages: list[Message]
 
     def line(self) -> bytes:
@@ -110,8 +125,9 @@ def begin(folder: Path, description: Mapping[str, Any], free: Collection[str] = 
         episodes.touch()
         return
     stored = read_description(folder)
+    old, new = (_with_defaults(each.get("settings", {})) for each in (stored, description))
     differences = [
-        *_differences(stored.get("settings", {}), description["settings"], "", free),
+        *_differences(old, new, "", free),
         *_differences(stored.get("fingerprints", {}), description["fingerprints"], "the data of ", ()),
     ]
     if differences:
@@ -163,6 +179,20 @@ def write_whole(path: Path, parts: Iterable[bytes]) -> None:
         file.writelines(parts)
         file.flush()
         os.fsync(file.fileno())
+
+
+def _with_defaults(settings: Mapping[str, Any]) -> Any:
+    """A keyword that was not recorded was at its default, as when it was added after the run began."""
+    own: dict[str, Any] = {}
+    for name in settings.get("names", ()):
+        with suppress(ValueError):  # a benchmark that this process can't find
+            own |= {
+                each.name: each.default
+                for each in dataclasses.fields(declaration(name))
+                if each.default is not dataclasses.MISSING
+            }
+    filled = {**Settings().record(), **settings, "keywords": own | settings.get("keywords", {})}
+    return json.loads(json.dumps(filled, default=str))
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any], label: str, free: Collection[str]) -> Iterator[str]:
