@@ -7,14 +7,9 @@ import sys
 import pytest
 
 from support import read_jsonl
+from support.command import math_gym
 from support.isolation import without_isolation
 from support.ray_sandbox import run_with_real_ray
-
-
-def math_gym(*arguments, status=0, **options):
-    done = subprocess.run([sys.executable, "-m", "math_gym", *arguments], capture_output=True, text=True, **options)
-    assert done.returncode == status, done.stderr
-    return done
 
 
 def test_run_with_no_arguments_plays_all_five(tmp_path):

@@ -47,9 +47,11 @@ def _outside_id(path: str) -> str:
     """The id of a benchmark from outside the package. It holds the class's path, so that any process can find it."""
     module, _, attribute = path.rpartition(".")
     try:
-        getattr(import_module(module), attribute)
+        found = getattr(import_module(module), attribute)
     except (ImportError, AttributeError) as error:
         raise ValueError(f"The benchmark {module}:{attribute} can't be imported: {error}.") from error
+    if not (isinstance(found, type) and issubclass(found, import_module("math_gym").Benchmark)):
+        raise ValueError(f"{module}:{attribute} is not a subclass of math_gym.Benchmark.")
     if id_of(f"{module}:{attribute}") not in gym.registry:
         register(path, f"{module}:{attribute}")
     return id_of(f"{module}:{attribute}")
