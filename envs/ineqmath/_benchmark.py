@@ -9,7 +9,6 @@ from math_gym.data import (
     Row,
     check_fingerprint,
     discover,
-    fetch,
     files_of_split,
     open_tasks,
     read_rows,
@@ -108,7 +107,7 @@ def _kind(task: Task) -> str:
 
 def _load_training() -> TaskSet:
     files = discover(_DEV.repo, lambda paths: files_of_split(paths, "train"))
-    tasks = open_tasks([fetch(file) for file in files], finish=_training_task)
+    tasks = open_tasks(files, finish=_training_task)
     for _ in tasks:  # so that a bad row is reported now, and not hours into training
         pass
     return tasks

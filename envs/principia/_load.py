@@ -11,7 +11,6 @@ from math_gym.data import (
     Row,
     check_fingerprint,
     discover,
-    fetch,
     open_tasks,
     path_words,
     read_rows,
@@ -56,8 +55,7 @@ def load_training(*, numerical: bool) -> TaskSet:
         words = path_words(path)
         return bool(words & {"numerical", "numeric"}) == numerical and not words & {"test", "validation", "dev"}
 
-    files = discover(_TRAINING_REPO, lambda paths: list(filter(is_wanted, paths)))
-    return open_tasks([fetch(file) for file in files])
+    return open_tasks(discover(_TRAINING_REPO, lambda paths: list(filter(is_wanted, paths))))
 
 
 def _read(file: HubFile) -> list[Task]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # The first tier with a match counts. Two matches in one tier are ambiguous.
 _PROBLEM = (("problem", "question", "problem_statement"), ("prompt",), ("messages",))
@@ -16,20 +16,23 @@ _ID = ("id", "data_id", "problem_id", "task_id", "unique_id", "uid", "uuid", "ex
 
 @dataclass(frozen=True)
 class Columns:
-    problem: str
-    answer: str
-    id: str | None
-    type: str | None
+    roles: dict[str, str]
+    """The column of the "problem" and of the "answer", and of the "id" and the "type" if there is one."""
     worked: bool
     """Whether `answer` holds worked solutions, of which only a marked result counts."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(self.roles.values()))
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The columns that the user named. The others are recognised."""
+    """What the user said about a file. The rest is recognised."""
 
     problem_column: str | None = None
     answer_column: str | None = None
+    encoding: str | None = field(default=None, repr=False)  # the repr names converted copies in the cache
 
     def match(self, names: Sequence[str]) -> Columns:
         problem = _column("problem", self.problem_column, _PROBLEM, names)
@@ -37,7 +40,8 @@ class Layout:
         if problem == answer:
             raise ValueError(f"the column {problem!r} can't be both the problem and the answer")
         worked = self.answer_column is None and _plain(answer) == "solution"
-        return Columns(problem, answer, _first(_ID, names), _first(("type",), names), worked)
+        roles = {"problem": problem, "answer": answer, "id": _first(_ID, names), "type": _first(("type",), names)}
+        return Columns({role: name for role, name in roles.items() if name is not None}, worked)
 
     def recognises(self, names: Sequence[str]) -> int:
         """How many of the problem and the answer these names could hold."""

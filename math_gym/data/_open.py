@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 
 from math_gym.data._fetch import discover, fetch, in_one_format
 from math_gym.data._layout import Layout
+from math_gym.data._sources import GitHubFile, HubFile
 from math_gym.errors import DataError
 from math_gym.task import Task, TaskSet
 
@@ -15,22 +16,57 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:/(.+))?")
 _FILE_NAME = re.compile(r"\.(parquet|jsonl?|ndjson|[ct]sv|txt|gz|zip|xlsx?)$", re.IGNORECASE)
 _SHARD = re.compile(r"[-_]\d+(-of-\d+.*)?$")
 
+File = HubFile | GitHubFile | str | os.PathLike[str]
+
 
 def open_tasks(
-    files: Sequence[Path],
+    files: File | Iterable[File],
     *,
     problem_column: str | None = None,
     answer_column: str | None = None,
+    encoding: str | None = None,
     finish: Callable[[Task], Task] | None = None,
 ) -> TaskSet:
-    """The rows of these files as tasks, built on demand. `finish` reshapes each but for its id, and must pickle."""
+    """Reads Parquet, JSON Lines, JSON, CSV or TSV files as tasks, which a benchmark's `load` can return as they are.
+
+    A row with no problem or no answer is skipped, with a `DataWarning`. Large files are not held in memory.
+
+    Args:
+        files: One file, or several whose rows are joined in order. Each is a path on this machine, or a `HubFile` or
+            `GitHubFile`, which is fetched.
+        problem_column: The column that holds the problems. By default it is recognised by its name.
+        answer_column: The column that holds the answers. By default it is recognised by its name.
+        encoding: The encoding of text files, such as `"windows-1251"`. UTF-8, UTF-16, UTF-32 and Windows-1252 are
+            recognised without it.
+        finish: Takes each task and returns the one to use in its place, with the same id. It must be picklable, as a
+            function at the top of a module is.
+
+    Raises:
+        DataError: A file can't be fetched or read, or its columns are missing or ambiguous.
+    """
     from math_gym.data._stored_tasks import StoredTasks  # imports pyarrow
 
-    return StoredTasks([path.absolute() for path in files], Layout(problem_column, answer_column), finish)
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError as error:
+        raise ValueError(f"encoding must name a text encoding, such as 'windows-1251', not {encoding!r}.") from error
+    given = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+    if not (paths := [fetch(file) if isinstance(file, HubFile | GitHubFile) else Path(file) for file in given]):
+        raise DataError("Cannot load tasks: no file was given.")
+    return StoredTasks([path.absolute() for path in paths], Layout(problem_column, answer_column, encoding), finish)
 
 
 def locate(data: str, split: str) -> list[Path]:
-    """A file, or a split's files in the hub data set `owner/name` or `owner/name/folder`."""
+    """Finds the files that `Custom` would read, downloads them if need be, and returns their paths for `open_tasks`.
+
+    Args:
+        data: The path of a file, or a data set on the Hugging Face hub as `owner/name` or `owner/name/folder`.
+        split: Which of a data set's files to take: `"train"`, `"validation"` or `"test"`. `"test"` also stands for a
+            data set that has a single split.
+
+    Raises:
+        DataError: There is no such file, data set or split, or the data set has several subsets.
+    """
     if os.path.isfile(data):
         return [Path(data)]
     if os.path.exists(data):
@@ -44,12 +80,10 @@ def locate(data: str, split: str) -> list[Path]:
         paths = [path for path in paths if path.startswith(folder)]
         present = [each for each in _SPLIT_WORDS if files_of_split(paths, each)]
         # "test" is the default, so it also stands for all of a data set that is not divided.
-        if present and (split != "test" or len(present) > 1):
-            if split not in present:
-                raise ValueError(f"it has no split {split!r}, only {present}")
-            paths = files_of_split(paths, split)
-        elif present:
-            paths = files_of_split(paths, present[0])
+        if present and split not in present and (split != "test" or len(present) > 1):
+            raise ValueError(f"it has no split {split!r}, only {present}")
+        if present:
+            paths = files_of_split(paths, split if split in present else present[0])
         paths = in_one_format(paths)
         if len(folders := sorted({str(PurePosixPath(path).parent) for path in paths})) > 1:
             raise ValueError(f"it has the subsets {folders}: name one, as in data='{name[1]}/{folders[-1]}'")
@@ -63,15 +97,25 @@ def locate(data: str, split: str) -> list[Path]:
 
 
 def files_of_split(paths: list[str], split: str) -> list[str]:
-    """Those named for the split alone, so that `train` leaves out `train_expanded`; else those that mention it."""
+    """Picks the paths that belong to a split.
+
+    Files named for the split alone are preferred, so `train` leaves out `train_expanded`. If there are none, any path
+    that mentions the split is taken.
+
+    Args:
+        paths: Paths within a data set, such as those that `discover` passes to `choose`.
+        split: `"train"`, `"validation"` or `"test"`.
+    """
     words = _SPLIT_WORDS[split]
-    exact = [
-        path
-        for path in paths
-        if words & {_SHARD.sub("", part) for part in PurePosixPath(path.lower()).with_suffix("").parts}
-    ]
+    parts = {path: PurePosixPath(path.lower()).with_suffix("").parts for path in paths}
+    exact = [path for path in paths if words & {_SHARD.sub("", part) for part in parts[path]}]
     return exact or [path for path in paths if words & path_words(path)]
 
 
 def path_words(path: str) -> set[str]:
+    """Returns the words in a path, in lower case, for picking files by name.
+
+    Args:
+        path: A path such as `data/Train-00.parquet`, whose words are `data`, `train` and `parquet`.
+    """
     return set(re.split("[^a-z]+", path.lower()))

@@ -4,12 +4,24 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from math_gym.errors import DataError
+
+
+class DataWarning(UserWarning):
+    """Warns that data was loaded, but that rows were skipped or differ from those that scores are reported on."""
 
 
 @dataclass(frozen=True)
 class HubFile:
-    """A file of a data set on the Hugging Face hub. `revision` is a full commit hash."""
+    """Names one version of a file in a data set on the Hugging Face hub. Nothing is downloaded until it is used.
+
+    Args:
+        repo: The data set, as `owner/name`.
+        path: The file's path within the data set.
+        revision: The full hash of a commit, so that the file never changes.
+    """
 
     repo: str
     path: str
@@ -21,7 +33,14 @@ class HubFile:
 
 @dataclass(frozen=True)
 class GitHubFile:
-    """A file of a GitHub repository."""
+    """Names one version of a file in a GitHub repository. Nothing is downloaded until it is used.
+
+    Args:
+        repo: The repository, as `owner/name`.
+        path: The file's path within the repository.
+        commit: The full hash of a commit.
+        sha256: The SHA-256 hash of the file, in hexadecimal. A download that doesn't match it is refused.
+    """
 
     repo: str
     path: str
@@ -32,34 +51,30 @@ class GitHubFile:
         return f"{self.path} of the GitHub repository {self.repo} (commit {self.commit})"
 
 
-Source = HubFile | GitHubFile
-
-
 def mirror_folder() -> Path | None:
     return _folder_in("MATH_GYM_DATA")
 
 
 def cache_folder() -> Path:
-    if (chosen := _folder_in("MATH_GYM_CACHE")) is not None:
-        return chosen
-    import pooch
-
-    return Path(pooch.os_cache("math_gym"))
+    return _folder_in("MATH_GYM_CACHE") or user_cache_path("math_gym")
 
 
-def unusable(source: Source, cause: str) -> DataError:
-    """The error for a file that is missing or corrupt."""
+def unusable(source: HubFile | GitHubFile, cause: str) -> DataError:
+    """Makes the error to raise for a missing or corrupt file. Its message says where to put a good copy.
+
+    Args:
+        source: The file that can't be used.
+        cause: What is wrong with it, such as `"an id is repeated"`.
+    """
     return data_error(str(source), f"{source.repo}/{source.path}", cause)
 
 
 def data_error(what: str, place_in_mirror: str, cause: str) -> DataError:
-    if (mirror := mirror_folder()) is None:
-        remedy = f"Put a copy at DIR/{place_in_mirror} and set MATH_GYM_DATA=DIR"
-    else:
+    remedy = f"Put a copy at DIR/{place_in_mirror} and set MATH_GYM_DATA=DIR"
+    if (mirror := mirror_folder()) is not None:
         remedy = f"Put a copy at {mirror / place_in_mirror}, or unset MATH_GYM_DATA to download it"
-    return DataError(
-        f'Cannot load {what}: {cause.rstrip(".")}. {remedy}. Or use split="generated", which needs no data.'
-    )
+    otherwise = 'Or use split="generated", which needs no data'
+    return DataError(f"Cannot load {what}: {cause.rstrip('.')}. {remedy}. {otherwise}.")
 
 
 def _folder_in(variable: str) -> Path | None:

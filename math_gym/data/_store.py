@@ -5,6 +5,7 @@ import json
 import uuid
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,8 @@ import pyarrow.compute as pc
 from filelock import FileLock
 
 from math_gym.data._batches import TEXT_COLUMNS, read_batches
-from math_gym.data._fingerprint import DataWarning
 from math_gym.data._layout import Layout
-from math_gym.data._sources import cache_folder
+from math_gym.data._sources import DataWarning, cache_folder
 from math_gym.errors import DataError
 
 _VERSION = 1
@@ -32,9 +32,8 @@ def stamp(files: Sequence[Path]) -> str:
     digest = hashlib.sha256()
     for path in files:
         status = path.stat()
-        small = status.st_size <= _SMALL_BYTES
-        digest.update(path.read_bytes() if small else b"%d %d " % (status.st_size, status.st_mtime_ns))
-        digest.update(b"" if small else b"%d" % status.st_ctime_ns)
+        times = b"%d %d %d" % (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        digest.update(path.read_bytes() if status.st_size <= _SMALL_BYTES else times)
     return digest.hexdigest()[:16]
 
 
@@ -59,14 +58,15 @@ def open_store(files: Sequence[Path], layout: Layout, version: str) -> tuple[Any
 
 def _cached(files: Sequence[Path], layout: Layout, version: str) -> tuple[Any, Summary]:
     folder = cache_folder() / "tasks"
-    name = hashlib.sha256(repr((_VERSION, [str(path) for path in files], layout)).encode()).hexdigest()[:16]
+    key = repr((_VERSION, [str(path) for path in files], layout)) + (layout.encoding or "")
+    name = hashlib.sha256(key.encode()).hexdigest()[:16]
     target = folder / f"{name}-{version}.arrow"
-    if (store := _mapped(target)) is not None:
-        return store
+    with suppress(OSError, pa.ArrowInvalid):  # absent, or cut short
+        return _read(pa.memory_map(str(target)))
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / f"{name}.lock"):
-        if (store := _mapped(target)) is not None:
-            return store
+        with suppress(OSError, pa.ArrowInvalid):  # another process may have made it meanwhile
+            return _read(pa.memory_map(str(target)))
         for outdated in folder.glob(f"{name}-*"):  # a process that has one mapped keeps its pages
             outdated.unlink(missing_ok=True)
         draft = folder / f"{name}-{uuid.uuid4().hex}.draft"
@@ -79,13 +79,6 @@ def _cached(files: Sequence[Path], layout: Layout, version: str) -> tuple[Any, S
         return _read(pa.memory_map(str(target)))
 
 
-def _mapped(path: Path) -> tuple[Any, Summary] | None:
-    try:
-        return _read(pa.memory_map(str(path)))
-    except (OSError, pa.ArrowInvalid):  # absent, or cut short
-        return None
-
-
 def _read(source: Any) -> tuple[Any, Summary]:
     reader = pa.ipc.open_file(source, options=pa.ipc.IpcReadOptions(use_threads=False))
     last = reader.get_batch_with_custom_metadata(reader.num_record_batches - 1)
@@ -96,35 +89,25 @@ def _convert(files: Sequence[Path], layout: Layout, sink: Any) -> None:
     schema = pa.schema([(name, pa.string()) for name in TEXT_COLUMNS] + [("number", pa.int64()), ("place", pa.int64())])
     starts, units, ids = [], [], []
     named: list[str] = []
-    rows = kept = 0
+    rows = 0
     with pa.ipc.new_file(sink, schema, options=pa.ipc.IpcWriteOptions(use_threads=False)) as writer:
         for path in files:
             starts.append(rows + 1)
             unit = "row"
-            for batch in _batches_or_error(path, layout):
-                unit, size = batch.unit, len(batch.places)
-                numbers = np.arange(rows + 1, rows + 1 + size)
-                record = pa.record_batch([*batch.texts.values(), numbers, batch.places], schema=schema)
-                lengths = [pc.binary_length(batch.texts[name]).to_numpy() for name in ("problem", "answer")]
+            for unit, places, texts in read_batches(path, layout):
+                numbers = np.arange(rows + 1, (rows := rows + len(places)) + 1)
+                record = pa.record_batch([*texts.values(), numbers, places], schema=schema)
+                lengths = [pc.binary_length(texts[name]).to_numpy() for name in ("problem", "answer")]
                 if not (whole := np.minimum(*lengths) > 0).all():
                     record = record.filter(whole)
-                    places = batch.places[~whole][: _MOST_ROWS_NAMED - len(named)]
-                    named += [where(files, path, unit, place) for place in places]
+                    named += [where(files, path, unit, at) for at in places[~whole][: _MOST_ROWS_NAMED - len(named)]]
                 writer.write_batch(record)
                 ids.append(np.fromiter(map(hash, record["id"].to_pylist()), np.int64, len(record)))
-                rows, kept = rows + size, kept + len(record)
             units.append(unit)
-        if not kept:
+        if not (kept := sum(map(len, ids))):
             raise DataError(f"Cannot load {files[0]}: no row has both a problem and an answer.")
         summary = {"starts": starts, "units": units, "skipped": rows - kept, "named": named, "own_ids": _distinct(ids)}
         writer.write_batch(record.slice(0, 0), custom_metadata={"summary": json.dumps(summary)})
-
-
-def _batches_or_error(path: Path, layout: Layout) -> Any:
-    try:
-        yield from read_batches(path, layout)
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise DataError(f"Cannot load {path}: {str(error).rstrip('.')}.") from error
 
 
 def _distinct(parts: list[Any]) -> bool:

@@ -12,10 +12,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from math_gym.data import _store
-from math_gym.data._cells import without_format_request
-from math_gym.data._fingerprint import DataWarning
-from math_gym.data._latex import restore_latex
+from math_gym.data._cells import restore_latex, without_format_request
 from math_gym.data._layout import Layout
+from math_gym.data._sources import DataWarning
 from math_gym.errors import DataError
 from math_gym.task import Task, TaskSet
 

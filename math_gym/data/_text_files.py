@@ -1,149 +1,100 @@
-"""The rows of a JSON, JSON Lines, CSV or TSV file, each with its line. Every value stays text."""
+"""The rows of a JSON, JSON Lines, CSV or TSV file, streamed, each with its line. Every value stays text."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
-from typing import Any
+from pathlib import Path
 
+from math_gym.data._decode import encoding_of, read_lines
+from math_gym.data._json import Row, json_values, without_repeats
 from math_gym.data._layout import Columns, Layout
-from math_gym.data._rows import Row, check_is_data, without_repeats
 
-_BLANK = re.compile(r"[\s\ufeff]*")
-_DELIMITERS = ",\t;|"
 _MOST_ROWS_ABOVE_HEADER = 50
+_decoder = partial(json.JSONDecoder, parse_int=str, parse_float=str, parse_constant=lambda c: None if c == "NaN" else c)
 
-Numbered = list[tuple[int, Row]]
-
-
-def read_text_file(content: bytes, suffix: str, layout: Layout) -> tuple[Columns, Numbered]:
-    check_is_data(content)
-    text = _decode(content).replace("\r\n", "\n").replace("\r", "\n")
-    if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _read_json(text, layout)
-    return _read_delimited(text, layout)
+Lines = Callable[[], Iterator[str]]
+"""Reads the file from its start, each time that it is called."""
+Table = tuple[Columns, Iterator[tuple[int, Row]]]
+Records = Iterator[tuple[int, list[str]]]
 
 
-def _decode(content: bytes) -> str:
-    if content.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
-        raise ValueError("it is an archive or a workbook: unpack it, or save it as CSV")
-    encoding = json.detect_encoding(content)  # by the byte-order mark, or by where the zero bytes are
-    try:
-        return content.decode(encoding).lstrip("\ufeff")
-    except UnicodeDecodeError as error:
-        # Whole UTF-8 characters elsewhere mean a damaged file, which Windows-1252 would garble.
-        if encoding == "utf-8" and content.decode(errors="ignore").isascii():
-            with suppress(UnicodeDecodeError):
-                return content.decode("cp1252")
-        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise ValueError(f"line {line} is not valid {encoding}: save the file as UTF-8") from error
+def read_text_file(path: Path, layout: Layout) -> Table:
+    lines = partial(read_lines, path, layout.encoding or encoding_of(path))
+    start = "".join(islice(filter(str.strip, lines()), 3))
+    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', start)
+    return _read_json(lines, layout) if is_json else _read_delimited(lines, layout)
 
 
-def _read_json(text: str, layout: Layout) -> tuple[Columns, Numbered]:
-    rows = []
-    for line, value in _json_values(text):
+def _read_json(lines: Lines, layout: Layout) -> Table:
+    """Reads the file twice, since the choice of columns depends on the keys of every row."""
+    seen: Row = {}
+    count = 0
+    for line, value in json_values(lines(), _decoder(object_pairs_hook=without_repeats), unpack=True):
         if not isinstance(value, dict):
             raise ValueError(f"line {line} does not hold a JSON object")
-        rows.append((line, _flat(value)))
-    if len(rows) == 1 and not layout.recognises(list(rows[0][1])):  # an object around the list of rows
-        lists = [key for key, value in rows[0][1].items() if value and isinstance(value, list)]
-        if len(lists) == 1 and (start := re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*(?=\[)", text)):
-            end = json.JSONDecoder().raw_decode(text, start.end())[1]
-            return _read_json("\n" * text.count("\n", 0, start.end()) + text[start.end() : end], layout)
-    if not rows:
+        seen |= _flat(value)
+        count += 1
+    if not count:
         raise ValueError("it has no rows")
-    return layout.match(list(dict.fromkeys(name for _, row in rows for name in row))), rows
-
-
-def _json_values(text: str) -> Iterator[tuple[int, Any]]:
-    """The items of one array, or one value after another."""
-    decoder = json.JSONDecoder(
-        object_pairs_hook=without_repeats,
-        parse_int=str,
-        parse_float=str,
-        parse_constant=lambda name: None if name == "NaN" else name,
-    )
-
-    def after_blanks(position: int) -> int:
-        return blank.end() if (blank := _BLANK.match(text, position)) else position
-
-    position, counted, line = after_blanks(0), 0, 1
-    if in_array := text.startswith("[", position):
-        position = after_blanks(position + 1)
-    while position < len(text):
-        if in_array and text[position] == "]":
-            in_array, position = False, after_blanks(position + 1)
-            continue
-        line, counted = line + text.count("\n", counted, position), position
-        try:
-            value, position = decoder.raw_decode(text, position)
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"the row at line {line} is not valid JSON ({error})") from error
-        yield line, value
-        position = after_blanks(position)
-        if text.startswith(",", position):
-            position = after_blanks(position + 1)
-    if in_array:
-        raise ValueError(f"it is cut short after the row at line {line}: the array is not closed")
+    lists = [key for key, value in seen.items() if value and isinstance(value, list)]
+    if count == 1 and len(lists) == 1 and not layout.recognises(list(seen)):  # an object around the list of rows
+        text = "".join(lines())
+        if start := re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*(?=\[)", text):
+            inner = text[start.end() : _decoder().raw_decode(text, start.end())[1]]
+            return _read_json(partial(io.StringIO, "\n" * text.count("\n", 0, start.end()) + inner), layout)
+    columns, rows = layout.match(list(seen)), json_values(lines(), _decoder(), unpack=True)
+    return columns, ((line, _flat(row)) for line, row in rows) if "." in "".join(columns.names) else rows
 
 
 def _flat(row: Row) -> Row:
     """With a key `outer.inner` for each field of an object."""
-    inner = {
-        f"{key}.{name}": each for key, value in row.items() if isinstance(value, dict) for name, each in value.items()
-    }
-    return inner | row
+    if dict not in map(type, row.values()):
+        return row
+    return {f"{key}.{name}": row[key][name] for key in row if isinstance(row[key], dict) for name in row[key]} | row
 
 
-def _read_delimited(text: str, layout: Layout) -> tuple[Columns, Numbered]:
-    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
-    delimiter, header_line, header = _header(text, layout)
-    try:
-        columns = layout.match(header)
-    except ValueError as error:
-        raise ValueError(f"in the header at line {header_line}, {error}") from error
-    width = max(position for position, name in enumerate(header, start=1) if name)
-    rows = []
-    for line, cells in _records(text, delimiter, strict_from=header_line):
-        if line <= header_line or cells == header:
-            continue
-        if len(cells) < width or any(cells[width:]):
-            raise ValueError(
-                f"line {line} has {len(cells)} fields, but the header has {width}: "
-                f"give each row all its fields, and put text that holds {delimiter!r} in double quotes"
-            )
-        rows.append((line, dict(zip(header, cells, strict=False))))
-    return columns, rows
-
-
-def _header(text: str, layout: Layout) -> tuple[str, int, list[str]]:
-    """The first row that names both columns, under any delimiter. Failing that, the likeliest, for the message."""
+def _read_delimited(lines: Lines, layout: Layout) -> Table:
+    """The header is the first row that names both columns, under any delimiter. Failing that, it is the likeliest."""
+    csv.field_size_limit(2**31 - 1)
     candidates = [
-        (delimiter, line, cells)
-        for delimiter in _DELIMITERS
-        for line, cells in islice(_records(text, delimiter, strict_from=None), _MOST_ROWS_ABOVE_HEADER)
+        ((layout.recognises(cells), sum(map(bool, cells)) > 1, -line), delimiter, line, cells)
+        for delimiter in ",\t;|"
+        # Under the wrong delimiter, a quote may seem never to close, so the lines are bounded too.
+        for line, cells in islice(_records(islice(lines(), 10_000), delimiter), _MOST_ROWS_ABOVE_HEADER)
     ]
     if not candidates:
         raise ValueError("it has no rows")
-    return max(candidates, key=lambda each: (layout.recognises(each[2]), sum(map(bool, each[2])) > 1, -each[1]))
+    _, delimiter, first, header = max(candidates, key=lambda each: each[0])
+
+    def rows() -> Iterator[tuple[int, Row]]:
+        width = max(position for position, name in enumerate(header, start=1) if name)
+        for line, cells in _records(islice(lines(), first - 1, None), delimiter, first, strict=True):
+            if len(cells) < width or any(cells[width:]):
+                raise ValueError(
+                    f"line {line} has {len(cells)} fields, but the header has {width}: "
+                    f"give each row all its fields, and put text that holds {delimiter!r} in double quotes"
+                )
+            if line > first and cells != header:
+                yield line, dict(zip(header, cells, strict=False))
+
+    try:
+        return layout.match(header), rows()
+    except ValueError as error:
+        raise ValueError(f"in the header at line {first}, {error}") from error
 
 
-def _records(text: str, delimiter: str, strict_from: int | None) -> Iterator[tuple[int, list[str]]]:
-    """Rows that are not blank. With `strict_from`, they start at that line, and a stray quote is an error."""
-    skipped = (strict_from or 1) - 1
-    lines = islice(io.StringIO(text), skipped, None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict_from is not None)
-    line = skipped + 1
+def _records(lines: Iterable[str], delimiter: str, first: int = 1, strict: bool = False) -> Records:
+    """The rows that are not blank, numbered from line `first`. If `strict`, a stray quote is an error."""
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict), first
     try:
         for record in reader:
-            if any(cells := [cell.strip() for cell in record]):
+            if any(cells := list(map(str.strip, record))):
                 yield line, cells
-            line = skipped + reader.line_num + 1
+            line = first + reader.line_num
     except csv.Error as error:
-        raise ValueError(
-            f"the row at line {line} has a stray or unclosed double quote ({error}): "
-            "put the whole field in double quotes, and double those inside it"
-        ) from error
+        advice = "put the whole field in double quotes, and double those inside it"
+        raise ValueError(f"the row at line {line} has a stray or unclosed double quote ({error}): {advice}") from error

@@ -6,7 +6,7 @@ import pytest
 from huggingface_hub import constants
 
 from math_gym import DataError
-from math_gym.data import _deadline, discover, fetch
+from math_gym.data import _download, discover, fetch
 from support.hub import REVISION, point_downloads_at, refusing_url, serve_hub
 
 CONTENT = b'[{"problem": "1 + 1", "answer": "2"}]'
@@ -63,7 +63,7 @@ def test_a_fault_is_an_error_and_does_not_poison_the_cache(hub, source, monkeypa
     hub.fault = fault
     with monkeypatch.context() as impatient:
         if "timed out" in cause:
-            impatient.setattr(_deadline, "SILENCE_SECONDS", 0.5)
+            impatient.setattr(_download, "SILENCE_SECONDS", 0.5)
         assert_fails_helpfully(source, cause)
     hub.fault = None
     hub.closing.set()
@@ -128,8 +128,8 @@ def test_discovery_says_what_is_missing(hub):
 WORKER = """
 import hashlib, sys
 import huggingface_hub.file_download, pooch
-from math_gym.data import GitHubFile, _github, discover, fetch
-_github.RAW_FILES = {url!r}
+from math_gym.data import GitHubFile, _download, discover, fetch
+_download.RAW_FILES = {url!r}
 print("ready", flush=True)
 sys.stdin.read()
 for source in ({github!r}, *discover("owner/repo")):

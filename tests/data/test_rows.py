@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from math_gym import DataError
 from math_gym.data import DataWarning, HubFile, check_fingerprint, discover, fetch, read_rows, restore_latex
-from math_gym.data._rows import _parse
+from math_gym.data._rows import _json_rows
 
 ROWS = [{"problem": "Is é ≤ \\frac{1}{2}?\u2028Say\nwhy.", "answer": 2}, {"problem": "1 + 2", "answer": 3}]
 ARRAY = json.dumps(ROWS, indent=2, ensure_ascii=False)
@@ -87,9 +87,11 @@ def test_discovery_in_the_mirror_skips_what_tools_leave_behind(save):
 
 
 @given(st.lists(st.dictionaries(st.text(), st.text() | st.integers() | st.none()), min_size=1), st.booleans())
-def test_any_rows_survive_json(rows, as_lines):
+def test_any_rows_survive_json(tmp_path_factory, rows, as_lines):
     text = "\r\n".join(json.dumps(row, ensure_ascii=False) for row in rows) if as_lines else json.dumps(rows)
-    assert _parse(text.encode("utf-8-sig"), is_parquet=False) == rows
+    path = tmp_path_factory.getbasetemp() / "any.json"
+    path.write_bytes(text.encode("utf-8-sig"))
+    assert _json_rows(path) == rows
 
 
 def test_a_fingerprint_follows_the_rows_alone():

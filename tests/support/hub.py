@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from huggingface_hub import constants
 
-from math_gym.data import GitHubFile, HubFile, _github
+from math_gym.data import GitHubFile, HubFile, _download
 
 REVISION = "0123456789abcdef0123456789abcdef01234567"
 
@@ -104,7 +104,7 @@ def point_downloads_at(url, monkeypatch, folder):
     }.items():
         monkeypatch.setenv(name, str(value))
         monkeypatch.setattr(constants, name, value)
-    monkeypatch.setattr(_github, "RAW_FILES", url)
+    monkeypatch.setattr(_download, "RAW_FILES", url)
 
 
 @contextmanager
