@@ -1,4 +1,4 @@
-"""Writes docs/families.md: every family's description, and one of its tasks."""
+"""Writes docs/families.md: every family's description, and one task in each benchmark's style."""
 
 import inspect
 import textwrap
@@ -9,7 +9,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "families.md"
 _STYLES = {"aime": "AIME", "ineqmath": "IneqMath", "principia": "PrincipiaBench", "horizon": "HorizonMath"}
 _INTRODUCTION = """# Families
 
-One held-out task of each family of [generated tasks](generated.md), at level 3. `math-gym show NAME ID` prints others.
+These are the families of [generated tasks](generated.md), with one sample in each style. To see a task of another
+family, put its name in an id, as in `math-gym show aime2025 root_sums-v1-3-1`.
 """
 
 
@@ -19,19 +20,21 @@ def _wrapped(text):
     )
 
 
-def _section(entry):
+def _item(entry):
+    return _wrapped(f"- `{entry.family.name}`: {' '.join(inspect.getdoc(entry.family).split())}")
+
+
+def _sample(entry):
     task, _ = entry.family.build(3, 1)
-    description = _wrapped(" ".join(inspect.getdoc(entry.family).split()))
     answer = "" if entry.takes_code else f"\n\nReference: {task.reference}"
-    return (
-        f"### `{entry.family.name}`\n\n{description}\n\n```text\n[{task.id}]\n{_wrapped(task.problem + answer)}\n```\n"
-    )
+    return f"```text\n[{task.id}]\n{_wrapped(task.problem + answer)}\n```\n"
 
 
 def page(entries):
     parts = [_INTRODUCTION]
     for style, group in groupby(entries, lambda entry: type(entry.family).__module__.split(".")[-3]):
-        parts += [f"## In the style of {_STYLES[style]}\n", *map(_section, group)]
+        members = list(group)
+        parts += [f"## In the style of {_STYLES[style]}\n", "\n".join(map(_item, members)) + "\n", _sample(members[0])]
     return "\n".join(parts)
 
 
