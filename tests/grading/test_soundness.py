@@ -145,8 +145,9 @@ def test_a_whole_decimal_is_not_taken_for_digits(order):
     assert grade(reference=rf"\mathbb{{Z}}_{{{order}}}", answer=r"\mathbb{Z}_2").reward == 0
 
 
-def test_infinity_may_have_a_unit():
-    assert grade(reference="x < 1", answer=r"x < \infty \text{ m}").reward == 0
+@pytest.mark.parametrize(("reference", "answer"), [("x < 1", r"x < \infty \text{ m}"), ("298 K", r"25 \text{ degC}^0")])
+def test_a_unit_in_an_odd_place_raises_nothing(reference, answer):
+    assert grade(reference=reference, answer=answer).reward == 0
 
 
 def test_probes_move_with_the_texts(monkeypatch):

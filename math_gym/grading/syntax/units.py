@@ -50,7 +50,7 @@ def read_unit(tokens: Sequence[Token]) -> str | None:
         if piece in ("/", "per"):
             sign = -1
         elif piece[0] == "^" or (piece in ("squared", "cubed") and powers):
-            if not powers:
+            if not powers or piece in ("^0", "^-0"):
                 return None
             power = int(piece[1:]) if piece[0] == "^" else 2 if piece == "squared" else 3
             if powers[-1] == ("ms", 1) and power < 0:  # metres per second, far more often than per millisecond
