@@ -125,7 +125,13 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         return tuple(self._observations), rewards, terminated, truncated, infos
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """Each environment's attribute of that name, called if it is a method."""
+        """Return an attribute of each environment. If it is a method, call it and return the results.
+
+        Args:
+            name: The attribute's name.
+            args: Positional arguments for a method.
+            kwargs: Keyword arguments for a method.
+        """
         values = [env.get_wrapper_attr(name) for env in self.envs]
         return tuple(value(*args, **kwargs) if callable(value) else value for value in values)
 
