@@ -18,6 +18,8 @@ _IN_EPISODE = (
     "vector",
 )
 _NOW_AT = {f"math_gym.{name}": f"math_gym.episode.{name}" for name in _IN_EPISODE} | {
+    "math_gym.grading._judge": "math_gym.grading.judge._settings",
+    "math_gym.grading._judge_client": "math_gym.grading.judge._client",
     "math_gym.records": "math_gym.run.records",
     "math_gym.wrappers._boxed_answer": "math_gym.episode.boxed_answer",
 }

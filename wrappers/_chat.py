@@ -1,12 +1,13 @@
 """Chat messages in and out, in OpenAI's format."""
 
 from collections.abc import Mapping
-from typing import Any, SupportsFloat
+from typing import Any
 
 import gymnasium as gym
 
 from math_gym.episode.core import core_of
-from math_gym.episode.messages import Message, assistant_message, message_action, replies
+from math_gym.episode.driver import Driver, Step
+from math_gym.episode.messages import Message
 
 
 class Messages(gym.Space[Any]):
@@ -37,16 +38,24 @@ class Messages(gym.Space[Any]):
 
 
 class ChatMessages(gym.Wrapper[list[Message], Any, str, str], gym.utils.RecordConstructorArgs):
-    """An action is the assistant's message, and an observation is the list of messages that follow it.
+    """Makes an environment take and give chat messages in OpenAI's format, in place of text.
 
-    Each of its `tool_calls` gets a `tool` message; text alone gets a `user` message. `messages` holds the whole
-    conversation, ready to send.
+    An action is the assistant's message, and an observation is the list of messages that answer it: a `tool` message
+    for each of its `tool_calls`, or a `user` message if it has none. A message that `Model` marked as cut off ends the
+    episode as `unanswered`.
+
+    Args:
+        env: A math_gym environment. Put `BoxedAnswer` inside this wrapper.
+        system: A system message to begin each conversation with.
+
+    Attributes:
+        messages: The whole conversation so far, ready to send to a model.
     """
 
     def __init__(self, env: gym.Env[str, str], system: str | None = None) -> None:
         gym.utils.RecordConstructorArgs.__init__(self, system=system)
         gym.Wrapper.__init__(self, env)
-        self._core = core_of(env, "ChatMessages")
+        core_of(env, "ChatMessages")
         self._opening = [] if system is None else [{"role": "system", "content": system}]
         self.messages: list[Message] = []
         self.observation_space = Messages()
@@ -55,13 +64,13 @@ class ChatMessages(gym.Wrapper[list[Message], Any, str, str], gym.utils.RecordCo
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[list[Message], dict[str, Any]]:
-        prompt, info = self.env.reset(seed=seed, options=options)
-        self.messages = [*map(dict, self._opening), {"role": "user", "content": prompt}]
-        return list(self.messages), info
+        driver = Driver(self.env, [*map(dict, self._opening)])
+        driver.reset(seed, options)
+        self.messages = driver.messages
+        return list(self.messages), driver.info
 
-    def step(self, action: Any) -> tuple[list[Message], SupportsFloat, bool, bool, dict[str, Any]]:
-        message = assistant_message(action, turn=len(self.messages))
-        observation, reward, terminated, truncated, info = self.env.step(message_action(message, self._core.tool_specs))
-        following = replies(message, observation, self._core.outputs)
-        self.messages = [*self.messages, message, *following]
-        return following, reward, terminated, truncated, info
+    def step(self, action: Any) -> Step:
+        driver = Driver(self.env, self.messages)
+        step = driver.play(action)
+        self.messages = driver.messages
+        return step

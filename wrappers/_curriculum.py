@@ -34,7 +34,7 @@ class _Steering:
             self._record.add(*family_and_level(task_id), min(max(float(reward), 0.0), 1.0))
 
     def levels(self) -> dict[str, dict[int, float]]:
-        """For each family, the chance that its next task has each level."""
+        """Return, for each family, the chance that its next task has each level."""
         levels = self._split.levels
         return {
             family.name: dict(zip(levels, self._record.weights(family.name, levels), strict=True))
@@ -42,18 +42,27 @@ class _Steering:
         }
 
     def state_dict(self) -> dict[str, Any]:
-        """What has been learnt, as JSON data."""
-        return self._record.state()
+        """Return the policy's recent results as JSON data, to save with a checkpoint."""
+        return dict(self._record.state())
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """Go on from a checkpoint.
+
+        Args:
+            state: What `state_dict` returned.
+        """
         self._record.restore(state)
 
 
 class Curriculum(_Steering, gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
-    """Draws each family's level by how the policy has done lately. It takes one environment or a vector env.
+    """Chooses the level of each generated task by how well the policy has done lately.
 
     A GRPO group that is all right or all wrong teaches nothing, so levels that are solved about half the time are drawn
-    most. On a vector env all slots share one record, and with `group_size` each `reset` gives that many slots one task.
+    most. An `unanswered` episode counts as a failure, and an `ungraded` one is not counted.
+
+    Args:
+        env: An environment with `split="generated"`, or a vector env of them, whose slots then share one record.
+        group_size: On a vector env, each `reset` gives the same task to this many slots. It must divide `num_envs`.
     """
 
     def __new__(cls, env: Any = None, group_size: int = 1) -> Any:

@@ -6,22 +6,29 @@ import threading
 import weakref
 from collections import Counter
 from pathlib import Path
-from typing import Any, SupportsFloat
+from typing import Any
 
 import gymnasium as gym
 
 from math_gym.episode.core import core_of
+from math_gym.episode.driver import Step
 from math_gym.episode.generated import family_path
 from math_gym.episode.messages import Message, assistant_message
 from math_gym.run import records
+from math_gym.run._rollout import finished_episode
 from math_gym.run.records import Episode
 
 
 class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
-    """Appends each finished episode to the run folder `folder`, under the name `policy`.
+    """Saves each finished episode to a run folder, which `math-gym report` can show.
 
     Environments with the same tasks may share a folder, from any number of threads and processes, and a later training
     run adds to it. A task's episodes are numbered as its samples. One that a `reset` interrupts is not recorded.
+
+    Args:
+        env: A math_gym environment, whose observations are text or chat messages.
+        folder: The run folder. It is made if it doesn't exist.
+        policy: The name that the episodes are recorded under.
     """
 
     def __init__(self, env: gym.Env[Any, Any], folder: str | os.PathLike[str], policy: str = "policy") -> None:
@@ -49,22 +56,16 @@ class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
         self._messages, self._reward = _as_messages(observation), 0.0
         return observation, info
 
-    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> Step:
         observation, reward, terminated, truncated, info = self.env.step(action)
-        self._messages += [assistant_message(action, turn=len(self._messages)), *_as_messages(observation)]
+        core = self._core
+        if core.interruption is None:
+            self._messages += [assistant_message(action, turn=len(self._messages)), *_as_messages(observation)]
+        elif core.interruption.cut_off:
+            self._messages.append(core.interruption.cut_off)
         self._reward += float(reward)
         if terminated or truncated:
-            episode = Episode(
-                env=self._core.env_id,
-                task_id=info["task_id"],
-                policy=self._policy,
-                reward=self._reward,
-                status=records.ending(info["status"]),
-                reason=info["reason"],
-                answer=info["answer"],
-                groups=records.groups_of(self._core.task),
-                messages=self._messages,
-            )
+            episode = finished_episode(core, core.env_id, self._policy, self._reward, info, self._messages)
             with _writing:
                 self._log = _logs.setdefault(self._folder, _Log(self._folder))
                 self._log.append(episode)

@@ -8,9 +8,12 @@ from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
 
 
 class BoxedAnswer(gym.ActionWrapper[str, str, str], gym.utils.RecordConstructorArgs):
-    r"""In an action with no usable tool call, submits the final answer, provided that there is a `\boxed{}`.
+    r"""Lets a model submit by writing `\boxed{}`, in any action that holds no usable tool call.
 
     On IneqMath that writes the answer file. HorizonMath takes code, and is left alone.
+
+    Args:
+        env: A math_gym environment.
     """
 
     def __init__(self, env: gym.Env[str, str]) -> None:

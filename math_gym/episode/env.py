@@ -24,13 +24,29 @@ from math_gym.task import Status, Task, Verdict
 _TURNS_WITH_TOOLS = 32
 
 
-class MathEnv(gym.Env[str, str]):
-    """An episode is one task. Actions are a model's raw text, and the first submission ends the episode.
+@dataclasses.dataclass(frozen=True)
+class Interruption:
+    """Why an episode is ended before the policy has submitted."""
 
-    Make it with `gym.make`. docs/episodes.md describes the arguments, rewards and statuses.
+    verdict: Verdict
+    cut_off: dict[str, Any] | None
+    """The policy's unfinished message, if that is the cause."""
+
+
+class MathEnv(gym.Env[str, str]):
+    """A math benchmark as a Gymnasium environment. Make it with `gym.make`.
+
+    An episode is one task. An action is a model's raw text, and the first submission ends the episode.
+
+    Args:
+        benchmark: The `Benchmark` class, as `module:Class`. A registered id supplies it.
+        render_mode: Always None, since observations are text.
+        **keywords: The environment's settings, such as `split` and `tools`, and any that the benchmark adds.
     """
 
     metadata = {"render_modes": []}  # noqa: RUF012
+    interruption: Interruption | None = None
+    """Once a driver sets this, the next step ignores its action and ends the episode. `reset` clears it."""
 
     def __init__(self, benchmark: str, *, render_mode: None = None, **keywords: Unpack[Keywords]) -> None:
         if render_mode is not None:
@@ -55,12 +71,14 @@ class MathEnv(gym.Env[str, str]):
 
     @property
     def tasks(self) -> Sequence[Task]:
+        """Every task of the split. The endless split `generated` has no such list."""
         if self.split.tasks is None:
             raise AttributeError("The generated split is endless, so it has no `tasks`. 'generated_test' is finite.")
         return self.split.tasks
 
     @property
     def task(self) -> Task:
+        """The task of the current episode, with its reference answer."""
         if self._task is None:
             raise AttributeError("There is no current task before the first reset().")
         return self._task
@@ -72,19 +90,29 @@ class MathEnv(gym.Env[str, str]):
 
     @property
     def needs_sandbox(self) -> bool:
+        """Whether an episode may run code, in a tool or as its submission."""
         return self.benchmark.takes_code or bool(self._tools)
 
     @property
     def turns_left(self) -> int:
+        """How many more actions the episode allows."""
         return self.max_turns - self._turn
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+        """Begin an episode.
+
+        Args:
+            seed: Starts the order of tasks afresh. The same seed gives the same order.
+            options: `{"task_id": ...}` or `{"index": ...}` to choose the task. By default it is the next in order.
+
+        Returns:
+            The prompt, and `info` as `step` gives it.
+        """
         super().reset(seed=seed)
         if seed is not None:
             self._walk = None
         self._task = self._pick(options or self._next_in_walk())
-        self._turn = 0
-        self._running = True
+        self._turn, self._running, self.interruption = 0, True, None
         self._resources.begin_episode(seed=int(self.np_random.integers(2**32)))
         problem = self.benchmark.prompt(self._task, self._resources.submission_limits)
         prompt = f"{problem}\n\n{instructions(self.tool_specs, self.max_turns)}"
@@ -93,6 +121,15 @@ class MathEnv(gym.Env[str, str]):
         return prompt, self._info(Verdict(0.0, Status.PENDING, ""), "")
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        """Run the tool calls in a model's reply, and grade its submission if it makes one.
+
+        Args:
+            action: The model's raw text.
+
+        Returns:
+            The tools' output, the reward, `terminated`, `truncated` (true only if our side failed), and `info` with
+            `task_id`, `status`, `reason`, `answer` and `turn`.
+        """
         if not isinstance(action, str):
             raise TypeError(f"An action is the model's text, a str, not {type(action).__name__}.")
         if not self._running:
@@ -100,7 +137,7 @@ class MathEnv(gym.Env[str, str]):
         self._turn += 1
         turn = _Turn()
         try:
-            verdict = self._play(action, turn)
+            verdict = self.interruption.verdict if self.interruption else self._play(action, turn)
         except InfrastructureError as error:
             verdict = Verdict(0.0, Status.UNGRADED, str(error))
             turn.outputs.append("The environment failed, and the episode is over.")
@@ -116,17 +153,22 @@ class MathEnv(gym.Env[str, str]):
         return observation, float(verdict.reward), terminated, truncated, self._info(verdict, turn.submission)
 
     def grade(self, submission: str) -> Verdict:
-        """The verdict on a stored submission to the current task."""
+        """Grade a submission to the current task, without using a turn.
+
+        Args:
+            submission: The answer or code itself, as in `info["answer"]`.
+        """
         try:
             return self.benchmark.grade(self.task, submission, self._resources)
         except InfrastructureError as error:
             return Verdict(0.0, Status.UNGRADED, str(error))
 
     def skip_to_last_turn(self) -> None:
-        """For a trainer or a policy that will take only one more."""
+        """Make the next step the last. If it submits nothing, the episode ends as `unanswered`."""
         self._turn = max(self._turn, self.max_turns - 1)
 
     def close(self) -> None:
+        """Free the sandbox. The environment can still be reset and used again."""
         self._running = False
         self._resources.close()
 

@@ -7,29 +7,29 @@ from typing import Any
 from math_gym.actions import Marker, ToolSpec, call_action, final_answer
 from math_gym.episode.tools import head_and_tail
 from math_gym.limits import MAX_SHOWN_CHARACTERS
+from math_gym.llm import text_of
 
 _LEAST_SHOWN = 200
 
 Message = dict[str, Any]
+CUT_OFF = "cut_off"
+"""The key of an assistant's message that says why it has no end. Nothing in such a message counts."""
 
 
 def assistant_message(given: Any, turn: int = 0) -> Message:
-    """From text, a dict or a client's object: text as `content`, any `reasoning`, and an id on every call."""
+    """Turn text, a dict or a client's object into a plain message, with text as `content` and an id on every call."""
     if isinstance(given, str):
         return {"role": "assistant", "content": given}
     if hasattr(given, "model_dump"):
         given = given.model_dump()
     if not isinstance(given, Mapping):
         raise TypeError(f"An action is the assistant's message or its text, not {type(given).__name__}.")
-    content = given.get("content") or ""
-    if not isinstance(content, str):
-        content = "".join(part["text"] for part in content if part.get("type") == "text")
-    message: Message = {"role": "assistant", "content": content}
+    message: Message = {"role": "assistant", "content": text_of(given)}
     if reasoning := given.get("reasoning") or given.get("reasoning_content"):
         message["reasoning"] = str(reasoning)
     if calls := given.get("tool_calls"):
         message["tool_calls"] = [_call(call, f"call{turn % 100:02}{place:03}") for place, call in enumerate(calls)]
-    return message
+    return message | {CUT_OFF: str(given[CUT_OFF])} if given.get(CUT_OFF) else message
 
 
 def _call(call: Mapping[str, Any], spare_id: str) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def _call(call: Mapping[str, Any], spare_id: str) -> dict[str, Any]:
 
 
 def message_action(message: Message, specs: Sequence[ToolSpec]) -> str:
-    """With `tool_calls`, the content's own calls don't count, since a server may have left a copy there."""
+    """The message as an action. With `tool_calls`, the content's own calls don't count: they may be a server's copy."""
     content: str = message["content"]
     if "tool_calls" not in message:
         return content
@@ -56,7 +56,7 @@ def message_action(message: Message, specs: Sequence[ToolSpec]) -> str:
 
 
 def replies(message: Message, observation: str, outputs: Sequence[str]) -> list[Message]:
-    """What follows the message. Servers insist on an answer to every call."""
+    """The messages that answer the assistant's. Servers insist on an answer to every call."""
     if "tool_calls" not in message:
         return [{"role": "user", "content": observation}]
     calls = message["tool_calls"]

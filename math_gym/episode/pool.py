@@ -1,10 +1,10 @@
-"""Scores a finished response by playing it, so that a trainer's reward is the environment's."""
+"""Environments to borrow, for code that scores many responses at once."""
 
 import re
 import threading
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,9 +12,10 @@ import gymnasium as gym
 
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.boxed_answer import BoxedAnswer
+from math_gym.episode.driver import Driver
 from math_gym.episode.registry import env_id
 from math_gym.episode.splits import GENERATED, GENERATED_TEST
-from math_gym.task import Status, Verdict
+from math_gym.task import Verdict
 
 Env = gym.Env[str, str]
 
@@ -24,8 +25,8 @@ _GENERATED_ID = re.compile(r"[a-z0-9_]+-v\d+-\d-\d+")
 class Envs:
     """Lends each thread an environment of its own, for whichever split a task is from."""
 
-    def __init__(self, name: str, boxed: bool, keywords: dict[str, Any]) -> None:
-        self._arguments = name, boxed, keywords
+    def __init__(self, name: str, boxed: bool, keywords: Mapping[str, Any]) -> None:
+        self._arguments = name, boxed, dict(keywords)
         self._idle: defaultdict[str, list[Env]] = defaultdict(list)
         self._lock = threading.Lock()
         self._made: list[Env] = []
@@ -69,9 +70,7 @@ class Envs:
 
 def last_step(env: Env, action: str) -> Verdict:
     """End the episode with this action, however many turns it had left."""
-    env.get_wrapper_attr("skip_to_last_turn")()
-    _, reward, _, _, info = env.step(action)
-    return Verdict(float(reward), Status(info["status"]), info["reason"])
+    return Driver(env).finish(action)
 
 
 def close_all(envs: list[Env]) -> None:

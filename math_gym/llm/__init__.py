@@ -1,1 +1,7 @@
 """The client for OpenAI-compatible endpoints, which the runner and the judge share."""
+
+from math_gym.llm._checks import check, checked_key, checked_url
+from math_gym.llm._client import Client, text_of
+from math_gym.llm._endpoints import Cause, Failure
+
+__all__ = ["Cause", "Client", "Failure", "check", "checked_key", "checked_url", "text_of"]

@@ -1,22 +1,17 @@
 """A language model behind an OpenAI-compatible endpoint, as a policy."""
 
 import asyncio
-import json
 import logging
-import math
 import os
 import time
-import warnings
-import weakref
 from collections.abc import Mapping
 from typing import Any
 
-from math_gym.episode.messages import Message
+from math_gym.episode.messages import CUT_OFF, Message, assistant_message
 from math_gym.errors import InfrastructureError, MathGymError
-from math_gym.llm._endpoints import Cause, Failure, adapted, checked_key, checked_url, client_keywords, failures
-from math_gym.run._wire import CUT_OFF, outgoing, read_reply
+from math_gym.llm import Cause, Client, Failure, check, checked_key, checked_url
+from math_gym.run._wire import outgoing
 
-_TOOL_CALLS = ("auto", "native", "text")
 _MOST_FAILURES_IN_A_ROW = 32
 _RETRIES_BEFORE_FIRST_CONTACT = 2
 _SECONDS_BETWEEN_NOTICES = 60
@@ -24,9 +19,26 @@ _OURS_TO_SET = {"model", "messages", "tools", "stream", "n"}
 
 
 class Model:
-    """A policy for `evaluate` and `rollout`. docs/evaluating.md has the keywords.
+    """A language model behind an OpenAI-compatible endpoint, as a policy for `evaluate` and `rollout`.
 
-    `OPENAI_API_KEY` is used only if there is neither `api_key` nor `base_url`.
+    Making one sends nothing. It can be pickled, and the pickle holds its API key.
+
+    Args:
+        name: The model's name on the server.
+        base_url: The server's address, such as `http://localhost:8000/v1`. By default, OpenAI's.
+        api_key: The server's key. `OPENAI_API_KEY` is used only if there is neither this nor `base_url`.
+        temperature: The sampling temperature, from 0 to 2.
+        top_p: The probability mass to sample from. By default, the server's own.
+        max_tokens: The most tokens in one reply. A reply that is cut off there ends its episode as `unanswered`.
+        system: A system message to put before each conversation.
+        tool_calls: `"native"` sends the tools' schemas to the server. `"text"` doesn't, and calls are read from the
+            model's text. `"auto"` sends them unless the server refuses them.
+        extra_body: More fields for each request, such as `{"top_k": 20}`.
+        retries: How many times a failed request is sent again, before its episode ends as `ungraded`.
+        timeout: Seconds to wait for one reply.
+
+    Attributes:
+        settings: The arguments that can change a score, as JSON data.
     """
 
     def __init__(
@@ -44,124 +56,79 @@ class Model:
         retries: int = 8,
         timeout: float = 3600.0,
     ) -> None:
-        extra_body = dict(extra_body or {})
-        for is_sound, rule in (
-            (isinstance(name, str) and name.strip(), f"A model must have a name, not {name!r}"),
-            (0 <= temperature <= 2, f"temperature must be from 0 to 2, not {temperature!r}"),
-            (top_p is None or 0 < top_p <= 1, f"top_p must be above 0 and at most 1, not {top_p!r}"),
-            (type(max_tokens) is int and max_tokens > 0, f"max_tokens must be a positive integer, not {max_tokens!r}"),
-            (tool_calls in _TOOL_CALLS, f"tool_calls must be one of {list(_TOOL_CALLS)}, not {tool_calls!r}"),
-            (not _OURS_TO_SET & extra_body.keys(), f"extra_body may not set any of {sorted(_OURS_TO_SET)}"),
-            (type(retries) is int and retries >= 0, f"retries must be an integer of at least 0, not {retries!r}"),
-            (0 < timeout < math.inf, f"timeout must be a positive number of seconds, not {timeout!r}"),
-        ):
-            if not is_sound:
-                raise ValueError(f"{rule}.")
+        sampling: dict[str, Any] = {"temperature": temperature, "top_p": top_p, "max_tokens": max_tokens}
+        check(model=name, **sampling, tool_calls=tool_calls, retries=retries, timeout=timeout)
+        sampling["extra_body"] = dict(extra_body or {})
+        if _OURS_TO_SET & sampling["extra_body"].keys():
+            raise ValueError(f"extra_body may not set any of {sorted(_OURS_TO_SET)}.")
         if api_key is None and base_url is None and not (api_key := os.environ.get("OPENAI_API_KEY")):
             raise MathGymError(f"The model {name!r} needs its server's base URL, or for OpenAI's, OPENAI_API_KEY.")
         self.__name__ = name
-        self._base_url = None if base_url is None else checked_url(base_url)
-        self._api_key = None if api_key is None else checked_key(api_key, "The API key")
-        self._system, self._tool_calls, self._retries, self._timeout = system, tool_calls, retries, timeout
-        sampling = {"temperature": temperature, "top_p": top_p, "max_tokens": max_tokens, "extra_body": extra_body}
         self.settings = {"name": name, **sampling, "system": system, "tool_calls": tool_calls}
-        """All that can change a score, as JSON data."""
-        self._request = {key: value for key, value in sampling.items() if value is not None}
-        self._sends_tools = tool_calls != "text"
+        given = {key: value for key, value in sampling.items() if value is not None}
+        url, key = checked_url(base_url), checked_key(api_key, "The API key")
+        self._client = Client(name, url, key, timeout, retries, given, tool_calls)
+        self._opening = [] if system is None else [{"role": "system", "content": system}]
         self._reasoning_key = "reasoning"
-        self._is_there = self._has_replied = False
         self._failures_in_a_row = 0
-        self._quiet_until = -math.inf
-        self._clients: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, Any] = weakref.WeakKeyDictionary()
+        self._quiet_until = 0.0
 
     def __repr__(self) -> str:
-        return f"Model({self.__name__!r}, {self._base_url!r})"
+        return f"Model({self.__name__!r}, {self._client.base_url!r})"
 
     async def __call__(self, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> Message:
-        retries = 0
-        while True:
-            sent = self._request, self._sends_tools
-            try:
-                reply = await self._send(messages, tool_schemas)
-            except Failure as failure:
-                self._is_there |= failure.status > 0
-                said = self._without_key(failure.said)[:500]
-                if failure.cause is Cause.PROMPT and len(messages) > 1:  # the model's own turns made it so
-                    return {"role": "assistant", "content": "", CUT_OFF: f"The endpoint refused the prompt: {said}"}
-                if failure.status in (400, 422, 500) and (
-                    sent != (self._request, self._sends_tools) or self._meet(said)
-                ):
-                    continue
-                self._unless_worth_a_retry(failure, said, retries)
-                self._mention(failure)
-                await asyncio.sleep(failure.pause(retries))
-                retries += 1
-            else:
-                self._has_replied, self._failures_in_a_row = True, 0
-                return reply
+        """Ask the model for its next message.
+
+        Args:
+            messages: The conversation so far, in OpenAI's format.
+            tool_schemas: The tools that it may call, as in `env.unwrapped.tool_schemas`.
+
+        Returns:
+            The assistant's message. If the model ran out of tokens or context, its key `cut_off` says so.
+        """
+
+        def read(given: Any, ending: str | None) -> Message:
+            if "reasoning_content" in given:
+                self._reasoning_key = "reasoning_content"
+            cut_off = "The reply was cut off at the token limit." if ending == "length" else None
+            return assistant_message({**given, CUT_OFF: cut_off}, turn=len(messages))
+
+        sent = outgoing([*self._opening, *messages], self._reasoning_key)
+        try:
+            reply: Message = await self._client.acomplete(sent, tool_schemas, read, self._persists)
+        except Failure as failure:
+            if failure.cause is Cause.PROMPT and len(messages) > 1:  # the model's own turns made it so
+                return assistant_message({CUT_OFF: f"The endpoint refused the prompt: {failure.said}"})
+            raise self._error(failure) from None
+        self._failures_in_a_row = 0
+        return reply
 
     async def aclose(self) -> None:
-        """Close the connections of the running event loop."""
-        if (client := self._clients.pop(asyncio.get_running_loop(), None)) is not None:
-            await client.close()
+        """Close the connections that were opened in the running event loop. The model can still be used."""
+        await self._client.aclose(asyncio.get_running_loop())
 
-    async def _send(self, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> Message:
-        import openai
-
-        if (loop := asyncio.get_running_loop()) not in self._clients:
-            self._clients[loop] = openai.AsyncOpenAI(**client_keywords(self._base_url, self._api_key, self._timeout))
-        opening = [] if self._system is None else [{"role": "system", "content": self._system}]
-        request = self._request | ({"tools": tool_schemas} if self._sends_tools else {})
-        with failures():
-            response = await self._clients[loop].chat.completions.with_raw_response.create(
-                model=self.__name__, messages=outgoing([*opening, *messages], self._reasoning_key), **request
-            )
-        self._is_there = True
-        body = self._without_key(response.text)
-        if json.dumps("reasoning_content") in body:
-            self._reasoning_key = "reasoning_content"
-        return read_reply(body, turn=len(messages))
-
-    def _meet(self, complaint: str) -> bool:
-        """Change the request as the server asks, but only before its first reply, so that all episodes are alike."""
-        if self._has_replied:
+    def _persists(self, failures: list[Failure]) -> bool:
+        if self._is_absent(failures[-1]) and len(failures) > _RETRIES_BEFORE_FIRST_CONTACT:
             return False
-        if (request := adapted(self._request, complaint)) is not None:
-            if "temperature" not in request and "temperature" in self._request:
-                warnings.warn("The endpoint takes no temperature, so it samples at its own.", stacklevel=1)
-            self._request = request
-        elif self._tool_calls == "auto" and self._sends_tools and "tool" in complaint.lower():
-            warnings.warn("The endpoint takes no tools, so calls are read from the model's text.", stacklevel=1)
-            self._sends_tools = False
-        else:
-            return False
+        if time.time() >= self._quiet_until:
+            self._quiet_until = time.time() + _SECONDS_BETWEEN_NOTICES
+            logging.getLogger("math_gym").warning("The model's endpoint failed (%s). Retrying.", failures[-1])
         return True
 
-    def _unless_worth_a_retry(self, failure: Failure, said: str, retries: int) -> None:
-        """Raises `MathGymError` to stop the run, or `InfrastructureError` to leave one episode ungraded."""
-        where = self._base_url or "OpenAI"
-        if failure.cause in (Cause.REFUSED, Cause.PROMPT):
-            if not self._has_replied or failure.status not in (400, 422):
-                raise MathGymError(
-                    f"{where} refused the request for {self.__name__!r} ({failure}). Check the model's name, "
-                    f"the base URL (it usually ends in /v1), the API key and the token limit. It said: {said}"
-                ) from None
-        elif str(failure) == "no connection" and not self._is_there:
-            if retries < min(self._retries, _RETRIES_BEFORE_FIRST_CONTACT):
-                return
-            raise MathGymError(f"There is no connection to {where}. Is the server up?") from None
-        elif retries < self._retries:
-            return
+    def _is_absent(self, failure: Failure) -> bool:
+        return failure.cause is Cause.UNREACHABLE and not self._client.has_connected
+
+    def _error(self, failure: Failure) -> MathGymError:
+        """An `InfrastructureError` leaves one episode ungraded. Any other stops the run."""
+        where = self._client.base_url or "OpenAI"
+        if failure.is_refusal and not (self._client.has_replied and failure.status in (400, 422)):
+            return MathGymError(
+                f"{where} refused the request for {self.__name__!r} ({failure}). Check the model's name, "
+                f"the base URL (it usually ends in /v1), the API key and the token limit. It said: {failure.said}"
+            )
+        if self._is_absent(failure):
+            return MathGymError(f"There is no connection to {where}. Is the server up?")
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
-            raise MathGymError(f"{where} has failed {self._failures_in_a_row} episodes in a row ({failure}).") from None
-        raise InfrastructureError(f"The model's endpoint failed ({failure}). {said}".strip()) from None
-
-    def _mention(self, failure: Failure) -> None:
-        if time.monotonic() >= self._quiet_until:
-            self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_NOTICES
-            logging.getLogger("math_gym").warning("The model's endpoint failed (%s). Retrying.", failure)
-
-    def _without_key(self, text: str) -> str:
-        # A stand-in such as "x" or "EMPTY" is no secret, and may well occur in a reply.
-        return text.replace(self._api_key, "***") if self._api_key and len(self._api_key) > 7 else text
+            return MathGymError(f"{where} has failed {self._failures_in_a_row} episodes in a row ({failure}).")
+        return InfrastructureError(f"The model's endpoint failed ({failure}). {failure.said}".strip())

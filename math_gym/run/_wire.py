@@ -1,25 +1,9 @@
-"""Chat messages as an endpoint sends them, and as it will take them back."""
+"""Puts a conversation in a form that endpoints accept."""
 
 import json
 from typing import Any
 
-from math_gym.episode.messages import Message, assistant_message
-from math_gym.llm._endpoints import Cause, Failure
-
-CUT_OFF = "cut_off"
-"""The key of a policy's message that says why it has no end. Nothing in such a message counts."""
-
-
-def read_reply(body: str, turn: int) -> Message:
-    try:
-        choice = json.loads(body)["choices"][0]
-        ending = choice.get("finish_reason")
-        if ending in ("abort", "error"):
-            raise Failure(Cause.BROKEN, "the server gave up on its reply")
-        message: Message = assistant_message({**choice["message"]}, turn)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise Failure(Cause.BROKEN, "a reply that is not a chat completion") from None
-    return message | {CUT_OFF: "The reply was cut off at the token limit."} if ending == "length" else message
+from math_gym.episode.messages import Message
 
 
 def outgoing(messages: list[Message], reasoning_key: str) -> list[Message]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pickle
 import time
 
 import pytest
@@ -140,6 +141,44 @@ def test_a_wrong_name_or_a_dead_server_stops_the_run(endpoint):
     endpoint.stop()
     with pytest.raises(MathGymError, match="no connection"):
         play(endpoint)
+
+
+def test_a_model_pickles_before_and_after_requests_and_keeps_what_the_server_asked_for(endpoint):
+    endpoint.api_key = KEY
+    endpoint.script.append(error(400, "Use max_completion_tokens."))
+    model = pickle.loads(pickle.dumps(Model("model", endpoint.url, api_key=KEY, system="Think.", max_tokens=7)))
+
+    async def copy_while_connected():
+        await model([{"role": "user", "content": "Hello."}], [])
+        copy = pickle.loads(pickle.dumps(model))
+        await model.aclose()
+        return copy
+
+    copy = asyncio.run(copy_while_connected())
+    assert (copy.settings, repr(copy)) == (model.settings, repr(model))
+    assert evaluate("aime2025", copy, **TASK).mean.value == 1
+    body = endpoint.requests[-1].body
+    assert (len(endpoint.requests), body["max_completion_tokens"], body["messages"][0]["content"]) == (3, 7, "Think.")
+
+
+def test_a_short_key_is_hidden_in_an_error_and_left_alone_in_a_reply(endpoint):
+    first, second = play(
+        endpoint, "x", error(500, "Not x, and no tax."), model={"api_key": "x", "retries": 0}, samples=2
+    )
+    assert first.messages[1]["content"] == "x" and "Not ***, and no tax." in second.reason
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"temperature": 3}, {"top_p": 0}, {"max_tokens": 1.5}, {"tool_calls": "both"}, {"retries": -1}),
+        *({"timeout": float("inf")}, {"extra_body": {"stream": True}}, {"name": " "}),
+    ],
+    ids=lambda options: next(iter(options)),
+)
+def test_a_bad_argument_is_named(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        Model(**{"name": "model", "base_url": "http://127.0.0.1:1/v1", **options})
 
 
 def test_evaluate_takes_a_function_even_inside_an_event_loop():

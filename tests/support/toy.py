@@ -29,6 +29,20 @@ def register():
         )
 
 
+def recorded(folder, monkeypatch):
+    """The name of a copy of AIME2025 that comes wrapped in `RecordEpisodes`, for adapters that make their own envs."""
+    from dataclasses import replace
+
+    import gymnasium as gym
+
+    wrapper = gym.envs.registration.WrapperSpec(
+        "RecordEpisodes", "math_gym.wrappers:RecordEpisodes", {"folder": folder}
+    )
+    spec = replace(gym.spec("math_gym/AIME2025-v0"), id="math_gym/Recorded-v0", additional_wrappers=(wrapper,))
+    monkeypatch.setitem(gym.registry, spec.id, spec)
+    return spec.name
+
+
 def answer(text):
     return math_gym.tool_call("answer", answer=text)
 

@@ -27,8 +27,9 @@ from math_gym.episode.registry import env_id  # noqa: E402
 from math_gym.episode.resources import Resources  # noqa: E402
 from math_gym.errors import WorkspaceLost  # noqa: E402
 from math_gym.wrappers.openreward import Server  # noqa: E402
-from support import ROOT, SHARED_DATA  # noqa: E402
+from support import ROOT, SHARED_DATA, read_jsonl  # noqa: E402
 from support.isolation import eventually, is_alive  # noqa: E402
+from support.toy import recorded  # noqa: E402
 
 TOKEN = "a-token-for-these-tests"
 HELD_OUT = "generated_test"
@@ -363,3 +364,33 @@ def test_an_abandoned_episode_frees_its_sandbox_and_its_place(serve):
         with pytest.raises(SessionTerminatedError, match="expired"):
             session.call_tool("view", {"path": "."})
         assert eventually(lambda: create_another() == 200)
+
+
+def test_wrappers_see_the_episodes_that_the_server_ends(tmp_path, monkeypatch):
+    monkeypatch.delenv("MATH_GYM_TOKEN", raising=False)
+    with pytest.warns(UserWarning, match="will answer with this error"):
+        server = Server(recorded(tmp_path, monkeypatch), port=0, add_splits=HELD_OUT, idle_seconds=2)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+
+    def begin(session):
+        task = {"env_name": "recorded", "split": HELD_OUT, "index": 0}
+        assert request(server.url, "/create", task, X_Session_ID=session)[0] == 200
+
+    def endings():
+        return [(each["status"], each["reason"]) for each in read_jsonl(tmp_path / "episodes.jsonl")]
+
+    try:
+        begin("deleted")
+        request(server.url, "/delete", {}, X_Session_ID="deleted")
+        begin("expired")
+        assert eventually(lambda: len(endings()) == 2)
+        begin("stopped")
+    finally:
+        server.stop()
+        thread.join()
+    assert endings() == [
+        ("unanswered", "The client closed the session with no submission."),
+        ("ungraded", "The client was silent for too long."),
+        ("ungraded", "The server stopped."),
+    ]

@@ -12,8 +12,9 @@ import pytest
 
 from math_gym import Judge, SandboxError, tool_call
 from math_gym.episode.resources import Resources
-from support import ROOT
+from support import ROOT, read_jsonl
 from support.endpoint import Endpoint, error
+from support.toy import recorded
 
 trl = pytest.importorskip("trl", reason="the extra 'trl' is not installed")
 
@@ -141,6 +142,27 @@ def test_one_function_grades_training_and_test_rows_and_pickles(mirror):
     rows = {"task_id": [ROOT_SUMS, "2025-I-1"], "split": ["generated", "test"]}
     assert rewards(completions=[r"\boxed{211}", r"\boxed{70}"], **rows) == [1, 1]
     assert reward_function("AIME2025")(completions=[r"\boxed{70}"], task_id=["2025-I-1"]) == [1]
+
+
+def test_the_factory_pickles_after_use():
+    factory = environment_factory("AIME2025", split="generated", max_turns=2)
+    factory().reset(task_id=ROOT_SUMS)
+    environment = pickle.loads(pickle.dumps(factory))()
+    environment.reset(task_id=ROOT_SUMS)
+    assert asyncio.run(environment.answer("211")) == "Submitted."
+    assert (type(environment).__name__, environment.get_reward()) == ("AIME2025", 1)
+
+
+def test_wrappers_see_the_episodes_that_the_trainer_ends(tmp_path, monkeypatch):
+    name = recorded(tmp_path, monkeypatch)
+    environment = environment_factory(name, split="generated", max_turns=5)()
+    environment.reset(task_id=ROOT_SUMS)
+    environment.reset(task_id=ROOT_SUMS)
+    assert environment.get_reward() == environment.get_reward() == 0
+    rewards = reward_function(name, split="generated", max_turns=5)
+    assert rewards(completions=["Let me think"], task_id=[ROOT_SUMS]) == [0]
+    episodes = read_jsonl(tmp_path / "episodes.jsonl")
+    assert [each["status"] for each in episodes] == ["ungraded", "unanswered", "unanswered"]
 
 
 def test_decoded_calls_are_repaired_and_reasoning_does_not_count(tmp_path):

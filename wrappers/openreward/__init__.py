@@ -7,9 +7,10 @@ import socket
 from collections.abc import Iterable
 from contextlib import ExitStack
 from types import FrameType
-from typing import Any
+from typing import Unpack
 
 from math_gym import sandbox
+from math_gym.episode.settings import Keywords, Settings, check_count
 from math_gym.wrappers._extras import require
 
 require("openreward", "openreward")
@@ -25,9 +26,23 @@ __all__ = ["Server"]
 
 
 class Server:
-    """Made, it has loaded its data, tried its sandbox and taken its port. `run` then answers requests.
+    """An HTTP server that offers the environments to OpenReward's client.
 
-    The token is read from `MATH_GYM_TOKEN`. `options` are keywords of `gym.make`, for every environment named.
+    Making it loads the data, tries the sandbox and takes the port. `run` then answers requests. If the variable
+    `MATH_GYM_TOKEN` is set, clients must give its value as their API key.
+
+    Args:
+        names: The environments to serve. By default, the five that OpenReward publishes.
+        host: The address to listen on. Any but a loopback address needs `MATH_GYM_TOKEN`.
+        port: The port to listen on, or 0 for any free one.
+        add_splits: Training or generated splits to offer, beside the published ones.
+        idle_seconds: An episode is ended after this long with no request.
+        max_episodes: The most episodes that may be open at once.
+        **keywords: Keywords of `gym.make` for every environment, except `split`, which the client chooses.
+
+    Attributes:
+        names: The names by which clients ask for the environments.
+        url: The server's address.
     """
 
     def __init__(
@@ -39,24 +54,24 @@ class Server:
         add_splits: str | Iterable[str] = (),
         idle_seconds: float = 900,
         max_episodes: int = 256,
-        **options: Any,
+        **keywords: Unpack[Keywords],
     ) -> None:
         host = "127.0.0.1" if host.lower() == "localhost" else host  # whatever a resolver would make of it
         token = os.environ.get(TOKEN_VARIABLE) or None
         check_access(host, token)
         if not (isinstance(idle_seconds, int | float) and 0 < idle_seconds < math.inf):
             raise ValueError(f"idle_seconds must be a positive number, not {idle_seconds!r}.")
-        if not isinstance(max_episodes, int) or max_episodes < 1:
-            raise ValueError(f"max_episodes must be a positive integer, not {max_episodes!r}.")
+        check_count("max_episodes", max_episodes)
         with ExitStack() as stack:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             self._socket = stack.enter_context(socket.create_server((host, port), family=family, backlog=2048))
             # Connections inherit it. Without it, each small reply waits for a delayed acknowledgement.
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            catalogue = Catalogue(_listed(names), _listed(add_splits), options)
+            catalogue = Catalogue(_listed(names), _listed(add_splits), keywords)
             stack.callback(catalogue.close)
             if catalogue.needs_sandbox:  # keep the pool up between episodes, and find out now whether it works
-                executor = sandbox.open_executor(options.get("executor", "auto"), options.get("isolation", "auto"))
+                settings = Settings.of(keywords)
+                executor = sandbox.open_executor(settings.executor, settings.isolation)
                 stack.callback(executor.close)
                 executor.isolation()
             episodes = Episodes(idle_seconds, max_episodes)

@@ -3,15 +3,17 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 import gymnasium as gym
 from starlette.exceptions import HTTPException
 
 from math_gym.actions import ToolSpec
 from math_gym.episode.benchmark import declaration
-from math_gym.episode.env import MathEnv
+from math_gym.episode.driver import Driver
+from math_gym.episode.pool import Env
 from math_gym.episode.registry import env_id
+from math_gym.episode.settings import Settings
 from math_gym.episode.splits import GENERATED, Choice, Split, split_names
 from math_gym.episode.tools import OPTIONAL_TOOLS
 from math_gym.errors import DataError
@@ -34,7 +36,7 @@ class Offer:
         self.splits = [each for each in split_names(benchmark) if _is_published(each) or each in add_splits]
         self._opened: dict[str, Split] = {}
         # Closing an environment stops the grader's idle workers, so one whose episode is over plays the next.
-        self._spares: defaultdict[str, list[MathEnv]] = defaultdict(list)
+        self._spares: defaultdict[str, list[Env]] = defaultdict(list)
         if not self.splits:
             raise ValueError(f"{name} has only the splits {', '.join(split_names(benchmark))}, and none was added.")
         try:
@@ -42,8 +44,7 @@ class Offer:
         except DataError as error:
             warnings.warn(f"Split {self.splits[0]!r} of {self.name} will answer with this error: {error}", stacklevel=2)
         # From the declaration, so that they can be listed without the data.
-        added = options.get("tools") or ()
-        tools = (*benchmark.tools, *(OPTIONAL_TOOLS[each] for each in ([added] if isinstance(added, str) else added)))
+        tools = (*benchmark.tools, *(OPTIONAL_TOOLS[each] for each in Settings.of(options).tools))
         self.tools: list[ToolSpec] = [benchmark.submit_tool, *dict.fromkeys(tool.spec for tool in tools)]
         self.needs_sandbox = benchmark.takes_code or bool(tools)
 
@@ -63,17 +64,18 @@ class Offer:
             raise HTTPException(400, f"A range of split {split!r} is limited to {_MOST_GENERATED_AT_ONCE:,} tasks.")
         return [self.task_spec(split, index) for index in indices]
 
-    def begin(self, split: str, choice: Choice) -> tuple[MathEnv, str]:
-        """An environment at the start of an episode, and its first observation."""
+    def begin(self, split: str, choice: Choice) -> Driver:
+        """Begin an episode on the chosen task."""
         self._pick(split, choice)  # so that a client's mistake is told apart from an error in reset
         try:
-            env = self._spares[split].pop()
+            driver = Driver(self._spares[split].pop())
         except IndexError:
-            env = self._make(split)
-        return env, env.reset(options=dict(choice))[0]
+            driver = Driver(self._make(split))
+        driver.reset(options=dict(choice))
+        return driver
 
-    def take_back(self, env: MathEnv) -> None:
-        self._spares[env.split.name].append(env)
+    def take_back(self, driver: Driver) -> None:
+        self._spares[driver.core.split.name].append(driver.env)
 
     def close(self) -> None:
         for spares in list(self._spares.values()):
@@ -92,13 +94,13 @@ class Offer:
             offered = f"Choose from: {', '.join(self.splits)}. The server's --add-split offers more."
             raise HTTPException(400, f"{self.name} has no split {name!r} here. {offered}")
         if name not in self._opened:
-            env = self._make(name)
-            self._opened[name] = env.split
-            self.take_back(env)
+            driver = Driver(self._make(name))
+            self._opened[name] = driver.core.split
+            self.take_back(driver)
         return self._opened[name]
 
-    def _make(self, split: str) -> MathEnv:
-        return cast(MathEnv, gym.make(self._id, split=split, disable_env_checker=True, **self._options).unwrapped)
+    def _make(self, split: str) -> Env:
+        return gym.make(self._id, split=split, disable_env_checker=True, **self._options)
 
 
 class Catalogue:

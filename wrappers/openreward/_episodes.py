@@ -12,7 +12,7 @@ import anyio
 import anyio.to_thread
 from starlette.exceptions import HTTPException
 
-from math_gym.episode.env import MathEnv
+from math_gym.episode.driver import Driver
 from math_gym.episode.prompt import how_to_call
 from math_gym.episode.splits import Choice
 from math_gym.errors import MathGymError
@@ -39,18 +39,17 @@ def explain(error: BaseException) -> str:
 
 
 class Episode:
-    def __init__(self, offer: Offer, env: MathEnv, observation: str) -> None:
+    def __init__(self, offer: Offer, driver: Driver) -> None:
         self.offer = offer
         # The client's model calls tools through its own API, so the text format is left out.
-        before, _, after = observation.rpartition(f"{how_to_call(env.tool_specs)}\n\n")
+        before, _, after = driver.messages[0]["content"].rpartition(f"{how_to_call(driver.core.tool_specs)}\n\n")
         self.prompt = before + after
         self.last_heard = time.monotonic()
         self.calls: dict[str, asyncio.Task[Reply]] = {}
         """By id, so that a client whose connection broke gets the reply without a second run."""
-        self._env = env
+        self._driver = driver
         self._one_call_at_a_time = asyncio.Lock()
         self._takes_calls = True
-        self._has_verdict = False
 
     @property
     def is_busy(self) -> bool:
@@ -62,14 +61,14 @@ class Episode:
             self.calls[call_id] = call
         return call_id, call
 
-    async def release(self) -> None:
-        """Free the sandbox, once the call in progress is over."""
+    async def release(self, status: Status, reason: str) -> None:
+        """Free the sandbox, once the call in progress is over. An unfinished episode ends with this status."""
         self._takes_calls = False
         async with self._one_call_at_a_time:
-            if self._has_verdict:
-                self.offer.take_back(self._env)
-            else:
-                await on_thread(self._env.close)
+            if self._driver.verdict is None:
+                await on_thread(self._driver.give_up, status, reason)
+            if self._driver.verdict is not None:
+                self.offer.take_back(self._driver)
 
     def abort_calls(self) -> None:
         for call in self.calls.values():
@@ -80,21 +79,21 @@ class Episode:
             if not self._takes_calls:
                 return {"ok": False, "error": "The episode is over.", "reason": "episode_finished"}
             try:
-                text, reward, terminated, truncated, info = await on_thread(lambda: self._env.step(action()))
+                text, *_, info = await on_thread(lambda: self._driver.step(action()))
             except Exception:
                 self._takes_calls = False
-                _log.exception("A call on task %r of %s failed.", self._env.task.id, self.offer.name)
+                _log.exception("A call on task %r of %s failed.", self._driver.core.task.id, self.offer.name)
                 raise
             finally:
                 self.last_heard = time.monotonic()
-            if terminated or truncated:
-                self._takes_calls, self._has_verdict = False, True
+            verdict = self._driver.verdict
+            self._takes_calls &= verdict is None
         output = {
             "blocks": [{"type": "text", "text": text, "detail": None}],
             "metadata": {key: info[key] for key in ("status", "reason", "turn")},
             # Clients keep the last reward that is not null, so a 0 on the way would stand in for `ungraded`.
-            "reward": None if info["status"] in (Status.PENDING, Status.UNGRADED) else reward,
-            "finished": terminated or truncated,
+            "reward": None if verdict is None or verdict.status is Status.UNGRADED else verdict.reward,
+            "finished": verdict is not None,
         }
         return {"ok": True, "output": output}
 
@@ -118,12 +117,12 @@ class Episodes:
             raise HTTPException(429, f"The limit of {self._most} open episodes is reached. {advice}")
         self._opening.add(session)
         try:
-            env, observation = await on_thread(offer.begin, split, choice)
+            driver = await on_thread(offer.begin, split, choice)
         finally:
             self._opening.remove(session)
         if self._is_closed:
             raise HTTPException(503, "The server is stopping.")
-        self._open[session] = Episode(offer, env, observation)
+        self._open[session] = Episode(offer, driver)
 
     def get(self, session: str) -> Episode:
         """Asking for an episode puts off its expiry."""
@@ -136,7 +135,7 @@ class Episodes:
     async def end(self, session: str) -> None:
         """Returns once its place is free, unless a call is still running."""
         if (episode := self._open.pop(session, None)) is not None:
-            ending = self._release(episode)
+            ending = self._release(episode, Status.UNANSWERED, "The client closed the session with no submission.")
             if not episode.is_busy:
                 await asyncio.shield(ending)
 
@@ -145,18 +144,18 @@ class Episodes:
             await asyncio.sleep(min(self._idle_seconds / 4, 5))
             for session, episode in list(self._open.items()):
                 if time.monotonic() - episode.last_heard > self._idle_seconds and not episode.is_busy:
-                    self._release(self._open.pop(session))
+                    self._release(self._open.pop(session), Status.UNGRADED, "The client was silent for too long.")
 
     async def close(self) -> None:
         self._is_closed = True
         while self._open:
-            self._release(self._open.popitem()[1])
+            self._release(self._open.popitem()[1], Status.UNGRADED, "The server stopped.")
         for episode in self._ending.values():
             episode.abort_calls()
         await asyncio.gather(*self._ending)
 
-    def _release(self, episode: Episode) -> asyncio.Task[None]:
-        ending = asyncio.create_task(episode.release())
+    def _release(self, episode: Episode, status: Status, reason: str) -> asyncio.Task[None]:
+        ending = asyncio.create_task(episode.release(status, reason))
         self._ending[ending] = episode
         ending.add_done_callback(self._ending.pop)
         return ending

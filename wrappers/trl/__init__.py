@@ -7,15 +7,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from math_gym.actions import ToolCall, parse_action
-from math_gym.episode.messages import Message, assistant_message, message_action
-from math_gym.episode.pool import Envs, last_step
+from math_gym.episode.driver import Driver
+from math_gym.episode.messages import Message, assistant_message
+from math_gym.episode.pool import Envs
+from math_gym.episode.settings import Keywords
 from math_gym.task import Status, Verdict
 from math_gym.wrappers._extras import require
 from math_gym.wrappers._prompts import prompts, trl_row
-from math_gym.wrappers.trl._tools import ToolEnvironment, environment_class
+from math_gym.wrappers.trl._tools import NO_TASK_ID, ToolEnvironment, environment_class
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -37,32 +38,64 @@ def dataset(
     seed: int = 0,
     system: str | None = None,
     conversational: bool = True,
-    **keywords: Any,
+    **keywords: Unpack[Keywords],
 ) -> "Dataset":
-    """Rows of `prompt`, `task_id` and `split`: the first `size` tasks, or of the endless split a seeded draw of 1,000.
+    """Make a data set of prompts, to pass to `GRPOTrainer` as `train_dataset`.
 
-    A prompt is a list of messages, or plain text for a base model if `conversational` is false.
+    Args:
+        name: The environment's name, such as `"AIME2025"`.
+        size: How many tasks. By default all of a finite split, or 1,000 of the endless split `generated`.
+        seed: Decides which tasks are drawn from the endless split. A finite split keeps its order.
+        system: A system message to put before each problem.
+        conversational: Whether a prompt is a list of chat messages. If false it is plain text, for a base model.
+        **keywords: Keywords of `gym.make`, such as `split` and `level`.
+
+    Returns:
+        Rows of `prompt`, `task_id` and `split`. They hold no reference answer.
     """
     from datasets import Dataset
 
     rows = [
         trl_row(env, messages if conversational else "\n\n".join(message["content"] for message in messages))
-        for env, messages in prompts(name, size, seed, system, keywords)
+        for env, messages in prompts(name, size, seed, system, dict(keywords))
     ]
     return Dataset.from_list(rows)
 
 
-def reward_function(name: str, *, boxed: bool = True, **keywords: Any) -> Callable[..., list[float | None]]:
-    """Grades a batch in parallel, gives None for `ungraded`, and logs the share of each status.
+def reward_function(
+    name: str, *, boxed: bool = True, **keywords: Unpack[Keywords]
+) -> Callable[..., list[float | None]]:
+    r"""Make a reward function, to pass to `GRPOTrainer` in `reward_funcs`.
 
-    Beside `environment_factory`, it takes over those episodes' rewards, so that they count once.
+    It grades a batch in parallel, and logs the share of each status. If the trainer also has an `environment_factory`,
+    this function reports the rewards of those episodes in their place, so that each counts once.
+
+    Args:
+        name: The environment's name, such as `"AIME2025"`.
+        boxed: Whether `\boxed{}` submits an answer, as well as a tool call.
+        **keywords: Keywords of `gym.make`, such as `judge`.
+
+    Returns:
+        A function that gives each completion's reward, or None where our side failed to grade it. It can be pickled.
     """
     return _Rewards(Envs(name, boxed, keywords))
 
 
-def environment_factory(name: str, *, boxed: bool = True, **keywords: Any) -> Callable[[], Any]:
-    """Makes environments with a method for each tool. The first submission is latched."""
-    return environment_class(Envs(name, boxed, keywords))
+def environment_factory(name: str, *, boxed: bool = True, **keywords: Unpack[Keywords]) -> Callable[[], Any]:
+    r"""Make the `environment_factory` of `GRPOTrainer`, with which the model calls tools over several turns.
+
+    The first submission decides an episode's reward, and later calls are not run.
+
+    Args:
+        name: The environment's name, such as `"AIME2025"`.
+        boxed: Whether `\boxed{}` submits an answer, as well as a tool call.
+        **keywords: Keywords of `gym.make`, such as `tools=["python"]`.
+
+    Returns:
+        A class of environments that have a method for each tool. It can be pickled.
+    """
+    factory: type = environment_class(Envs(name, boxed, keywords))
+    return factory
 
 
 class _Rewards:
@@ -84,11 +117,12 @@ class _Rewards:
     ) -> list[float | None]:
         def grade(row: int) -> Verdict:
             if environments is not None and isinstance(environment := environments[row], ToolEnvironment):
-                return environment._hand_over(_closing_text(completions[row]))
+                verdict: Verdict = environment._hand_over(_closing_text(completions[row]))
+                return verdict
             if task_id is None:
-                raise ValueError("The data set needs a column 'task_id', as math_gym.wrappers.trl.dataset() gives it.")
+                raise ValueError(NO_TASK_ID)
             with self._envs.at(str(task_id[row]), None if split is None else split[row]) as env:
-                return last_step(env, _action(env, prompts[row] if prompts else "", completions[row]))
+                return Driver(env).finish(*_said(prompts[row] if prompts else "", completions[row]))
 
         with ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
             verdicts = list(threads.map(grade, range(len(completions))))
@@ -103,20 +137,12 @@ class _Rewards:
         return [None if verdict.status is Status.UNGRADED else verdict.reward for verdict in verdicts]
 
 
-def _action(env: Any, prompt: Completion, completion: Completion) -> str:
-    if isinstance(completion, str):
-        # Where the prompt opens the reasoning, a completion that never closes it has no answer.
-        return f"<think>{completion}" if isinstance(prompt, str) and _OPEN_REASONING.search(prompt) else completion
-    specs = env.get_wrapper_attr("tool_specs")
-    messages = [assistant_message(each) for each in completion if each.get("role", "assistant") == "assistant"]
-    *earlier, last = [message_action(message, specs) for message in messages] or [""]
-    # There are several messages if the trainer ran tools of the user's own.
-    submitting = (
-        action
-        for action in earlier
-        if any(isinstance(call, ToolCall) and call.name == specs[0].name for call in parse_action(action, specs))
-    )
-    return next(submitting, last)
+def _said(prompt: Completion, completion: Completion) -> Sequence[str | Message]:
+    """The assistant's messages. There are several if the trainer ran tools of the user's own."""
+    if not isinstance(completion, str):
+        return [each for each in completion if each.get("role", "assistant") == "assistant"]
+    # Where the prompt opens the reasoning, a completion that never closes it has no answer.
+    return [f"<think>{completion}" if isinstance(prompt, str) and _OPEN_REASONING.search(prompt) else completion]
 
 
 def _closing_text(completion: Completion) -> str:

@@ -1,6 +1,7 @@
 """An environment in the shape that TRL drives: every public method is a tool, and no episode ever ends."""
 
 import asyncio
+import copyreg
 import inspect
 import weakref
 from collections.abc import Callable
@@ -8,11 +9,24 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, ClassVar
 
 from math_gym.actions import ToolSpec
-from math_gym.episode.messages import assistant_message, message_action, replies
-from math_gym.episode.pool import Env, Envs, close_all, last_step
+from math_gym.episode.core import core_of
+from math_gym.episode.driver import Driver
+from math_gym.episode.pool import Env, Envs, close_all
 from math_gym.task import Status, Verdict
 
 _OVER = "The episode is over, and this call was not run."
+NO_TASK_ID = "The data set needs a column 'task_id', as math_gym.wrappers.trl.dataset() gives it."
+
+
+class _MadeClass(type):
+    """The type of the classes that `environment_class` makes. They can't be imported, so `pickle` makes them anew."""
+
+
+def _reduce(cls: Any) -> Any:
+    return (environment_class, (cls._envs,)) if "_envs" in vars(cls) else cls.__qualname__  # a subclass has a name
+
+
+copyreg.pickle(_MadeClass, _reduce)
 
 
 class ToolEnvironment:
@@ -20,26 +34,29 @@ class ToolEnvironment:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="math_gym-trl")
+        self._driver: Driver | None = None
         self._borrowed: list[Env] = []
         self._calls: list[dict[str, Any]] = []
         self._turn: asyncio.Future[list[str]] | None = None
-        self._verdict: Verdict | None = None
         self._error: Exception | None = None
         self._handed_over = False
         weakref.finalize(self, close_all, self._borrowed)  # TRL never closes an environment
 
     def reset(self, task_id: str | None = None, split: str | None = None, **_: Any) -> None:
-        """Returns nothing, since the row's prompt already holds the problem."""
+        """Begin an episode on a row's task. It returns nothing, since the row's prompt already holds the problem."""
         if task_id is None:
-            raise ValueError("The data set needs a column 'task_id', as math_gym.wrappers.trl.dataset() gives it.")
-        while self._borrowed:
-            self._borrowed[-1].close()  # its episode was never scored
-            self._envs.give_back(self._borrowed.pop())
-        self._verdict, self._error, self._handed_over = None, None, False
+            raise ValueError(NO_TASK_ID)
+        if self._driver is not None:
+            self._driver.give_up(Status.UNGRADED, "The trainer began another episode before it scored this one.")
+        self._give_back()
+        self._driver, self._error, self._handed_over = None, None, False
         self._borrowed.append(self._envs.take(str(task_id), split))
-        self._borrowed[0].reset(seed=0, options={"task_id": str(task_id)})
+        driver = Driver(self._borrowed[0])
+        driver.reset(seed=0, options={"task_id": str(task_id)})
+        self._driver = driver
 
     def get_reward(self) -> float | None:
+        """End the episode, and return its reward: None if it is `ungraded`, or the reward function has counted it."""
         verdict = self._finish("")
         return None if self._handed_over or verdict.status is Status.UNGRADED else verdict.reward
 
@@ -50,13 +67,15 @@ class ToolEnvironment:
     def _finish(self, action: str) -> Verdict:
         if self._error is not None:  # TRL showed it to the model, and went on
             raise self._error
-        if self._verdict is None:
-            if not self._borrowed:
-                raise RuntimeError("No episode has begun. Call reset() first.")
-            self._verdict = last_step(self._borrowed[0], action)
+        if self._driver is None:
+            raise RuntimeError("No episode has begun. Call reset() first.")
+        verdict = self._driver.finish(action)
+        self._give_back()
+        return verdict
+
+    def _give_back(self) -> None:
         while self._borrowed:
             self._envs.give_back(self._borrowed.pop())
-        return self._verdict
 
     async def _call(self, name: str, arguments: dict[str, Any]) -> str:
         """TRL starts the calls of a message together. They are gathered into one turn, and run in order."""
@@ -72,23 +91,20 @@ class ToolEnvironment:
         return await asyncio.wrap_future(self._thread.submit(self._play, calls))
 
     def _play(self, calls: list[dict[str, Any]]) -> list[str]:
-        if self._verdict is not None or self._error is not None:
+        if self._driver is None or self._driver.verdict is not None or self._error is not None:
             return [_OVER] * len(calls)
-        env, message = self._borrowed[0], assistant_message({"tool_calls": calls})
         try:
-            observation, reward, _, _, info = env.step(message_action(message, env.get_wrapper_attr("tool_specs")))
+            return [reply["content"] for reply in self._driver.play({"tool_calls": calls})[0]]
         except Exception as error:
             self._error = error
             raise
-        if info["status"] != Status.PENDING:
-            self._verdict = Verdict(float(reward), Status(info["status"]), info["reason"])
-        return [reply["content"] for reply in replies(message, observation, env.get_wrapper_attr("outputs"))]
 
 
-def environment_class(envs: Envs) -> type[ToolEnvironment]:
+def environment_class(envs: Envs) -> type:
     """TRL looks for tools on the class, and logs the reward under its name."""
-    tools = {spec.name: _method(spec) for spec in envs.sample.get_wrapper_attr("tool_specs")}
-    return type(type(envs.sample.get_wrapper_attr("benchmark")).__name__, (ToolEnvironment,), {**tools, "_envs": envs})
+    core = core_of(envs.sample, "environment_factory")
+    tools = {spec.name: _method(spec) for spec in core.tool_specs}
+    return _MadeClass(type(core.benchmark).__name__, (ToolEnvironment,), {**tools, "_envs": envs})
 
 
 def _method(spec: ToolSpec) -> Callable[..., Any]:

@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from math_gym.errors import JudgeWarning
 from math_gym.grading.judge._client import Client, Options
 from math_gym.grading.judge._prompt import Prompt
-from math_gym.llm._endpoints import Failure
+from math_gym.llm import Failure
 from math_gym.task import Status, Verdict
 
 _CACHED_VERDICTS = 50_000
@@ -23,8 +23,7 @@ class Panel:
         self._has_answered = False
         self._has_warned = False
         self._lock = threading.Lock()
-        self._cache: OrderedDict[str, Verdict] = OrderedDict()
-        self._under_way: dict[str, Future[Verdict]] = {}
+        self._cache: OrderedDict[str, Future[Verdict]] = OrderedDict()
 
     def prepare(self) -> None:
         """Raises if the endpoint refuses the judge. An outage only warns, so that a worker can start during one."""
@@ -61,27 +60,19 @@ class Panel:
         """The cached verdict, that of the thread which is already at this work, or else the work's."""
         ours: Future[Verdict] = Future()
         with self._lock:
-            if key in self._cache:
-                self._cache.move_to_end(key)
-                return self._cache[key]
-            future = self._under_way.setdefault(key, ours)
-        if future is not ours:
-            return future.result()
-        try:
-            verdict = work()
-        except BaseException as error:
-            with self._lock:
-                del self._under_way[key]
-            ours.set_exception(error)
-            raise
-        with self._lock:
-            del self._under_way[key]
-            if verdict.status is not Status.UNGRADED:
-                self._cache[key] = verdict
-                if len(self._cache) > _CACHED_VERDICTS:
-                    self._cache.popitem(last=False)
-        ours.set_result(verdict)
-        return verdict
+            future = self._cache.setdefault(key, ours)
+            self._cache.move_to_end(key)
+            if len(self._cache) > _CACHED_VERDICTS:
+                self._cache.popitem(last=False)
+        if future is ours:
+            try:
+                ours.set_result(work())
+            except BaseException as error:  # noqa: BLE001 (it is raised below, in every thread that waits)
+                ours.set_exception(error)
+            if ours.exception() is not None or ours.result().status is Status.UNGRADED:
+                with self._lock:
+                    self._cache.pop(key, None)
+        return future.result()
 
     def _vote(self, prompt: Prompt) -> Verdict:
         votes = self._options.votes

@@ -1,6 +1,5 @@
 """A language model as a grader: its settings, checked."""
 
-import math
 import os
 from typing import Any
 
@@ -8,16 +7,27 @@ from math_gym.errors import MathGymError
 from math_gym.grading.judge._client import Options
 from math_gym.grading.judge._panel import shared_panel
 from math_gym.grading.judge._prompt import Prompt
-from math_gym.llm._endpoints import checked_key, checked_url
+from math_gym.llm import check, checked_key, checked_url
 from math_gym.task import Verdict
 
 
 # Not a dataclass: `dataclasses.asdict`, which `EnvSpec.to_json` applies to keywords, would write the key out.
 class Judge:
-    """A model behind an OpenAI-compatible endpoint, whose majority of `votes` decides. docs/judge.md has the keywords.
+    """A language model that grades the answers that the checker can't decide. Pass it to `gym.make` as `judge=`.
 
-    It is a value: making, copying or pickling one sends nothing, and equal ones share a cache in a process.
-    `OPENAI_API_KEY` is used only if there is neither `api_key` nor `base_url`.
+    It is sent the problem, the reference and the answer. Making, copying or pickling one sends nothing, and equal
+    judges share a cache of verdicts within a process. A pickle holds the API key.
+
+    Args:
+        model: The model's name on an OpenAI-compatible server.
+        base_url: The server's address, such as `http://localhost:8000/v1`. By default, OpenAI's.
+        votes: How many times the model is asked about each answer. A majority must accept it.
+        api_key: The server's key. `OPENAI_API_KEY` is used only if there is neither this nor `base_url`.
+        concurrency: The most requests that a process sends to the server at once.
+        retries: How many times a vote's failed request is sent again.
+        timeout: Seconds to wait for one reply. A vote's second timeout ends its retries.
+        max_tokens: The most tokens in one reply. A reply that is cut off is a vote against.
+        temperature: The sampling temperature, from 0 to 2.
     """
 
     def __init__(
@@ -33,31 +43,25 @@ class Judge:
         max_tokens: int = 4096,
         temperature: float = 0.6,
     ) -> None:
-        if not isinstance(model, str) or not model.strip():
-            raise ValueError(f"A judge's model must be a name, not {model!r}.")
         counts = {"votes": votes, "concurrency": concurrency, "retries": retries, "max_tokens": max_tokens}
-        for name, count in counts.items():
-            least = 0 if name == "retries" else 1
-            if type(count) is not int or count < least:
-                raise ValueError(f"{name} must be an integer of at least {least}, not {count!r}.")
-        if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
-            raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}.")
-        if not (isinstance(temperature, int | float) and 0 <= temperature <= 2):
-            raise ValueError(f"temperature must be from 0 to 2, not {temperature!r}.")
-        url = None if base_url is None else checked_url(base_url)
+        check(model=model, timeout=timeout, temperature=temperature, **counts)
+        url = checked_url(base_url)
         self._options = Options(model=model, base_url=url, timeout=timeout, temperature=temperature, **counts)
-        self._api_key = None if api_key is None else checked_key(api_key, "api_key")
+        self._api_key = checked_key(api_key, "api_key")
 
     @property
     def model(self) -> str:
+        """The model's name."""
         return self._options.model
 
     @property
     def base_url(self) -> str | None:
+        """The server's address, or None for OpenAI's."""
         return self._options.base_url
 
     @property
     def votes(self) -> int:
+        """How many times the model is asked about each answer."""
         return self._options.votes
 
     def __repr__(self) -> str:
@@ -76,7 +80,7 @@ def describe_judge(judge: Judge) -> dict[str, Any]:
 
 
 def as_judge(judge: Judge | str) -> Judge:
-    """Checks all that needs no request."""
+    """Turn a model's name into a `Judge`, and check that it has a key if it needs one. It sends no request."""
     if not isinstance(judge, Judge | str):
         raise TypeError(f"judge must be a model's name or a math_gym.Judge, not {type(judge).__name__}.")
     judge = Judge(judge) if isinstance(judge, str) else judge

@@ -12,8 +12,8 @@ from math_gym.actions import Content, ToolCall, ToolSpec, parse_action
 from math_gym.actions._markers import MARKER, reasoning_closer
 from math_gym.episode import registry
 from math_gym.episode.benchmark import Benchmark, declaration
+from math_gym.episode.messages import CUT_OFF
 from math_gym.episode.tools import OPTIONAL_TOOLS
-from math_gym.run._wire import CUT_OFF
 from math_gym.run.records import Episode
 from math_gym.run.report._privacy import Redactor
 
