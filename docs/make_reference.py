@@ -30,7 +30,7 @@ def public():
     """Each section's title, with the objects that it documents, by name."""
     sections = {
         "Benchmarks": {name: declaration(name) for name in registry.names()},
-        "The vector env": {"gym.make_vec": MathVectorEnv},
+        "The vector env": {"MathVectorEnv": MathVectorEnv},
     }
     for module in map(import_module, MODULES):
         sections[f"`{module.__name__}`"] = {name: getattr(module, name) for name in module.__all__}
