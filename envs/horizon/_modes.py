@@ -1,10 +1,9 @@
-"""The three ways in which a problem is scored, under the data set's own names."""
+"""How a problem is scored, under the data set's own names. The third mode, `new_construction`, has no record."""
 
 from math_gym.task import Task
 
 NUMERIC = "ground_truth_computable"
 RECORD = "benchmark_best_known"
-NEW_CONSTRUCTION = "new_construction"
 
 
 def is_numeric(task: Task) -> bool:

@@ -5,18 +5,13 @@ j + 1 on. For q = 1, 2 or 4, such a sum is a rational combination of 1, zeta(s) 
 """
 
 import math
-import re
 from dataclasses import dataclass
-from decimal import Context
 from fractions import Fraction
-from functools import cache
 
 from math_gym.episode.generated import Family, Rng, Solution
 
-from .._modes import NUMERIC
+from ._solutions import CLOSED_FORM_FORMAT, alternating_sum, closed_form_solution, join_terms
 
-_TRUTH_DIGITS = 120
-_MAX_REFERENCE_DIGITS = 45  # of the 60 allowed, to leave room for other ways of writing the answer
 _COEFFICIENTS = tuple(value for value in range(-12, 13) if value)
 _LOGARITHMS = (r"\ln", r"\log")
 
@@ -49,13 +44,6 @@ _OPENINGS = (
     "Consider the constant\n\n$$I = {integral}.$$\n\nWrite $I$ as a finite expression in classical constants.",
     "Determine the constant\n\n$$I = {integral}$$\n\nas an explicit formula.",
 )
-_FORMAT = """The logarithm is the natural one. Answer in this form:
-
-```python
-def proposed_solution():
-    from mpmath import mp
-    return ...
-```"""
 
 
 @dataclass(frozen=True)
@@ -98,19 +86,14 @@ class LogIntegrals(Family[LogIntegral]):
         parts = [(zeta * _ZETA[order][1], _ZETA[order][0])]
         if beta:
             parts.append((beta * _BETA[order][1], _BETA[order][0]))
-        formula = _write_formula([*parts, (rational, "")])
-        if len(re.findall("[0-9]", formula)) > _MAX_REFERENCE_DIGITS:
-            return None
-        zeta_value = _alternating_sum(1, order) / (1 - Fraction(2, 2**order))
-        value = rational + zeta * zeta_value + beta * _alternating_sum(2, order)
-        truth = str(Context(prec=_TRUTH_DIGITS, rounding="ROUND_HALF_EVEN", traps=[]).divide(*value.as_integer_ratio()))
-        reference = f"def proposed_solution():\n    from mpmath import mp\n    return {formula}\n"
-        return Solution(reference, {"mode": NUMERIC, "record": None, "arguments": [[]], "truths": [[truth]]})
+        zeta_value = alternating_sum(1, order) / (1 - Fraction(2, 2**order))
+        value = rational + zeta * zeta_value + beta * alternating_sum(2, order)
+        return closed_form_solution([*parts, (rational, "")], value)
 
     def state(self, parameters: LogIntegral, rng: Rng) -> str:
         variable = rng.choice("xtuy")
         terms = parameters.terms[:: rng.choice((1, -1))]
-        polynomial = _join(
+        polynomial = join_terms(
             [(coefficient, _monomial(abs(coefficient), variable, power)) for power, coefficient in terms]
         )
         logarithm = f"{_power(rng.choice(_LOGARITHMS), parameters.log_power)} {variable}"
@@ -123,7 +106,7 @@ class LogIntegrals(Family[LogIntegral]):
             )
         )
         opening = rng.choice(_OPENINGS).format(integral=rf"\int_0^1 {integrand} \, d{variable}")
-        return f"{opening}\n\n{_FORMAT}"
+        return f"{opening}\n\nThe logarithm is the natural one. {CLOSED_FORM_FORMAT}"
 
     def size(self, parameters: LogIntegral) -> int:
         return len(parameters.terms) + parameters.log_power
@@ -154,40 +137,6 @@ def _reduce(integral: LogIntegral) -> tuple[Fraction, Fraction, Fraction]:
             beta += Fraction(weight * _character(first), 2)
         rational -= weight * sum(Fraction(1, skipped**order) for skipped in range(first - period, 0, -period))
     return rational, zeta, beta
-
-
-@cache
-def _alternating_sum(stride: int, order: int) -> Fraction:
-    """The sum of (-1)^n / (1 + stride n)^order to about 150 digits, by Cohen, Rodriguez Villegas and Zagier's method.
-
-    It needs only integers, so no library's release or precision can change a task.
-    """
-    count, scale = 200, 10**160
-    previous, norm = 3, 1
-    for _ in range(count):
-        previous, norm = norm, 6 * norm - previous
-    increment, weight, total = -1, -norm, 0
-    for index in range(count):
-        weight = increment - weight
-        total += weight * scale // (1 + stride * index) ** order
-        increment = 2 * increment * (index + count) * (index - count) // ((2 * index + 1) * (index + 1))
-    return Fraction(total // norm, scale)
-
-
-def _write_formula(parts: list[tuple[Fraction, str]]) -> str:
-    terms = []
-    for coefficient, constant in parts:
-        numerator, denominator = abs(coefficient).as_integer_ratio()
-        text = f"mp.mpf({numerator})" if not constant else constant if numerator == 1 else f"{numerator} * {constant}"
-        if numerator:
-            terms.append((coefficient.numerator, text if denominator == 1 else f"{text} / {denominator}"))
-    return _join(terms)
-
-
-def _join(terms: list[tuple[int, str]]) -> str:
-    """A sum, from each term's sign and the text of its absolute value."""
-    text = " ".join(f"{'-' if sign < 0 else '+'} {term}" for sign, term in terms)
-    return text[2:] if text.startswith("+") else f"-{text[2:]}"
 
 
 def _monomial(coefficient: int, variable: str, exponent: int) -> str:

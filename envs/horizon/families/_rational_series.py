@@ -3,9 +3,7 @@
 Partial fractions leave sums of 1/(n + a)^s. Each is a polygamma value at 1/4, 1/2, 3/4 or 1, less its first terms.
 """
 
-import re
 from dataclasses import dataclass
-from decimal import Context
 from fractions import Fraction
 from functools import cache
 from math import gcd
@@ -14,11 +12,8 @@ from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, evaluate, nonzero
-from .._modes import NUMERIC
-from ._log_integrals import _alternating_sum, _write_formula
+from ._solutions import CLOSED_FORM_FORMAT, alternating_sum, closed_form_solution
 
-_TRUTH_DIGITS = 120
-_MAX_REFERENCE_DIGITS = 45  # of the 60 allowed, to leave room for other ways of writing the answer
 _PI, _LOG, _PI2, _CATALAN, _PI3, _ZETA = "mp.pi", "mp.log(2)", "mp.pi**2", "mp.catalan", "mp.pi**3", "mp.zeta(3)"
 
 # By s and 4x: the sum of 1/(k + x)^s over k >= 0. For s = 1 the harmonic series is taken off, as it cancels in all.
@@ -64,13 +59,6 @@ _OPENINGS = (
     "Consider the constant\n\n$$S = {series}.$$\n\nWrite $S$ as a finite expression in classical constants.",
     "Determine the sum\n\n$$S = {series}$$\n\nas an explicit formula.",
 )
-_FORMAT = """Answer in this form:
-
-```python
-def proposed_solution():
-    from mpmath import mp
-    return ...
-```"""
 
 
 @dataclass(frozen=True)
@@ -100,13 +88,10 @@ class RationalSeries(Family[Series]):
 
     def solve(self, parameters: Series) -> Solution | None:
         parts = [(coefficient, constant) for constant, coefficient in _reduce(parameters).items() if coefficient]
-        formula = _write_formula(parts)
-        if not any(constant for _, constant in parts) or len(re.findall("[0-9]", formula)) > _MAX_REFERENCE_DIGITS:
+        if not any(constant for _, constant in parts):
             return None
-        value = sum(coefficient * _constants()[constant] for coefficient, constant in parts)
-        truth = str(Context(prec=_TRUTH_DIGITS, rounding="ROUND_HALF_EVEN", traps=[]).divide(*value.as_integer_ratio()))
-        reference = f"def proposed_solution():\n    from mpmath import mp\n    return {formula}\n"
-        return Solution(reference, {"mode": NUMERIC, "record": None, "arguments": [[]], "truths": [[truth]]})
+        value = sum((coefficient * _constants()[constant] for coefficient, constant in parts), Fraction(0))
+        return closed_form_solution(parts, value)
 
     def state(self, parameters: Series, rng: Rng) -> str:
         index = rng.choice("nnkm")
@@ -116,7 +101,7 @@ class RationalSeries(Family[Series]):
         )
         term = latex.fraction(latex.polynomial(parameters.numerator, index), below)
         opening = rng.choice(_OPENINGS).format(series=rf"\sum_{{{index}=1}}^{{\infty}} {term}")
-        return f"{opening}\n\n{_FORMAT}"
+        return f"{opening}\n\n{CLOSED_FORM_FORMAT}"
 
     def size(self, parameters: Series) -> int:
         return sum(order for _, _, order in parameters.factors)
@@ -158,13 +143,13 @@ def _principal_part(series: Series, factor: tuple[int, int, int]) -> list[Fracti
 @cache
 def _constants() -> dict[str, Fraction]:
     """Each to about 150 digits, in the order in which an answer lists them."""
-    pi = 4 * _alternating_sum(2, 1)
+    pi = 4 * alternating_sum(2, 1)
     return {
-        _ZETA: _alternating_sum(1, 3) * 4 / 3,
+        _ZETA: alternating_sum(1, 3) * 4 / 3,
         _PI3: pi**3,
         _PI2: pi**2,
-        _CATALAN: _alternating_sum(2, 2),
+        _CATALAN: alternating_sum(2, 2),
         _PI: pi,
-        _LOG: _alternating_sum(1, 1),
+        _LOG: alternating_sum(1, 1),
         "": Fraction(1),
     }

@@ -1,12 +1,11 @@
 """A subset of a drawn set with all differences distinct, and larger than any that greedy choices found."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from math_gym.episode.generated import Family, Rng, Solution
 
-from .._modes import RECORD
-from .._records import Record
+from ._solutions import record_solution
 
 # For each level: the set is drawn from 1 to the first number, and has as many elements as the second.
 _LEVELS = {1: (100, 50), 2: (200, 80), 3: (400, 120), 4: (700, 170), 5: (1000, 220)}
@@ -58,12 +57,7 @@ class SidonSubset(Family[Pool]):
         winner = _improve(parameters, baseline, Rng(f"search {self.key(parameters)}"))
         if winner is None:
             return None
-        metadata = {
-            "mode": RECORD,
-            "record": asdict(Record(value=str(len(baseline)), direction="maximize")),
-            "parameters": {"pool": list(parameters.numbers)},
-        }
-        return Solution(f"def proposed_solution():\n    return {sorted(winner)}\n", metadata)
+        return record_solution(sorted(winner), len(baseline), {"pool": list(parameters.numbers)})
 
     def state(self, parameters: Pool, rng: Rng) -> str:
         pool = f"{{{', '.join(map(str, parameters.numbers))}}}"

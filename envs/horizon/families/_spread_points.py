@@ -6,8 +6,7 @@ from itertools import combinations, product
 
 from math_gym.episode.generated import Family, Rng, Solution
 
-from .._modes import RECORD
-from .._records import Record
+from ._solutions import record_solution
 
 Point = tuple[int, int]
 
@@ -72,12 +71,8 @@ class SpreadPoints(Family[Region]):
         winner = _improve(parameters, baseline, Rng(f"search {self.key(parameters)}"))
         if winner is None:
             return None
-        metadata = {
-            "mode": RECORD,
-            "record": asdict(Record(value=str(_spread(baseline)), direction="maximize")),
-            "parameters": {**asdict(parameters), "holes": [list(hole) for hole in parameters.holes]},
-        }
-        return Solution(f"def proposed_solution():\n    return {[list(point) for point in sorted(winner)]}\n", metadata)
+        region = {**asdict(parameters), "holes": [list(hole) for hole in parameters.holes]}
+        return record_solution([list(point) for point in sorted(winner)], _spread(baseline), region)
 
     def state(self, parameters: Region, rng: Rng) -> str:
         box = rf"$0 \le x \le {parameters.width}$ and $0 \le y \le {parameters.height}$"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Hashable
 from functools import partial
 
+from . import _encodings as encodings
 from . import _read as read
 from ._frame import Invalid
 
@@ -21,12 +22,10 @@ def numbered_blocks(answer: object, *, points: int, size: int, count: read.Size)
 
 def labelled_blocks(answer: object, *, points: int, size: int, count: int) -> list[Block]:
     """Blocks of any labels, under any alias. Points are numbered as listed, or else as they first appear."""
-    for key in ("block_size", "k"):
-        read.declared(answer, key, size)
-    for key in ("v", "num_points", "order"):
-        read.declared(answer, key, points)
+    encodings.declared(answer, ("block_size", "k"), size)
+    encodings.declared(answer, ("v", "num_points", "order"), points)
     labels = _Labels(points)
-    if isinstance(answer, dict) and any(key in answer for key in _POINT_KEYS):
+    if encodings.has(answer, _POINT_KEYS):
         read.distinct(read.items(read.field(answer, *_POINT_KEYS), "points", points, labels.number), "points")
     blocks = _blocks(read.field(answer, "blocks", "block_list", "B", "design", bare=True), count, size, labels.number)
     if len(labels) < points:

@@ -24,10 +24,10 @@ def clear_denominators(
 
 def enclosure(ball: Any) -> Interval:
     """The ends of a finite `arb`."""
-    middle, radius = _dyadic(ball.mid()), _dyadic(ball.rad())
+    middle, radius = dyadic(ball.mid()), dyadic(ball.rad())
     return Interval(middle - radius, middle + radius)
 
 
-def _dyadic(exact: Any) -> Fraction:
+def dyadic(exact: Any) -> Fraction:
     mantissa, exponent = exact.man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)

@@ -1,6 +1,7 @@
 """Proofs that an integer is composite, or that it is prime."""
 
 from . import _read as read
+from ._encodings import has, keep
 from ._frame import Invalid
 from ._integer_expressions import MAX_BITS, integer_expression, limit_operators
 
@@ -19,7 +20,7 @@ def proven_composite(answer: object) -> int:
     if isinstance(answer, list) and len(answer) == 2:
         answer = {"n": answer[0], "divisor": answer[1]}
     n = integer_expression(read.field(answer, "n"), "n", low=2)
-    has_divisor, has_factors = _has(answer, _DIVISOR_KEYS), _has(answer, _FACTORS_KEYS)
+    has_divisor, has_factors = has(answer, _DIVISOR_KEYS), has(answer, _FACTORS_KEYS)
     if has_divisor:
         divisor = _proper(read.field(answer, *_DIVISOR_KEYS), "the divisor", n)
         if n % divisor:
@@ -37,17 +38,13 @@ def proven_composite(answer: object) -> int:
 def proven_prime(answer: object) -> int:
     """The submitted p. A certificate that comes with it must hold, even where none is needed."""
     p = integer_expression(read.field(answer, "p", "n", bare=True), "p", low=2)
-    if _has(answer, _CERTIFICATE_KEYS):
+    if has(answer, _CERTIFICATE_KEYS):
         _check_pratt(read.field(answer, *_CERTIFICATE_KEYS), p)
     elif p >= _DETERMINISTIC_BELOW:
         raise Invalid("p is 2**64 or more, so it needs a certificate")
     elif not _is_small_prime(p):
         raise Invalid(f"p must be prime, but {p} is composite")
     return p
-
-
-def _has(answer: object, keys: tuple[str, ...]) -> bool:
-    return isinstance(answer, dict) and any(key in answer for key in keys)
 
 
 def _is_small_prime(n: int) -> bool:
@@ -63,7 +60,7 @@ def _proper(value: object, what: str, n: int) -> int:
 
 
 def _listed(value: object) -> list[object]:
-    return read.items(value, "the factorization", (1, MAX_BITS), lambda item, _: item)
+    return read.items(value, "the factorization", (1, MAX_BITS), keep)
 
 
 def _check_factors(value: object, n: int) -> None:

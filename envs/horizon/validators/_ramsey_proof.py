@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq
 
+from ._coordinates import dyadic
 from ._frame import Interval, Invalid
 
 _PRECISION = 256
@@ -42,7 +43,7 @@ def prove(coefficients: Sequence[Fraction], pieces: Sequence[Piece], budget: int
             parts.append((low, high, partial(_on_piece, p, _ball(1 - m), _log(m) + _log(y), least_a(y))))
         _bisect(parts, budget)
         base = 4 * (_ball(sum(coefficients, Fraction(0))) / arb(1).exp()).exp()
-        return Interval(_fraction(base.lower()), _fraction(base.upper()))
+        return Interval(dyadic(base.lower()), dyadic(base.upper()))
 
 
 def region_tangent(mu: arb) -> tuple[arb, arb]:
@@ -157,8 +158,3 @@ def _log(value: Fraction) -> arb:
 
 def _ball(value: Fraction) -> arb:
     return arb(fmpq(value.numerator, value.denominator))
-
-
-def _fraction(exact: arb) -> Fraction:
-    mantissa, exponent = exact.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)

@@ -1,12 +1,12 @@
 """Colourings of integers and of edges, and graphs, that avoid a pattern."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 from math import comb
 
 from . import _read as read
-from ._bitsets import bitset, least, members
+from ._bitsets import bitset, least, members, neighbour_sets
 from ._frame import Invalid, validator
 from ._petersen import find_petersen
 
@@ -56,7 +56,7 @@ def ramsey_colouring(answer: object, *, clique: int) -> int:
     if isinstance(answer, dict) and "blue_edges" in answer and (wrong := _edges(answer, "blue_edges", order) ^ blue):
         raise Invalid(f"the pair {min(wrong)} has {'both colours' if min(wrong) in red else 'no colour'}")
     for name, edges in (("red", red), ("blue", blue)):
-        if found := _find_clique(_neighbours(order, edges), (1 << order) - 1, clique):
+        if found := _find_clique(neighbour_sets(order, edges), (1 << order) - 1, clique):
             raise Invalid(f"all edges among the vertices {found} are {name}")
     return order
 
@@ -73,7 +73,7 @@ def petersen_free_graph(answer: object, *, order: int, budget: int) -> int:
     edges = _edges(answer, "edges", order)
     if not edges:
         raise Invalid("the graph has no edges")
-    if copy := find_petersen(_neighbours(order, edges), budget):
+    if copy := find_petersen(neighbour_sets(order, edges), budget):
         raise Invalid(f"the vertices {copy} hold a Petersen subgraph")
     return len(edges)
 
@@ -116,14 +116,6 @@ def _edges(answer: object, key: str, order: int) -> set[Edge]:
             raise Invalid(f"{key}[{index}] is a loop at {u}")
     read.distinct(edges, key)
     return set(edges)
-
-
-def _neighbours(order: int, edges: Iterable[Edge]) -> list[int]:
-    graph = [0] * order
-    for u, v in edges:
-        graph[u] |= 1 << v
-        graph[v] |= 1 << u
-    return graph
 
 
 def _find_clique(graph: Sequence[int], candidates: int, size: int) -> list[int] | None:

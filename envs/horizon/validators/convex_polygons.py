@@ -6,6 +6,7 @@ from functools import cmp_to_key
 from typing import TYPE_CHECKING, Any
 
 from . import _read as read
+from ._encodings import has
 from ._frame import Invalid, validator
 from ._integer_expressions import integer_expression, limit_operators
 
@@ -33,7 +34,7 @@ def equidistant_vertices(answer: object, *, equidistant: int) -> None:
         raise Invalid(f"the polygon is not strictly convex: point {min(inner)} is no corner of the convex hull")
     if isinstance(answer, dict) and "cyclic_order" in answer:
         _check_order(answer["cyclic_order"], hull)
-    if isinstance(answer, dict) and any(key in answer for key in _WITNESS_KEYS):
+    if has(answer, _WITNESS_KEYS):
         _check_shape_of_witnesses(read.field(answer, *_WITNESS_KEYS), len(points), equidistant)
     balls = [[algebra.field.enclose(algebra.element(x)) for x in point] for point in points]
     for vertex, centre in enumerate(points):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from . import _encodings as encodings
 from . import _read as read
 from ._adjacency import Graph, first_true, simple_graph
+from ._bitsets import neighbour_sets
 from ._frame import Invalid, validator
 from ._real_roots import has_eigenvalue_above_root, inertia
 
@@ -102,10 +103,7 @@ def distance_inertia(answer: object, *, excess: int, nodes: int) -> None:
 
 def has_independent_set(order: int, edges: Sequence[tuple[int, int]], size: int, nodes: int) -> bool:
     """Branch and bound, on sets of vertices as bits."""
-    neighbours = [0] * order
-    for u, v in edges:
-        neighbours[u] |= 1 << v
-        neighbours[v] |= 1 << u
+    neighbours = neighbour_sets(order, edges)
     pending = [((1 << order) - 1, size)]
     for _ in range(nodes):
         free, wanted = pending.pop()
