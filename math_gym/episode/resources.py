@@ -34,12 +34,25 @@ class Resources:
         self._workspace_left_behind = False
 
     def check_answer(self, *, reference: str, answer: str, question: str = "") -> Verdict:
-        """Compare an answer with the reference, as `math_gym.grade` does, by the environment's grader and judge."""
+        """Compare an answer with the reference, as `math_gym.grade` does, by the environment's grader and judge.
+
+        Args:
+            reference: The right answer.
+            answer: The policy's answer.
+            question: The problem, which tells what was asked for.
+        """
         grader, judge = self._settings.grader, self._settings.judge
         return grading.grade(reference=reference, answer=answer, question=question, grader=grader, judge=judge)
 
     def run(self, modules: Mapping[str, str], entry: str, argument: Any, limits: Limits | None = None) -> Result:
-        """Run a `Job` in a sandbox of its own, by default under the limits on a submission."""
+        """Call a function in a new sandbox, and return how the call ended.
+
+        Args:
+            modules: The source of each Python file that the sandbox gets, by its file name.
+            entry: The function to call, as `"module:function"`.
+            argument: JSON data that the function is given.
+            limits: The time and memory that it may use. By default, those of a submission.
+        """
         limits = limits or self.submission_limits
         return self.executor.run(Job(modules=modules, entry=entry, argument=argument, limits=limits, seed=self._seed))
 

@@ -45,10 +45,14 @@ class Settings:
     max_turns: int | None = _setting(None, "Turns in an episode. By default 1, or 32 with tools.", Role.TURNS)
     timeout: float | None = _setting(None, "Seconds for code to run. By default 60, or 300 for a submission.")
     memory_mb: int = _setting(2048, "Megabytes of memory for code.")
-    executor: str | RayPool = _setting("auto", "Where code runs: auto, local or ray.", Role.PLACE)
+    executor: str | RayPool = _setting(
+        "auto", "Where code runs: auto, local or ray. In Python, also a RayPool.", Role.PLACE
+    )
     isolation: str = _setting("auto", "The sandbox's tier. `math-gym doctor` lists those that work.", Role.PLACE)
     grader: str = _setting("auto", "What compares answers: auto, math-verify or judge.")
-    judge: Judge | None = _setting(None, "A model that decides what the checker can't.")
+    judge: Judge | None = _setting(
+        None, "The name of a model that decides what the checker can't. In Python, also a Judge."
+    )
     benchmark_options: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     """The keywords that only one benchmark takes, which are the fields of its class."""
 
@@ -65,7 +69,11 @@ class Settings:
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Self:
-        """From keywords of `gym.make`. Any that is not a field is taken to be the benchmark's."""
+        """Make the settings from keywords of `gym.make`.
+
+        Args:
+            keywords: Names and values. Any name that is not a field is taken to be the benchmark's own.
+        """
         own = {name: value for name, value in keywords.items() if name in FIELDS}
         return cls(**own, benchmark_options={name: keywords[name] for name in keywords if name not in own})
 

@@ -75,6 +75,7 @@ def test_work_that_the_reference_leaves_may_be_left():
     (r"Simplify $\frac{x^3-1}{x-1}$.", "x^2+x+1", r"\frac{2x^3-2}{2x-2}", "1 + x + x^2"),
     ("Expand $(x+1)^2$.", "x^2+2x+1", r"\frac{2(((x+1)^2)^{1} + 1 - 1)}{2}", "1 + 2x + x^2"),
     ("Factor $x^2-1$.", "(x-1)(x+1)", "-1 + x^2", "(1+x)(x-1)"),
+    ("Solve $|2x - 4| < 6$.", "(-1, 5)", r"\{x : |x - 2| < 3\}", r"\{x : -1 < x < 5\}"),
     ("Solve $|x - 2| < 3$.", "-1 < x < 5", "|x - 2| < 3", "(-1, 5)"),
     (r"Write the equation of the line $\frac{y - 3}{x - 1} = 2$.", "y = 2x + 1", r"\frac{y-3}{x-1} = 2", "y = 1 + 2x"),
 )
@@ -121,6 +122,8 @@ def test_an_equation_cannot_hold_just_where_it_is_tested(reference, answer):
     ("reference", "answer"),
     [
         (DENSITY, r"\begin{cases} e^{9999} + 1 - e^{9999} & 0 \le t \le 1 \\ 0 & \text{otherwise} \end{cases}"),
+        ("36a + 400 > 3b", r"a > -10 \text{ or } b + \frac{1}{a - a} < 0"),
+        ("2x^2 + 3y^2 = 1", r"\sqrt{-(x-1)^2 - (y-1)^2} + \lfloor x \rfloor = 0"),
         (r"\lfloor n/9973 \rfloor", r"0 \cdot \lfloor 2^{2^{n/20}} \rfloor"),
         (r"\begin{cases} 1 & n = 2 \\ 0 & \text{otherwise} \end{cases}", r"\frac{0}{n - 2}"),
     ],
@@ -148,6 +151,12 @@ def test_a_whole_decimal_is_not_taken_for_digits(order):
 @pytest.mark.parametrize(("reference", "answer"), [("x < 1", r"x < \infty \text{ m}"), ("298 K", r"25 \text{ degC}^0")])
 def test_a_unit_in_an_odd_place_raises_nothing(reference, answer):
     assert grade(reference=reference, answer=answer).reward == 0
+
+
+def test_an_answer_cannot_have_a_slice_skipped():
+    answer = r"a > 0 \text{ or } b + \frac{1}{a-a} < 0 \text{ or } a + \frac{1}{|b-1|-b+1} < 0"
+    question = "Let $a$ and $b$ be positive real numbers."
+    assert not any(grade(reference=f"{k}a + 12 > b", answer=answer, question=question).reward for k in range(2, 30))
 
 
 def test_probes_move_with_the_texts(monkeypatch):
@@ -202,6 +211,7 @@ def test_symbols_that_are_not_numbers(question, reference, refused, paid):
 @rule(
     ("Find the mean and the variance.", "2, 4", "4, 2", "(2, 4)"),
     ("Find H_0, H_1.", "H_0 = 1, H_1 = 0", "H_0 = 0, H_1 = 1", "H_1 = 0, H_0 = 1"),
+    ("", r"-1 \pm 2i", "(1, 1]", "-1 - 2i, -1 + 2i"),
     ("", "(7, 5)", "(1, 1]", "7, 5"),
     ("Find the group.", r"H_1 = \mathbb{Z}", r"H_{12} = \mathbb{Z}", r"H_1(X) \cong Z"),
     ("", "(1, 1), (3, 2)", r"\emptyset", "(3, 2), (1, 1)"),
@@ -230,6 +240,7 @@ def test_only_free_constants_may_be_recombined(question, reference, refused, pai
 
 
 @rule(
+    ("Find the angle.", "2x", r"2x = 30^\circ", "y = 2x"),
     ("", "mg", "F = mg = mgh", "F = ma = mg"),
     ("", "3", r"3 m \text{ where } m = 5", r"3 m \text{ where } m = 1"),
     ("", "17", r"\pi_1 m \text{ where } \pi_1 = 17 g, g = 2, m = 3", "17 g"),

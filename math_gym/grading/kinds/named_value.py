@@ -138,7 +138,12 @@ def _compare_values(comparer: Comparer, expected: tuple[Node, ...], given: tuple
 
     def against(value: Node) -> Finding:
         # A formula may be followed by its measured value, and the reference may be either.
-        is_formula_asked = bool(value.symbols) and len(given) > 1 and _is_measured(given[-1])
+        is_formula_asked = (
+            bool(value.symbols)
+            and len(given) > 1
+            and _is_measured(given[-1])
+            and _may_measure(comparer.question, given[-1])
+        )
         last = (
             next((form for form in reversed(given) if not _is_measured(form)), given[-1])
             if is_formula_asked
@@ -167,6 +172,11 @@ def _are_equal(comparer: Comparer, forms: tuple[Node, ...]) -> bool:
     return all(map(shapes.is_formula, forms)) and all(
         compare_expressions(comparer.numbers, comparer.question, forms[-1], form).is_equal for form in forms[:-1]
     )
+
+
+def _may_measure(question: Question, value: Node) -> bool:
+    has_decimal = any(isinstance(each, nodes.Number) and each.last_place for each in value.walk())
+    return has_decimal or question.is_physical or not question.text
 
 
 def _is_measured(value: Node) -> bool:

@@ -1,5 +1,6 @@
 """A value with a unit. A bare number may stand for a quantity in the reference's unit."""
 
+import math
 import re
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -135,7 +136,9 @@ def _conversion(source: str, target: str) -> tuple[Fraction, Fraction] | str:
         zero, one = (_registry().Quantity(value, unit(source)).to(unit(target)).magnitude for value in (0.0, 1.0))
     except (pint.DimensionalityError, pint.OffsetUnitCalculusError):
         return "incompatible"
-    except (pint.PintError, ValueError, OverflowError):  # ValueError is for a name such as `nan`
+    except (pint.PintError, ValueError, OverflowError, AssertionError):  # as for `nan`, or a power of decibels
+        return "unknown"
+    if not math.isfinite(one - zero):  # a logarithmic unit
         return "unknown"
     return _simplest(one - zero), _simplest(zero)
 

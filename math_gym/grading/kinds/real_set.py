@@ -50,8 +50,8 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     if variable is None:
         return different("It is not a condition on one variable, as the reference is.")
     expected, given = (_condition(comparer, side, variable, side is reference) for side in (reference, answer))
-    if not shapes.is_region(reference) and _has_a_pair_that_is_no_interval(comparer, reference):
-        return different("It is a set of numbers, where a pair is asked for.")
+    if not shapes.is_region(reference) and _has_a_part_with_no_reals(comparer, reference):
+        return different("It is a set of reals, and the reference is not.")
     if _leaves_solving(expected, given, comparer.question):
         return different("It is not solved for its variable.")
     finding = _by_solutions(comparer, expected, given)
@@ -64,11 +64,11 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     return finding
 
 
-def _has_a_pair_that_is_no_interval(comparer: Comparer, reference: Node) -> bool:
-    """Such as `(7, 5)`, which as an interval would be empty."""
+def _has_a_part_with_no_reals(comparer: Comparer, reference: Node) -> bool:
+    """Such as the pair `(7, 5)` or the number `2i`, which the empty set would otherwise match."""
     items = map(shapes.value_of, reference.args) if type(reference) is Collection else [reference]
-    pairs = (membership(UNNAMED, item) for item in items if type(item) is Bracketed)
-    return any(compare_conditions(comparer.numbers, comparer.question, FALSE, pair).is_equal for pair in pairs)
+    parts = (membership(UNNAMED, _as_set(item)) for item in items if type(item) is Bracketed or not item.symbols)
+    return any(compare_conditions(comparer.numbers, comparer.question, FALSE, part).is_equal for part in parts)
 
 
 def _by_solutions(comparer: Comparer, expected: Node, given: Node) -> Finding:
@@ -176,7 +176,11 @@ def _leaves_solving(expected: Node, given: Node, question: Question) -> bool:
         return False
     sides = [[side for each in relations_in(condition) for side in each.args] for condition in (expected, given)]
     is_solved = all(type(side) is Symbol or not side.symbols for side in sides[0])
-    unsolved = [side for side in sides[1] if type(side) is not Symbol and side.symbols and not _is_distance(side)]
+    unsolved = [side for side in sides[1] if type(side) is not Symbol and side.symbols]
+    if any(map(_is_distance, unsolved)) and not any(
+        shapes.is_condition(each) and "abs" in each.tags for each in question.objects
+    ):
+        unsolved = [side for side in unsolved if not _is_distance(side)]
     if not is_solved or not unsolved:
         return False
     # `12 - 3x ≤ 0` is a rearrangement, unless the task was to solve something like it.

@@ -116,9 +116,16 @@ def _constant_ratio(numbers: Arithmetic, domain: Domain, top: Node, bottom: Node
                 break
             evaluator = domain.evaluator(numbers, number)
             try:
-                values = evaluator.value(top), evaluator.value(bottom)
+                expected = evaluator.value(top)
             except Undefined:
                 continue
+            allowed, numbers.allows_complex = numbers.allows_complex, True  # as for (x - √a)(x + √a)
+            try:
+                values = expected, evaluator.value(bottom)
+            except Undefined:  # only the reference can have a point skipped
+                return None
+            finally:
+                numbers.allows_complex = allowed
             tops, bottoms = (value.entries if isinstance(value, Grid) else [value] for value in values)
             if len(tops) != len(bottoms) or not all(type(value) in (fmpq, acb) for value in tops + bottoms):
                 return None
@@ -161,7 +168,7 @@ class _Slicer:
             self._has_integers and len(domain.symbols) > 1
         )
         self._solved_along: tuple[set[str], set[str]] = set(), set()
-        self._was_satisfied = False
+        self._truths: set[bool] = set()
 
     def compare(self) -> Finding:
         names = sorted(self._domain.symbols) or ["#"]
@@ -171,12 +178,13 @@ class _Slicer:
             try:
                 if not self._numbers.decide(partial(self._agree_along, name, number), PROBE_BITS):
                     return different("Its solutions are not the reference's.")
-            except Undefined:
-                continue
-            except Imprecise:
-                return unknown("Its solutions can't be found precisely enough.")
+            except (Undefined, Imprecise):
+                return unknown("Its solutions can't be found where the reference's can.")
         is_system = len(names) > 1 and any(_joins_equations(side) for side in self._sides)
-        is_shown = self._was_satisfied or (len(names) == 1 and (FALSE in self._sides or not self._are_equations))
+        if len(names) > 1:  # slices that never cross the boundary show nothing of it
+            is_shown = len(self._truths) == 2
+        else:
+            is_shown = True in self._truths or FALSE in self._sides or not self._are_equations
         is_solved = all(map(self._has_no_other_solutions, self._sides, self._solved_along))
         if is_solved and is_shown and not is_system and not self._is_discrete:
             return same("It has the same solutions as the reference.")
@@ -196,9 +204,13 @@ class _Slicer:
         points: list[Scalar] = []
         solved, roots = [], []
         for relations in self._relations:
-            found = [
-                critical_points(evaluator, difference(*each.args[:2]), name) for each in relations if each.tag != "∈"
-            ]
+            gaps = [difference(*each.args[:2]) for each in relations if each.tag != "∈"]
+            try:
+                found = [critical_points(evaluator, gap, name) for gap in gaps]
+            except Undefined:
+                if relations is self._relations[0]:  # only the reference can have a slice skipped
+                    return True
+                raise
             roots.append([point for each in found for point in each or ()])
             points += roots[-1]
             depends = len(self._domain.symbols) <= 1 or any(name in each.symbols for each in relations)
@@ -212,7 +224,7 @@ class _Slicer:
             expected, given = (self._holds(evaluator, side) for side in self._sides)
             if expected != given:
                 return False
-            self._was_satisfied |= expected
+            self._truths.add(expected)
             met += [point] if expected else []
         if self._are_equations:  # solving counts only if it gave a solution, or an answer could just hold everywhere
             solved = [
