@@ -126,16 +126,16 @@ class Client:
         except Failure as failure:
             self.has_connected |= failure.status > 0
             failure.said = self._without_key(failure.said, however_short=True)[:_MOST_QUOTED]
-            may_adapt = failure.is_refusal or failure.status == 500
-            # Only before the first reply, so that all episodes are alike. Another request may just have done it.
-            if may_adapt and (
-                sent != (self.sampling, self.tool_calls) or (not self.has_replied and self._adapt(failure))
-            ):
+            # Another request may just have made the change that this one is asked for.
+            is_stale = sent != (self.sampling, self.tool_calls)
+            if (failure.is_refusal or failure.status == 500) and (is_stale or self._adapt(failure)):
                 raise _Adapted from None
             raise
 
     def _adapt(self, failure: Failure) -> bool:
         """Reasoning models name the token limit otherwise, and may take no temperature. Some servers take no tools."""
+        if self.has_replied:  # so that all episodes are alike
+            return False
         sampling, said = dict(self.sampling), failure.said
         if "max_completion_tokens" in said and "max_tokens" in sampling:
             sampling["max_completion_tokens"] = sampling.pop("max_tokens")
@@ -164,16 +164,14 @@ class Client:
 
     def _without_key(self, text: str, however_short: bool = False) -> str:
         """A stand-in such as "x" or "EMPTY" may well occur in a reply, so it is hidden only as a word of an error."""
-        if self.api_key and len(self.api_key) > 7:
-            return text.replace(self.api_key, "***")
-        return (
-            re.sub(rf"(?<!\w){re.escape(self.api_key)}(?!\w)", "***", text) if self.api_key and however_short else text
-        )
+        key = self.api_key or ""
+        if len(key) > 7:
+            return text.replace(key, "***")
+        return re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", "***", text) if key and however_short else text
 
 
 def text_of(message: Mapping[str, Any]) -> str:
     """A message's content, which may be missing, text, or a list of parts."""
-    content = message.get("content") or ""
-    return (
-        content if isinstance(content, str) else "".join(part["text"] for part in content if part.get("type") == "text")
-    )
+    if isinstance(content := message.get("content") or "", str):
+        return content
+    return "".join(part["text"] for part in content if part.get("type") == "text")

@@ -81,11 +81,6 @@ def groups_of(task: Task) -> dict[str, str]:
     return {key: str(task.metadata[key]) for key in GROUPS if task.metadata.get(key) is not None}
 
 
-def ending(status: str) -> Status:
-    """The status to record. An episode is still pending if a wrapper, such as TimeLimit, cut it short."""
-    return Status.UNANSWERED if status == Status.PENDING else Status(status)
-
-
 def lock(folder: Path) -> BaseFileLock:
     """Whoever writes holds it. The system releases it when a process dies."""
     if folder.exists() and not folder.is_dir():
