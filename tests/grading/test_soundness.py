@@ -3,9 +3,13 @@
 Beside each stands a like answer that is paid, so that the rule is seen to be no wider than it should be.
 """
 
+import itertools
+
 import pytest
 
 from math_gym import Status, grade
+from math_gym.grading.numeric import domain
+from math_gym.grading.syntax.vocabulary import FUNCTIONS
 
 MATRIX = r"\begin{pmatrix} 2&1&3\\0&4&1\\5&2&2\end{pmatrix}"
 SMALL = r"\begin{pmatrix}1&1\\1&0\end{pmatrix}"
@@ -58,6 +62,7 @@ def check(question, reference, refused, paid):
     ("", "249", r"500 + \frac{1000}{\pi i}\tanh^{-1}(-i\cot(\frac{7^{50}\pi}{1000}))", r"249\cos 0"),
     ("", "249x", r"500x + \frac{1000x}{\pi i}\tanh^{-1}(-i\cot(\frac{7^{50}\pi}{1000}))", "x + 248x"),
     ("", "2", r"\ln(\exp(2))", r"2\ln e"),
+    ("", "273", r"\frac{997}{2\pi i}\ln(-((\sqrt{-1})^{4/997})^{123456789}) + \frac{997}{2}", r"273 + \ln 1"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )
@@ -159,9 +164,13 @@ def test_an_answer_cannot_have_a_slice_skipped():
     assert not any(grade(reference=f"{k}a + 12 > b", answer=answer, question=question).reward for k in range(2, 30))
 
 
-def test_probes_move_with_the_texts(monkeypatch):
-    from math_gym.grading.numeric import domain
+@pytest.mark.parametrize("name", sorted(FUNCTIONS))
+def test_a_function_of_any_arguments_raises_nothing(name):
+    for arguments, reference in itertools.product(["x", "2", "1, 2, 3", "(1, 2)", "N(1, 2)"], ["77", "77x", "N(7, 7)"]):
+        assert grade(reference=reference, answer=f"{name}({arguments})", question="Find its law.").reward == 0
 
+
+def test_probes_move_with_the_texts(monkeypatch):
     seen, real = [], domain._real
     monkeypatch.setattr(domain, "_real", lambda *arguments: seen.append(real(*arguments)) or seen[-1])
     for answer in ("x + 1", "x + 2", "x + 1"):
@@ -247,6 +256,9 @@ def test_only_free_constants_may_be_recombined(question, reference, refused, pai
     ("", "3", r"5\log 2 + (3 - 5\log 2) 0^{|\log 10 - 1|}", r"\log 1000"),
     ("", "5", r"5 + (x^2 - 5) \cdot (1 - 0^{\log 10 - 1})", r"\log 100000"),
     ("", "7", "5.0 = 5.00 = 7", "7.0 = 7.00 = 7"),
+    ("", "2 + 3i", r"5 + (3j - 3) \cdot 0^{|j^2 + 1|}", "3j + 2"),
+    ("", r"\log 2", r"5 + (\log 2 - 5) \cdot 0^{|\log 10 - 1|}", r"\log 20 - 1"),
+    ("Find the range of $t^2 - 4t$ for $t > 0$.", r"[-4, \infty)", "t > 0", r"y \ge -4"),
     ("", "7", "5 = 7", "3 + 4 = 7"),
     ("", "4", "x^2 = 4", r"\tan x = 4"),
     ("", "f(x) = 2x", "f'(x) = 2x", "y = 2x"),

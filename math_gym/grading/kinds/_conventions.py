@@ -54,11 +54,17 @@ def _names_in_reference(reference: Node, answer: Node, question: Question) -> di
             renaming[name] = Symbol(spelling)
     if (
         "j" in answer.symbols - reference.symbols
+        and _is_one_guess(reference, answer)
         and Symbol("i") in reference.walk()
         and Symbol("i") not in answer.walk()
     ):
         renaming["j"] = Symbol("i")
     return renaming
+
+
+def _is_one_guess(reference: Node, answer: Node) -> bool:
+    """A much longer answer could be made to give one value under a convention, and any other without it."""
+    return weight(answer) <= weight(reference) + 2
 
 
 def _has_operators(reference: Node, question: Question) -> bool:
@@ -145,9 +151,7 @@ def _means_base_ten(reference: Node, answer: Node) -> bool:
         node.tag == "log" and node.args[-1].tag == "10" for node in reference.walk() if node.args
     ):
         return True
-    # A longer answer could be made to give one value in one base, and any other in the other.
-    is_one_guess = "log" in reference.tags or weight(answer) <= 2
-    return is_one_guess and not (tags & {"ln", "e", "exp"} or reference.symbols)
+    return _is_one_guess(reference, answer) and not (tags & {"ln", "e", "exp"} or reference.symbols)
 
 
 def _in_base_ten(node: Node) -> Node:

@@ -6,7 +6,7 @@ from collections import Counter
 from math_gym.grading._findings import Finding, different, unknown
 from math_gym.grading.kinds import _shapes as shapes
 from math_gym.grading.kinds._kind import Comparer, Kind
-from math_gym.grading.numeric.arithmetic import Imprecise, Undefined, Unsupported
+from math_gym.grading.numeric.arithmetic import Imprecise, Undefined, Unsupported, is_real
 from math_gym.grading.numeric.domain import Domain
 from math_gym.grading.numeric.probing import compare_expressions
 from math_gym.grading.syntax import nodes
@@ -21,7 +21,6 @@ _WINDING = frozenset({"i", *(name for name in TRIGONOMETRIC if "h" not in name)}
 _LOGARITHMS = frozenset({"ln", "log", "lg", "log2", "log10"})
 _ALGEBRAIC = frozenset({"+", "neg", "*", "/", "sqrt", "cbrt", "abs", "!", "!!", "binom", "ratio", "union", "without"})
 _ARRAYS = frozenset({"[]", "()", "⟨⟩", "diag"})
-_MOST_RADIANS = 64
 _MOST_FOR_A_FRACTION = 12
 _MOST_FOR_A_FORMULA = 80
 
@@ -71,7 +70,7 @@ def left_to_do(comparer: Comparer, reference: Node, answer: Node) -> Finding | N
         return unknown("It leaves a long calculation to be worked out.")
     if not reference.symbols and _depth_of_functions(answer) > max(_depth_of_functions(reference), 1):
         return unknown("It applies one function to another, which the reference does not.")
-    if any(_winds_far(comparer, reference, node) for node in _inside_inverses(answer)):
+    if any(_leaves_the_reals(comparer, reference, node) for node in _inside_inverses(answer)):
         return different(f"It leaves {_STEP} to be worked out.")
     return None
 
@@ -89,27 +88,19 @@ def _inside_inverses(node: Node) -> list[Node]:
     if node.tags.isdisjoint(_UNWINDING) and node.tags.isdisjoint(_LOGARITHMS):
         return []
     if node.tag in _UNWINDING or node.tag in _LOGARITHMS:
-        return list(node.walk())
+        return [each for part in node.args for each in part.walk()]
     return [each for part in node.args for each in _inside_inverses(part)]
 
 
-def _winds_far(comparer: Comparer, reference: Node, node: Node) -> bool:
-    """Whether it is a periodic function of a large constant, whose inverse then gives a remainder."""
-    if type(node) is not Operation or not node.symbols.isdisjoint(reference.symbols):
+def _leaves_the_reals(comparer: Comparer, reference: Node, node: Node) -> bool:
+    """Whether it is a constant that is not real. Its powers go round a circle, so their logarithm is a remainder."""
+    if type(node) is not Operation or not node.symbols.isdisjoint(reference.symbols) or node in reference.walk():
         return False
-    if node.tag in TRIGONOMETRIC or node.tag == "exp":
-        turn = node.args[0]
-    elif node.tag == "^" and not nodes.is_whole(node.args[-1]):
-        turn = nodes.operation("*", node.args[-1], nodes.operation("ln", node.args[0]))
-    else:
-        return False
-    angle = nodes.operation("abs", nodes.operation("re" if node.tag in _WINDING else "im", turn))
-    is_far = nodes.Relation(">", (angle, nodes.integer(_MOST_RADIANS)))
     numbers = comparer.numbers
     numbers.allows_complex = True
     with contextlib.suppress(Undefined, Unsupported):
         evaluator = Domain((node, node), comparer.question).evaluator(numbers, 0)
-        return numbers.decide(lambda: evaluator.holds(is_far)) and node not in reference.walk()
+        return not numbers.decide(lambda: is_real(evaluator.scalar(node)))
     return False
 
 

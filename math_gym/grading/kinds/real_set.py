@@ -54,7 +54,7 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
         return different("It is a set of reals, and the reference is not.")
     if _leaves_solving(expected, given, comparer.question):
         return different("It is not solved for its variable.")
-    finding = _by_solutions(comparer, expected, given)
+    finding = _by_solutions(comparer, expected, given, is_named=bool(reference.symbols))
     if finding.is_equal and type(answer) is Collection and answer.tag in ("or", "list") and len(given.args) < 9:
         parts = [
             compare_conditions(comparer.numbers, comparer.question, expected, part).is_equal for part in given.args
@@ -71,10 +71,10 @@ def _has_a_part_with_no_reals(comparer: Comparer, reference: Node) -> bool:
     return any(compare_conditions(comparer.numbers, comparer.question, FALSE, part).is_equal for part in parts)
 
 
-def _by_solutions(comparer: Comparer, expected: Node, given: Node) -> Finding:
-    """Among the integers, or the positive numbers, if the question keeps the variable to those."""
+def _by_solutions(comparer: Comparer, expected: Node, given: Node, is_named: bool) -> Finding:
+    """Among the integers or the positive numbers, if the question keeps the reference's variable to those."""
     question = comparer.question
-    if len(expected.symbols | given.symbols) == 1:
+    if is_named and len(expected.symbols | given.symbols) == 1:
         name = min(expected.symbols | given.symbols)
         bounds = [Relation("∈", (Symbol(name), nodes.INTEGERS))] if name in question.whole else []
         bounds += [Relation(">", (Symbol(name), nodes.integer(0)))] if name in question.positive else []

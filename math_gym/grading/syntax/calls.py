@@ -100,6 +100,8 @@ class CallParser(ExpressionParser):
             arguments = self._arguments()
         else:
             arguments = (self._bare_argument(),)
+        if not arguments or (name in ("/", "^") and len(arguments) != 2):
+            raise Unreadable("a function has the wrong number of arguments")
         node = Operation(name, arguments if base is None else (*arguments, base))
         return node if exponent is None else Operation("^", (node, exponent))
 
