@@ -5,14 +5,14 @@ from enum import Enum
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from math import gcd, lcm, prod
+from math import gcd
 from operator import mul
 
 from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import determinant, prime_powers, solve_linear
-from ._bounds import bound_problem, bound_solution, variable_names
+from ._bounds import as_radical, bound_problem, bound_solution, variable_names
 
 Vector = tuple[int, ...]
 
@@ -99,7 +99,7 @@ class AmGm(Family[Posynomial]):
             coefficients = tuple(rng.sample(_COEFFICIENTS if terms < 4 else _COEFFICIENTS[:19], terms))
             given = rng.choice(_GIVEN_VALUES) if form is Form.CONSTRAINED else 1
             drawn = Posynomial(form, coefficients, shares, tuple(sorted(shuffled, reverse=True)), given)
-            multiple, radicand, _ = _as_radical(_constant(drawn))
+            multiple, radicand, _ = as_radical(_constant(drawn))
             if max(multiple.numerator, multiple.denominator, radicand) <= _LARGEST_IN_ANSWER:
                 return drawn
         return None
@@ -109,7 +109,7 @@ class AmGm(Family[Posynomial]):
         weights = [Fraction(share, sum(parameters.shares)) for share in parameters.shares]
         certificate = {"weights": list(map(str, weights)), "equality": _equality(parameters, weights, constant)}
         shown = [*parameters.coefficients, parameters.given, *range(10)]  # every exponent has one digit
-        return bound_solution(latex.radical(*_as_radical(constant)), certificate, shown)
+        return bound_solution(latex.radical(*as_radical(constant)), certificate, shown)
 
     def state(self, parameters: Posynomial, rng: Rng) -> str:
         names = variable_names(len(parameters.columns), rng)
@@ -180,15 +180,6 @@ def _constant(parameters: Posynomial) -> dict[int, Fraction]:
         for prime, power in prime_powers(base).items():
             totals[prime] = totals.get(prime, 0) + power * times
     return {prime: Fraction(totals[prime], whole) for prime in sorted(totals)}
-
-
-def _as_radical(exponents: dict[int, Fraction]) -> tuple[Fraction, int, int]:
-    """The multiple, the radicand and the index."""
-    index = lcm(*(exponent.denominator for exponent in exponents.values()))
-    parts = [(prime, *divmod(each.numerator * index // each.denominator, index)) for prime, each in exponents.items()]
-    above = prod(prime**whole for prime, whole, _ in parts if whole > 0)
-    below = prod(prime**-whole for prime, whole, _ in parts if whole < 0)
-    return Fraction(above, below), prod(prime**rest for prime, _, rest in parts), index
 
 
 def _equality(parameters: Posynomial, weights: list[Fraction], constant: dict[int, Fraction]) -> list[dict[str, str]]:

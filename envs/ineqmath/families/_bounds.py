@@ -1,6 +1,8 @@
 """The wording and the answer of a bound problem."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import lcm, prod
 from typing import Any
 
 from math_gym.episode.generated import Rng, Solution
@@ -18,6 +20,15 @@ _ALPHABETS = {
 
 def variable_names(count: int, rng: Rng) -> str:
     return rng.choice(_ALPHABETS[count])
+
+
+def as_radical(exponents: dict[int, Fraction]) -> tuple[Fraction, int, int]:
+    """A product of powers of primes, as a multiple, a radicand and an index."""
+    index = lcm(*(exponent.denominator for exponent in exponents.values()))
+    parts = [(prime, *divmod(each.numerator * index // each.denominator, index)) for prime, each in exponents.items()]
+    above = prod(prime**whole for prime, whole, _ in parts if whole > 0)
+    below = prod(prime**-whole for prime, whole, _ in parts if whole < 0)
+    return Fraction(above, below), prod(prime**rest for prime, _, rest in parts), index
 
 
 def bound_solution(constant: str, certificate: Mapping[str, Any], shown: Sequence[int]) -> Solution | None:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import gcd, lcm, prod
+from math import gcd
 
 from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import prime_powers
-from ._bounds import bound_problem, bound_solution, variable_names
+from ._bounds import as_radical, bound_problem, bound_solution, variable_names
 
 # The variables, and the choices of (high, low, root): the two exponents are high/root and low/root.
 _LEVELS = {
@@ -105,9 +105,8 @@ def _constant(parameters: PowerSums, total: int) -> tuple[Fraction, int, int]:
     """The multiple, the radicand and the index of C, found by scaling the ratios until they meet the condition."""
     share = Fraction(parameters.low, parameters.high) ** (1 if parameters.high_is_given else -1)
     powers = {prime: share * power for prime, power in prime_powers(Fraction(parameters.given, total)).items()}
-    index = lcm(*(power.denominator for power in powers.values()))
-    multiple = prod((Fraction(prime) ** (power // 1) for prime, power in powers.items()), start=Fraction(total))
-    return multiple, prod(prime ** int(power % 1 * index) for prime, power in powers.items()), index
+    multiple, radicand, index = as_radical(powers)
+    return total * multiple, radicand, index
 
 
 def _power(name: str, exponent: int, root: int) -> str:
