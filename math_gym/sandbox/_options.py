@@ -84,8 +84,9 @@ def resolve_executor(executor: str | RayPool) -> str:
     if _forked_from_ray:
         return "local"
     if _ray_is_running():
-        ray = sys.modules["ray"]
-        return "local" if ray._private.worker.global_worker.mode == ray.WORKER_MODE else "ray"
+        from math_gym.sandbox.ray._internals import in_worker
+
+        return "local" if in_worker() else "ray"
     return "ray" if os.environ.get("RAY_ADDRESS") else "local"
 
 

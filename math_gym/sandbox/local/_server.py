@@ -72,8 +72,7 @@ class ForkServer:
             finally:
                 if not ready:
                     link.close()
-                    process.kill()
-                    process.wait()
+                    reap(process, 0)
             if ready:
                 return process, link
             errors.seek(0)
@@ -87,8 +86,13 @@ class ForkServer:
         (process, link), self._running = self._running, None
         _descriptors.hang_up(link)
         link.close()
-        try:
-            process.wait(_STOP_SECONDS if self._stopped else 0)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
+        reap(process, _STOP_SECONDS if self._stopped else 0)
+
+
+def reap(process: subprocess.Popen[bytes], seconds: float) -> None:
+    """Wait for the process to end, and kill it if that takes longer than `seconds`."""
+    try:
+        process.wait(seconds)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()

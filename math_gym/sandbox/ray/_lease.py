@@ -18,7 +18,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from math_gym.errors import InfrastructureError
 from math_gym.sandbox._options import RayPool
 from math_gym.sandbox.local._visibility import PACKAGE, hidden_paths
-from math_gym.sandbox.ray import _runtime
+from math_gym.sandbox.ray import _internals, _runtime
 from math_gym.sandbox.ray._lanes import ActorLost
 
 NAMESPACE = "math_gym"
@@ -107,7 +107,7 @@ class Lease:
             with self.connected(even_if_lost=True):
                 if self._actor is None:
                     return
-                if not self.node and ray._private.state.actors(self._actor._actor_id.hex()).get("State") != "ALIVE":
+                if not self.node and not _internals.is_alive(self._actor):
                     ray.kill(self._actor)  # it has found no node, and can't end itself
                     return
                 left = self._actor.perform.remote("leave", self._id).future()

@@ -9,11 +9,9 @@ import os
 import time
 from pathlib import Path
 
-from ray._common.utils import get_system_memory
-from ray._private.utils import get_used_memory
-
 from math_gym.limits import MIB
 from math_gym.sandbox.guest import processes
+from math_gym.sandbox.ray._internals import get_system_memory, get_used_memory
 
 _RAYS_THRESHOLD = 0.95
 _MARGIN = 0.03

@@ -14,13 +14,14 @@ from pathlib import Path
 
 import ray
 import ray.util.client
-from ray._private import ray_constants
 
 from math_gym.errors import SandboxError
 from math_gym.sandbox._options import ray_came_through_fork
 from math_gym.sandbox.guest.processes import wait_readable
 from math_gym.sandbox.local import _descriptors
+from math_gym.sandbox.local._server import reap
 from math_gym.sandbox.local._visibility import PACKAGE
+from math_gym.sandbox.ray._internals import forget_token, ray_constants
 
 _START_SECONDS = 180.0
 _STOP_SECONDS = 30.0
@@ -84,11 +85,11 @@ def _start() -> None:
     scratch = Path(tempfile.mkdtemp(prefix="math-gym-ray-"))
     _undo.callback(shutil.rmtree, scratch, ignore_errors=True)
     (scratch / "ray_bootstrap_config.yaml").write_text("{}\n")
-    _undo.callback(_forget_token)
+    _undo.callback(forget_token)
     if not any(map(os.environ.get, _TOKEN_VARIABLES)):
         (scratch / "token").write_text(secrets.token_hex(32))
         _undo.enter_context(_variable("RAY_AUTH_TOKEN_PATH", str(scratch / "token")))
-    _forget_token()
+    forget_token()
     address = _start_head(scratch)
     # The head listens on loopback alone, and Ray would swap that address for the machine's outer one.
     _undo.callback(setattr, ray_constants, "ENABLE_RAY_CLUSTER", ray_constants.ENABLE_RAY_CLUSTER)
@@ -120,26 +121,13 @@ def _start_head(scratch: Path) -> str:
             start_new_session=True,
         )
         far_end.close()
-        _undo.callback(_wait_for, head)
+        _undo.callback(reap, head, _STOP_SECONDS)
         _undo.callback(_descriptors.hang_up, link)
         if wait_readable([link.fileno()], _START_SECONDS) and (address := link.recv(1024)):
             return address.decode()
         log.seek(0)
         complaint = log.read().decode(errors="replace")[-2000:]
         raise SandboxError(f'Ray did not start. Pass executor="local" to do without it.\n{complaint}')
-
-
-def _wait_for(head: subprocess.Popen[bytes]) -> None:
-    try:
-        head.wait(_STOP_SECONDS)
-    except subprocess.TimeoutExpired:
-        head.kill()
-        head.wait()
-
-
-def _forget_token() -> None:
-    """Ray keeps the first token that it reads, and each Ray that we start has its own."""
-    ray._raylet.AuthenticationTokenLoader.instance().reset_cache()  # type: ignore[attr-defined]
 
 
 @contextlib.contextmanager
