@@ -4,7 +4,7 @@ import operator
 import os
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -62,10 +62,8 @@ class Split(ABC):
             if index < 0 or (self.tasks is not None and index >= len(self.tasks)):
                 size = "is endless" if self.tasks is None else f"has {len(self.tasks)} tasks"
                 raise ValueError(f"There is no index {index}: split {self.name!r} {size}, counted from 0.")
-            task = self._at(index)
-        elif (found := self._find(str(value))) is not None:
-            task = found
-        else:
+            return self._at(index)
+        if (task := self._find(str(value))) is None:
             raise ValueError(f"Split {self.name!r} has no task {value!r}. Its ids look like {self._at(0).id!r}.")
         return task
 
@@ -172,7 +170,7 @@ def split_names(benchmark: Benchmark | type[Benchmark]) -> tuple[str, ...]:
     return benchmark.splits + ((GENERATED, GENERATED_TEST) if benchmark.families else ())
 
 
-def open_split(benchmark: Benchmark, name: str, level: int | Iterable[int] | None, family: object) -> Split:
+def open_split(benchmark: Benchmark, name: str, level: tuple[int, ...] | None, family: tuple[Any, ...] | None) -> Split:
     if name not in split_names(benchmark):
         choices = ", ".join(split_names(benchmark))
         raise ValueError(f"{type(benchmark).__name__} has no split {name!r}. Choose from: {choices}.")
@@ -184,11 +182,11 @@ def open_split(benchmark: Benchmark, name: str, level: int | Iterable[int] | Non
     return (EndlessSplit if name == GENERATED else _HeldOutSplit)(benchmark, _families(benchmark, family), levels)
 
 
-def _families(benchmark: Benchmark, given: Any) -> list[Family[Any]]:
+def _families(benchmark: Benchmark, given: tuple[Any, ...] | None) -> list[Family[Any]]:
     """The benchmark's own by name, and a user's as a class, an instance or `"module:Class"`."""
     newest = {each.name: each for each in sorted(benchmark.families, key=lambda each: each.version)}
     names = []
-    for each in newest if given is None else _listed(given):
+    for each in newest if given is None else given:
         if isinstance(each, str) and ":" not in each:
             names.append(each)
             continue
@@ -199,17 +197,12 @@ def _families(benchmark: Benchmark, given: Any) -> list[Family[Any]]:
     return [newest[name] for name in _chosen("family", names, list(newest))]
 
 
-def _listed(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
-def _chosen(keyword: str, given: Any, allowed: list[Any]) -> list[Any]:
+def _chosen(keyword: str, given: Sequence[Any] | None, allowed: list[Any]) -> list[Any]:
     if given is None:
         return allowed
-    values = _listed(given)
-    if not values or any(value not in allowed for value in values):
+    if not given or any(value not in allowed for value in given):
         raise ValueError(f"{keyword} must be one or several of {allowed}, not {given!r}.")
-    return [value for value in allowed if value in values]
+    return [value for value in allowed if value in given]
 
 
 def _load(benchmark: Benchmark, name: str) -> TaskSet:

@@ -11,6 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from math_gym.episode.env import MathEnv
+from math_gym.episode.settings import check_count
 from math_gym.episode.splits import Choice, Walk
 from math_gym.task import Task
 
@@ -38,8 +39,7 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         env_wrappers: Iterable[Callable[[gym.Env[Any, Any]], gym.Env[Any, Any]]] = (),
         **env_options: Any,
     ) -> None:
-        if not isinstance(num_envs, int) or num_envs < 1:
-            raise ValueError(f"num_envs must be a positive integer, not {num_envs!r}.")
+        check_count("num_envs", num_envs)
         self.num_envs = num_envs
         self.autoreset_mode = _read_mode(autoreset_mode)
         self.metadata = {**MathEnv.metadata, "autoreset_mode": self.autoreset_mode}

@@ -78,10 +78,14 @@ class _TaskTotal:
     wrong: Counter[str] = field(default_factory=Counter)
 
 
+def benchmark_of(env: str) -> type[Benchmark]:
+    """The base class stands in for a recorded benchmark that this process doesn't know."""
+    return declaration(env) if env in map(registry.env_id, registry.names()) else Benchmark
+
+
 class _Total:
     def __init__(self, env: str) -> None:
-        is_known = env in map(registry.env_id, registry.names())
-        self._benchmark = declaration(env) if is_known else Benchmark
+        self._benchmark = benchmark_of(env)
         self._statuses: Counter[Status] = Counter()
         self._cut_off = 0
         self._tasks: dict[str, _TaskTotal] = {}

@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
 from math_gym.episode import registry
+from math_gym.episode.settings import Keywords
 from math_gym.sandbox import ray_session
 from math_gym.wrappers._extras import require
 from math_gym.wrappers.rllib._numeric_actions import DiscreteActions, TokenActions
@@ -46,7 +47,7 @@ def make(
     answer_tokens: int | None = None,
     vocabulary: Iterable[int] | None = None,
     env_wrappers: Iterable[Callable[[gym.Env[Any, Any]], gym.Env[Any, Any]]] = (),
-    **keywords: Any,
+    **keywords: Unpack[Keywords],
 ) -> gym.Env[Any, Any]:
     """Build an environment whose observations and actions are numbers. It can be used without RLlib.
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from math_gym.episode.core import core_of
 from math_gym.episode.env import MathEnv
-from math_gym.wrappers.rllib._tokenizer import Tokenizer, positive
+from math_gym.episode.settings import check_count
+from math_gym.wrappers.rllib._tokenizer import Tokenizer
 
 
 class DiscreteActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructorArgs):
@@ -70,7 +71,8 @@ class TokenActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructor
         self._submit = submit
         self.vocabulary = self._tokenizer.vocabulary(vocabulary)
         self.stop = len(self.vocabulary)
-        self.action_space = gym.spaces.MultiDiscrete([self.stop + 1] * positive("length", length))
+        check_count("length", length)
+        self.action_space = gym.spaces.MultiDiscrete([self.stop + 1] * length)
 
     def action(self, action: Any) -> str:
         if np.asarray(action) not in self.action_space:

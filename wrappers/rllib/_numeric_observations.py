@@ -6,8 +6,9 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
+from math_gym.episode.settings import check_count
 from math_gym.task import Status
-from math_gym.wrappers.rllib._tokenizer import ID_LIMIT, Tokenizer, positive
+from math_gym.wrappers.rllib._tokenizer import ID_LIMIT, Tokenizer
 
 Vector = NDArray[np.float32]
 
@@ -22,7 +23,8 @@ class _Tokenized(gym.ObservationWrapper[Vector, Any, str]):
             raise TypeError(f"{type(self).__name__} needs one env with text observations, not {env.observation_space}.")
         gym.ObservationWrapper.__init__(self, env)
         self._tokenizer = Tokenizer(tokenizer)
-        self._size = positive("size", size)
+        check_count("size", size)
+        self._size = size
         self._text = ""
         self.observation_space = gym.spaces.Box(low, high, (size,), np.float32)
 
@@ -78,7 +80,8 @@ class BagOfTokens(_Tokenized, gym.utils.RecordConstructorArgs):
             self, tokenizer=tokenizer, size=size, ngrams=ngrams, _disable_deepcopy=True
         )
         _Tokenized.__init__(self, env, tokenizer, size, 0, _LARGEST_LOG_COUNT)
-        self._ngrams = positive("ngrams", ngrams)
+        check_count("ngrams", ngrams)
+        self._ngrams = ngrams
 
     def observation(self, observation: str) -> Vector:
         ids = np.array(self._tokenizer.encode(observation), np.uint64) + np.uint64(1)

@@ -84,9 +84,3 @@ def _id_of(token: Any) -> int:
     if not 0 <= (number := operator.index(token)) < ID_LIMIT:
         raise ValueError(f"A token id must be from 0 to {ID_LIMIT - 1:,}, but the tokenizer gave {number}.")
     return number
-
-
-def positive(name: str, value: int) -> int:
-    if type(value) is not int or value < 1:
-        raise ValueError(f"{name} must be a positive integer, not {value!r}.")
-    return value

@@ -10,10 +10,9 @@ from typing import Any
 
 from math_gym.actions import Content, ToolCall, ToolSpec, parse_action
 from math_gym.actions._markers import MARKER, reasoning_closer
-from math_gym.episode import registry
-from math_gym.episode.benchmark import Benchmark, declaration
 from math_gym.episode.messages import CUT_OFF
 from math_gym.episode.tools import OPTIONAL_TOOLS
+from math_gym.run._scores import benchmark_of
 from math_gym.run.records import Episode
 from math_gym.run.report._privacy import Redactor
 
@@ -22,6 +21,8 @@ Part = dict[str, Any]
 _INSTRUCTIONS = ("\n**Submission**\n- ", "\n\nTools:\n- ")
 """Where a prompt's boilerplate starts: HorizonMath's rules, or else the list of tools."""
 _CALL, _CALL_END = "<tool_call>", "</tool_call>"
+
+_benchmark = cache(benchmark_of)
 
 
 def transcript(episode: Episode, redactor: Redactor) -> dict[str, Any]:
@@ -48,11 +49,6 @@ def transcript(episode: Episode, redactor: Redactor) -> dict[str, Any]:
         "reason": redactor.text(episode.reason),
         "groups": [f"{key} {label}" for key, label in episode.groups.items()],
     }
-
-
-@cache
-def _benchmark(env: str) -> type[Benchmark]:
-    return declaration(env) if env in map(registry.env_id, registry.names()) else Benchmark
 
 
 @cache
