@@ -181,3 +181,8 @@ def test_the_manuals_table_of_kinds_is_true():
     rows = re.findall(r"^\| ([a-z ]+) \| `(.+?)` \| `(.+?)` \|", page, re.MULTILINE)
     assert len(rows) == len(KINDS) - 1  # one kind only reads a text for the others
     assert [kind for kind, reference, answer in rows if not grade(reference=reference, answer=answer).reward] == []
+
+
+def test_the_pairs_that_were_written_blind_lose_nothing():
+    wrong = mistakes(cases("blind_pairs"))
+    assert len(wrong) <= 5 and not any(each.reward for _, _, each in wrong)

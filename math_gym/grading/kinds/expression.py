@@ -37,8 +37,8 @@ def _calls(node: Node) -> set[Node]:
 def has_own_symbols(reference: Node, answer: Node, question: Question) -> bool:
     """Whether the answer has a variable that the reference lacks, and which may stand for something in it."""
     own = answer.symbols - reference.symbols
-    if not own or not question.text:
-        return False
+    if not own or not question.text or not (reference.symbols or question.is_physical):
+        return False  # where a plain number is asked for, a formula is wrong
     return question.is_physical or not all(map(question.spells, own | (reference.symbols - answer.symbols)))
 
 
