@@ -11,10 +11,9 @@ _BLOCK_BYTES = 1 << 16
 
 def checked_start(path: Path) -> bytes:
     """The first bytes of a file, unless they show that it holds no data."""
-    start = next(_blocks(path), b"")
-    opening = start.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
-    if not start.strip():
+    if not (start := next(filter(bytes.strip, _blocks(path)), b"")):
         raise ValueError("it is empty")
+    opening = start.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if opening.startswith(b"version https://git-lfs"):
         raise ValueError("it is a git-lfs pointer, not the data: run `git lfs pull` in its repository")
     if opening.startswith((b"<!doctype", b"<html")):
@@ -32,7 +31,8 @@ def encoding_of(path: Path) -> str:
     if (sample := next(blocks)).isascii():
         sample += next(filterfalse(bytes.isascii, blocks), b"")
     sample += next(blocks, b"")
-    encoding = chardet.detect(sample, include_encodings=_RECOGNISED, no_match_encoding="utf-8")["encoding"] or "utf-8"
+    found = chardet.detect(sample, include_encodings=_RECOGNISED, no_match_encoding="utf-8")
+    encoding = found["encoding"] or "Windows-1252"  # it names none for a short file that holds a control character
     # Whole UTF-8 characters mean a damaged file, which Windows-1252 would garble.
     if encoding == "Windows-1252" and not all(block.decode(errors="ignore").isascii() for block in _blocks(path)):
         raise _invalid(path, "utf-8")

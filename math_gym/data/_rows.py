@@ -55,7 +55,7 @@ def _json_rows(path: Path) -> list[Any]:
     if (encoding := encoding_of(path)) == "Windows-1252":  # no published file is, so this copy was altered
         raise ValueError("it is not Unicode text: save it as UTF-8")
     decoder = json.JSONDecoder(object_pairs_hook=without_repeats)
-    values = [value for _, value in json_values(read_lines(path, encoding), decoder, unpack=False)]
+    values = [value for _, value in json_values(read_lines(path, encoding), decoder, typed=False)]
     return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 
 

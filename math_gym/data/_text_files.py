@@ -33,7 +33,7 @@ def _read_json(lines: Lines, layout: Layout) -> Table:
     """Reads the file twice, since the choice of columns depends on the keys of every row."""
     seen: Row = {}
     count = 0
-    for line, value in json_values(lines(), _decoder(object_pairs_hook=without_repeats), unpack=True):
+    for line, value in json_values(lines(), _decoder(object_pairs_hook=without_repeats), typed=True):
         if not isinstance(value, dict):
             raise ValueError(f"line {line} does not hold a JSON object")
         seen |= _flat(value)
@@ -46,7 +46,7 @@ def _read_json(lines: Lines, layout: Layout) -> Table:
         if start := re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*(?=\[)", text):
             inner = text[start.end() : _decoder().raw_decode(text, start.end())[1]]
             return _read_json(partial(io.StringIO, "\n" * text.count("\n", 0, start.end()) + inner), layout)
-    columns, rows = layout.match(list(seen)), json_values(lines(), _decoder(), unpack=True)
+    columns, rows = layout.match(list(seen)), json_values(lines(), _decoder(), typed=True)
     return columns, ((line, _flat(row)) for line, row in rows) if "." in "".join(columns.names) else rows
 
 
@@ -73,13 +73,14 @@ def _read_delimited(lines: Lines, layout: Layout) -> Table:
     def rows() -> Iterator[tuple[int, Row]]:
         width = max(position for position, name in enumerate(header, start=1) if name)
         for line, cells in _records(islice(lines(), first - 1, None), delimiter, first, strict=True):
+            if cells in (header, ["```"]):  # a repeated header, or the end of a code fence
+                continue
             if len(cells) < width or any(cells[width:]):
                 raise ValueError(
                     f"line {line} has {len(cells)} fields, but the header has {width}: "
                     f"give each row all its fields, and put text that holds {delimiter!r} in double quotes"
                 )
-            if line > first and cells != header:
-                yield line, dict(zip(header, cells, strict=False))
+            yield line, dict(zip(header, cells, strict=False))
 
     try:
         return layout.match(header), rows()

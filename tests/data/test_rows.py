@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from math_gym import DataError
-from math_gym.data import DataWarning, HubFile, check_fingerprint, discover, fetch, read_rows, restore_latex
+from math_gym.data import DataWarning, HubFile, check_fingerprint, discover, fetch, open_tasks, read_rows, restore_latex
 from math_gym.data._rows import _json_rows
 
 ROWS = [{"problem": "Is é ≤ \\frac{1}{2}?\u2028Say\nwhy.", "answer": 2}, {"problem": "1 + 2", "answer": 3}]
@@ -65,6 +65,15 @@ def test_parquet_whole_and_torn(save):
 def test_a_bad_file_is_named_with_its_fault(save, name, content, cause):
     with pytest.raises(DataError, match=f'owner/repo/{name}.*{cause}.*split="generated"'):
         read_rows(save(name, content), ["answer"])
+
+
+def test_tasks_come_from_a_pinned_file_or_a_path_or_several(save):
+    source = save("rows.jsonl", LINES.encode())
+    for files in (source, fetch(source), str(fetch(source))):
+        assert [task.reference for task in open_tasks(files)] == ["2", "3"]
+    assert [task.id for task in open_tasks([source, fetch(source)])] == ["1", "2", "3", "4"]
+    with pytest.raises(DataError, match="no file was given"):
+        open_tasks([])
 
 
 def test_the_mirror_may_be_given_with_a_tilde(save, monkeypatch, tmp_path):

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import pickle
+import tracemalloc
 import warnings
 
 import gymnasium as gym
@@ -58,7 +59,11 @@ SAVINGS = {
     "blanks.csv": "\n" + delimited([ROWS[0], ("", ""), (), *ROWS[1:]]),
     "padded.csv": delimited(header=(" Problem ", "\xa0Answer", "")),
     "title.csv": "Problems, week 3\nAnswer\n\n" + CSV,
+    "fenced.csv": f"```csv\n{CSV}```\n",
+    "unmarked.csv": CSV.encode("utf-16-be"),
+    "wider.csv": CSV.encode("utf-32"),
     "lines.json": JSONL,
+    "typed.jsonl": "```jsonl\n// Week 3\n" + JSONL.replace("}", ", }") + "```",
     "wide.jsonl": JSONL.replace("\n", "\r\n\r\n").encode("utf-16"),
     "windows.JSONL": JSONL.encode("cp1252"),
     "array.json": json.dumps(OBJECTS, indent=1),
@@ -73,6 +78,51 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, name):
     assert pairs(tasks) == ROWS and [task.id for task in tasks] == ["1", "2", "3"]
     assert tasks.fingerprint == load(saved(tmp_path, "same.csv", CSV)).fingerprint
     assert tasks.fingerprint != load(saved(tmp_path, "other.csv", CSV.replace("007", "008"))).fingerprint
+
+
+@pytest.mark.parametrize("problem", ["é", "Ã", "½ × 30°", "“é”", "\x08éta"])
+@pytest.mark.parametrize("plain_rows", [0, 40_000])
+def test_windows_1252_is_recognised_from_a_few_characters_anywhere(tmp_path, problem, plain_rows):
+    content = ("answer,problem\n" + "1,x\n" * plain_rows + f"1,{problem}").encode("cp1252")
+    assert load(saved(tmp_path, "a.csv", content))[-1].problem == problem
+
+
+def test_another_encoding_is_named_and_has_its_own_converted_copy(tmp_path, monkeypatch):
+    monkeypatch.setenv("MATH_GYM_CACHE", str(tmp_path / "cache"))
+    path = saved(tmp_path, "a.csv", delimited([("Сколько будет два и два? " * 50, "4")] * 1000).encode("cp1251"))
+    load(path)
+    with gym.make("math_gym/Custom-v0", data=path, encoding="windows-1251") as env:
+        assert env.unwrapped.tasks[0].problem.startswith("Сколько будет")
+    with pytest.raises(DataError, match="line 2 is not valid utf-8"):
+        load(path, encoding="utf-8")
+    with pytest.raises(ValueError, match="not 'cyrilic'"):
+        load(path, encoding="cyrilic")
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_is_read_across_many_lines_with_the_keys_of_every_row(tmp_path, indent):
+    rows = [{"prompt": "p", "answer": "a,]"}] * 999 + [{"problem": "x,}", "answer": "2"}]
+    text = "\n".join(json.dumps(row, indent=indent) for row in rows)
+    last = 1000 if indent is None else 3997
+    with pytest.warns(DataWarning, match="skipped 999"):
+        (task,) = load(saved(tmp_path, "a.json", text))
+    assert (task.problem, task.metadata["where"]) == ("x,}", f"line {last}")
+    with pytest.raises(DataError, match=f"row at line {last} is not valid JSON"):
+        load(saved(tmp_path, "a.json", text[:-1]))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_a_text_file_is_not_held_whole(tmp_path, monkeypatch, name):
+    monkeypatch.setenv("MATH_GYM_CACHE", str(tmp_path / "cache"))
+    row = {"problem": "x", "answer": "1", "notes": "n" * 5000}
+    text = delimited([row.values()] * 4000, row) if name == "a.csv" else (json.dumps(row) + "\n") * 4000
+    path = saved(tmp_path, name, text)
+    load(saved(tmp_path, "warm.csv", CSV))
+    tracemalloc.start()
+    try:
+        assert len(load(path)) == 4000 and tracemalloc.get_traced_memory()[1] < len(text) / 2
+    finally:
+        tracemalloc.stop()
 
 
 CELLS = st.text('a0é ,;|\t"\n{}', min_size=1, max_size=12).map(str.strip).filter(bool)
