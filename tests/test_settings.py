@@ -114,6 +114,7 @@ def test_a_benchmark_from_outside_is_run_regraded_reported_and_exported(outside,
     assert (settings["timeout"], settings["memory_mb"]) == (5, 600)
     assert "Verdicts changed: 0." in outside("regrade", "run").stdout
     outside("report", "run")
+    assert "Square 6." in outside("show", "own.squares:Squares", "4", "--set", "n=5").stdout
     assert "2 tasks" in outside("export", "own.squares:Squares").stdout
 
 

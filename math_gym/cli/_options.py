@@ -18,7 +18,8 @@ from math_gym.errors import MathGymError
 
 FIVE = ("AIME2024", "AIME2025", "IneqMath", "PrincipiaBench", "HorizonMath")
 Assignments = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A benchmark's own keyword, as edition=full.")
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A benchmark's field: edition=full, or 'ids=[1,2]'."),
 ]
 Command = Callable[..., None]
 
@@ -92,6 +93,7 @@ def read_assignments(assignments: Sequence[str] | None, names: Sequence[str]) ->
             known = [field.name for field in dataclasses.fields(declaration(name))]
             if key not in known:
                 hint = " It has a flag of its own; see --help." if key in FIELDS else ""
+                hint = hint or ("" if known else " A benchmark's keywords are its fields as a frozen dataclass.")
                 raise MathGymError(f"{name} has no keyword {key!r}. It has: {', '.join(known) or 'none'}.{hint}")
             keywords[key] = _typed(key, value, typing.get_type_hints(declaration(name))[key])
     return keywords

@@ -5,6 +5,7 @@ from typing import Annotated, cast
 import gymnasium as gym
 import typer
 
+from math_gym.cli._options import Assignments, read_assignments
 from math_gym.cli._terminal import bad_values_as_errors, say
 from math_gym.episode import registry
 from math_gym.episode.benchmark import declaration
@@ -19,11 +20,13 @@ def show(
     split: Annotated[str | None, typer.Option(help="By default 'test', or 'generated' for such an id.")] = None,
     reference: Annotated[bool, typer.Option(help="Print the reference answer too.")] = False,
     data: Annotated[str | None, typer.Option(help="The file, for the environment Custom.")] = None,
+    assignments: Assignments = None,
 ) -> None:
     """Print a task as the policy sees it, then any record, source and erratum."""
     with bad_values_as_errors():
         split = split or (GENERATED if rebuild(declaration(name).families, task) else "test")
-        for keywords in declaration(name).editions() if data is None else [{"data": data}]:
+        given = read_assignments(assignments, [name]) | ({} if data is None else {"data": data})
+        for keywords in [given] if given else declaration(name).editions():
             env = cast(MathEnv, gym.make(registry.env_id(name), split=split, **keywords).unwrapped)
             tasks = env.split.tasks
             is_index = task.isdecimal() and (tasks is None or tasks.find(task) is None)

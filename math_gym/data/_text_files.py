@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from math_gym.data._decode import encoding_of, read_lines
@@ -60,11 +60,12 @@ def _flat(row: Row) -> Row:
 def _read_delimited(lines: Lines, layout: Layout) -> Table:
     """The header is the first row that names both columns, under any delimiter. Failing that, it is the likeliest."""
     csv.field_size_limit(2**31 - 1)
+    reach = 10_000 + sum(1 for _ in takewhile(lambda line: not line.strip(" ,;|\t\r\n"), lines()))
     candidates = [
         ((layout.recognises(cells), sum(map(bool, cells)) > 1, -line), delimiter, line, cells)
         for delimiter in ",\t;|"
         # Under the wrong delimiter, a quote may seem never to close, so the lines are bounded too.
-        for line, cells in islice(_records(islice(lines(), 10_000), delimiter), _MOST_ROWS_ABOVE_HEADER)
+        for line, cells in islice(_records(islice(lines(), reach), delimiter), _MOST_ROWS_ABOVE_HEADER)
     ]
     if not candidates:
         raise ValueError("it has no rows")

@@ -103,7 +103,7 @@ class Benchmark(ABC):
         Args:
             task: The task to answer wrongly.
         """
-        return "2" if task.reference is not None and task.reference.strip() == "1" else "1"
+        return "2" if str(task.reference).strip() == "1" else "1"
 
     @classmethod
     def same_answer(cls, first: str, second: str, groups: Mapping[str, str]) -> bool:

@@ -27,7 +27,7 @@ _TOPICS = {
     "permutations": r"permutation|\bcycles?\b|transposition|\bs_\{?[0-9n]",
     "distributions": r"distribut|\blaw\b|posterior|\bprior\b",
     "a density": r"density|\bp\.?d\.?f",
-    "a time": r"\btime\b|clock|\bwhen\b",
+    "a time": r"\btimes?\b|clock|\bwhen\b",
     "a ratio": r"ratio\b|odds|proportion",
     "a percentage": r"percent|(?:[a-z]|\()\$?\s*\\?%",
     "an interval": r"interval|\brange\b|domain|inequalit|spectrum",

@@ -53,7 +53,8 @@ def test_every_kind_has_a_generator():
 @given(seeds)
 def test_spelling_an_object_is_paid_however_it_is_printed(kind, seed):
     question, (reference, *spellings), _ = GENERATORS[kind](seed)
-    assert [each for each in spellings if not is_paid(reference, each, question)] == [], reference
+    verdicts = {each: grade(reference=reference, answer=each, question=question) for each in spellings}
+    assert {each: verdict.reason for each, verdict in verdicts.items() if not verdict.reward} == {}, reference
 
 
 @every_kind

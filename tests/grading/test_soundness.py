@@ -63,6 +63,9 @@ def check(question, reference, refused, paid):
     ("", "249x", r"500x + \frac{1000x}{\pi i}\tanh^{-1}(-i\cot(\frac{7^{50}\pi}{1000}))", "x + 248x"),
     ("", "2", r"\ln(\exp(2))", r"2\ln e"),
     ("", "273", r"\frac{997}{2\pi i}\ln(-((\sqrt{-1})^{4/997})^{123456789}) + \frac{997}{2}", r"273 + \ln 1"),
+    ("", "[1, 9]", r"(y \ge 2^2 + 1 \text{ or } y \ge 1) \text{ and } y \le 9", r"[1, 5] \cup [5, 9]"),
+    ("", r"\{1\}  \cup [4, 5]", r"[2 + |1 - 2|, 2] \cup \{1\} \cup [4, 5]", r"x = 1 \text{ or } 4 \le x \le 5"),
+    ("", r"\{1, 2\}", r"\{t : (t = 1 \text{ and } 0 = 1 - 1) \text{ or } t = 2\}", r"\{1\} \cup \{2\}"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )
@@ -211,6 +214,8 @@ def test_a_decimal_is_exact_unless_something_says_that_it_was_rounded(question, 
     ("", r"dx \wedge dy", r"dy \wedge dx", r"-dy \wedge dx"),
     ("", r"S^2 \times S^3", "S^5", r"S^3 \times S^2"),
     ("", r"\mathbb{Z}_2", r"G = \mathbb{Z}_3 \text{ or } G = \mathbb{Z}_2", r"G \cong \mathbb{Z}/2"),
+    ("At what times do they arrive?", "2:30 pm, 3:30 pm", "1:15 pm, 1:10 pm", "14:30 and 15:30"),
+    ("At what times do they arrive?", "2:30, 3:30", "1:15, 1:10", "02:30, 03:30"),
     ("", "2:30", "1:15", "02:30"),
 )
 def test_symbols_that_are_not_numbers(question, reference, refused, paid):

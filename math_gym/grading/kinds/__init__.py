@@ -31,7 +31,7 @@ from math_gym.grading.numeric.arithmetic import Arithmetic
 from math_gym.grading.syntax.nodes import Collection, Node, Qualified, Text, Written
 
 KINDS: tuple[Kind, ...] = (
-    # These four take the text as it is written. The last reads it, for the kinds below.
+    # A kind that takes the text as it is written stands above `formula`, which reads it for the kinds below.
     choice.KIND,
     clock_time.KIND,
     permutation.KIND,

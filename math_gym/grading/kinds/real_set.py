@@ -4,6 +4,7 @@ from math_gym.grading._findings import Finding, different, same, unknown
 from math_gym.grading._question import Question
 from math_gym.grading.kinds import _shapes as shapes
 from math_gym.grading.kinds._kind import Comparer, Kind
+from math_gym.grading.kinds._work import weight
 from math_gym.grading.numeric.solutions import FALSE, compare_conditions, membership, plain, relations_in
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import (
@@ -55,6 +56,10 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     if _leaves_solving(expected, given, comparer.question):
         return different("It is not solved for its variable.")
     finding = _by_solutions(comparer, expected, given, is_named=bool(reference.symbols))
+    if finding.is_equal and _leaves_choosing(expected, given):
+        return different(
+            "It has bounds or conditions that turn out not to matter, and leaves it to be worked out which."
+        )
     if finding.is_equal and type(answer) is Collection and answer.tag in ("or", "list") and len(given.args) < 9:
         parts = [
             compare_conditions(comparer.numbers, comparer.question, expected, part).is_equal for part in given.args
@@ -187,6 +192,28 @@ def _leaves_solving(expected: Node, given: Node, question: Question) -> bool:
     is_rearranged = len(sides[1]) == 2 and given.tag != "=" and not all(side.symbols for side in sides[1])
     is_posed = any(shapes.is_condition(each) and each.symbols for each in question.objects)
     return is_posed or not (is_rearranged and _is_linear(unsolved[0]))
+
+
+def _leaves_choosing(expected: Node, given: Node) -> bool:
+    """Whether it has spare bounds to work out. `y ≥ a or y ≥ b` is a minimum, and a false part drops out."""
+    relations = relations_in(given)
+    if not all(each.symbols for each in relations):
+        return True
+    is_list = "and" not in given.tags and all(each.tag == "=" for each in relations)  # of the integers in a range
+    if is_list or len(expected.symbols) > 1:
+        return False
+    bounds = [
+        {
+            side
+            for each in relations_in(condition)
+            for side in each.args
+            if not side.symbols and not shapes.is_infinite(side)
+        }
+        for condition in (expected, given)
+    ]
+    is_solved = all(type(side) is Symbol or not side.symbols for each in relations_in(expected) for side in each.args)
+    is_worked_out = all(weight(bound) <= 1 for bound in bounds[1] - bounds[0])  # as in `[0, 5] ∩ [2, 8]`
+    return is_solved and len(bounds[1]) > len(bounds[0]) and not is_worked_out
 
 
 def _is_linear(node: Node) -> bool:
