@@ -129,3 +129,8 @@ def test_unescaped_latex_is_restored(damaged, mended):
 @given(st.text(st.characters(min_codepoint=32) | st.just("\n")))
 def test_sound_text_is_left_alone(text):
     assert restore_latex(text) == text
+
+
+def test_any_number_of_blank_lines_may_stand_above_a_header(tmp_path):
+    (tmp_path / "mine.csv").write_text("\n" * 40_000 + "problem,answer\n1 + 2,3\n")
+    assert [task.reference for task in open_tasks([tmp_path / "mine.csv"])] == ["3"]

@@ -70,21 +70,24 @@ def _with_index_i(node: Node) -> Node:
 
 def _without_phases(node: Node) -> Node:
     """`A cos(u + φ)` as `A cos u + φ sin u`, which has the same members and is linear in its constants."""
-    if is_operation(node, "*") and len(parameters(node)) == 2:
-        amplitudes = [each for each in node.args if each.tag.startswith(FREE)]
-        waves = [each for each in node.args if is_operation(each, "sin", "cos") and is_operation(each.args[0], "+")]
-        if len(amplitudes) == len(waves) == 1:
-            phases = [term for term in waves[0].args[0].args if parameters(term)]
-            phase = phases[0].args[0] if phases and is_operation(phases[0], "neg") else phases[0] if phases else node
-            rest = [each for each in node.args if each not in amplitudes + waves]
-            if len(phases) == 1 and type(phase) is Symbol and phase != amplitudes[0] and not any(map(parameters, rest)):
-                angle = Operation("+", tuple(term for term in waves[0].args[0].args if term not in phases))
-                parts = [
-                    nodes.operation("*", each, nodes.operation(name, angle))
-                    for each, name in ((amplitudes[0], "cos"), (phase, "sin"))
-                ]
-                return Operation("*", (*rest, Operation("+", tuple(parts))))
-    return node.map(_without_phases) if parameters(node) else node
+    if not parameters(node):
+        return node
+    varying = [each for each in node.args if parameters(each)] if is_operation(node, "*") else []
+    if len(varying) == len(parameters(node)) == 2 and type(varying[0]) is Symbol and (wave := _wave(varying[1])):
+        (angle, phase), rest = wave, [each for each in node.args if each not in varying]
+        cosine, sine = (nodes.operation(name, angle) for name in ("cos", "sin"))
+        linear = nodes.operation("+", nodes.operation("*", varying[0], cosine), nodes.operation("*", phase, sine))
+        return nodes.operation("*", *rest, linear)
+    return node.map(_without_phases)
+
+
+def _wave(node: Node) -> tuple[Node, Node] | None:
+    """The `u` and the free `φ` of `cos(u ± φ)` or `sin(u ± φ)`."""
+    terms = node.args[0].args if is_operation(node, "sin", "cos") and is_operation(node.args[0], "+") else ()
+    phases = [term.args[0] if is_operation(term, "neg") else term for term in terms if parameters(term)]
+    if len(phases) != 1 or type(phases[0]) is not Symbol or len(parameters(node)) != 1:
+        return None
+    return Operation("+", tuple(term for term in terms if not parameters(term))), phases[0]
 
 
 def _marked(node: Node, marks: dict[str, str]) -> Node:

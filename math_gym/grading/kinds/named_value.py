@@ -53,10 +53,7 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     if type(answer) is Collection and expected_name is not None:
         return _against_several(comparer, expected_name, expected, answer)
     if given_name is None and len(given) > 1:
-        if given[0] == expected_name or (
-            not _is_identity(given)
-            and (is_label(answer, comparer.question) or _is_unmistakable(expected[-1], given[0], comparer.question))
-        ):
+        if given[0] == expected_name or _starts_with_a_label(answer, expected[-1], comparer.question):
             given_name, given = given[0], given[1:]
         elif answer.tag == "∼" or (given[0].args and given[0] in comparer.question.objects):
             given = given[1:]
@@ -78,6 +75,11 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
         return _check_names(comparer.question, expected_name, given_name) or finding
     is_rearranged = given_name != expected_name and reference.symbols == answer.symbols and len(answer.symbols) > 1
     return _as_unsolved(comparer, reference, answer) if is_rearranged else finding
+
+
+def _starts_with_a_label(answer: Node, value: Node, question: Question) -> bool:
+    terms = shapes.terms(answer)
+    return not _is_identity(terms) and (is_label(answer, question) or _is_unmistakable(value, terms[0], question))
 
 
 def _is_unmistakable(value: Node, left: Node, question: Question) -> bool:
@@ -137,18 +139,7 @@ def _compare_values(comparer: Comparer, expected: tuple[Node, ...], given: tuple
         given = _stated_values(comparer, expected[-1], given)
 
     def against(value: Node) -> Finding:
-        # A formula may be followed by its measured value, and the reference may be either.
-        is_formula_asked = (
-            bool(value.symbols)
-            and len(given) > 1
-            and _is_measured(given[-1])
-            and _may_measure(comparer.question, given[-1])
-        )
-        last = (
-            next((form for form in reversed(given) if not _is_measured(form)), given[-1])
-            if is_formula_asked
-            else given[-1]
-        )
+        last = _last_formula(comparer.question, given) if value.symbols else given[-1]
         findings = [comparer.compare(value, form) for form in given if form.symbols == last.symbols]
         finding = all_of(findings, findings[-1].reason)
         if finding.is_equal is False and any(form.symbols == value.symbols != last.symbols for form in given):
@@ -174,18 +165,22 @@ def _are_equal(comparer: Comparer, forms: tuple[Node, ...]) -> bool:
     )
 
 
-def _may_measure(question: Question, value: Node) -> bool:
-    has_decimal = any(isinstance(each, nodes.Number) and each.last_place for each in value.walk())
-    return has_decimal or question.is_physical or not question.text
+def _last_formula(question: Question, forms: tuple[Node, ...]) -> Node:
+    """The last form, or the one before it if the last is its measured value, as in `√(2gh) = 4.4 m/s`."""
+    may_measure = _has_decimal(forms[-1]) or (len(forms) > 1 and (question.is_physical or not question.text))
+    return next((form for form in reversed(forms) if not (may_measure and _is_measured(form))), forms[-1])
+
+
+def _has_decimal(value: Node) -> bool:
+    return any(isinstance(each, nodes.Number) and each.last_place for each in value.walk())
 
 
 def _is_measured(value: Node) -> bool:
-    has_decimal = any(isinstance(each, nodes.Number) and each.last_place for each in value.walk())
-    return type(value) is nodes.Quantity or has_decimal
+    return type(value) is nodes.Quantity or _has_decimal(value)
 
 
 def _rounds_another(comparer: Comparer, value: Node, values: tuple[Node, ...]) -> bool:
-    if not any(isinstance(each, nodes.Number) and each.last_place for each in value.walk()):
+    if not _has_decimal(value):
         return False
     others = (
         other
