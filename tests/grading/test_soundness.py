@@ -66,6 +66,9 @@ def check(question, reference, refused, paid):
     ("", "[1, 9]", r"(y \ge 2^2 + 1 \text{ or } y \ge 1) \text{ and } y \le 9", r"[1, 5] \cup [5, 9]"),
     ("", r"\{1\}  \cup [4, 5]", r"[2 + |1 - 2|, 2] \cup \{1\} \cup [4, 5]", r"x = 1 \text{ or } 4 \le x \le 5"),
     ("", r"\{1, 2\}", r"\{t : (t = 1 \text{ and } 0 = 1 - 1) \text{ or } t = 2\}", r"\{1\} \cup \{2\}"),
+    ("", r"\{0\} \cup [4, 5]", r"\{x : |x + i(0 \cdot 3)| \le 0 \text{ or } 4 \le x \le 5\}", r"[4, 5] \cup \{0\}"),
+    ("", "y < 6", "|y - 6 + 1| < |y - 6 - 1|", "6 > y"),
+    ("", "343", r"\frac{1000}{\pi}|\arcsin(\pi\frac{7^{23}}{1000}\binom{0}{\frac{7^{23}}{1000}})|", "7^3"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )

@@ -78,7 +78,9 @@ def left_to_do(comparer: Comparer, reference: Node, answer: Node) -> Finding | N
 def _depth_of_functions(node: Node) -> int:
     """How deeply its functions nest, roots aside. A periodic function under its inverse can take any remainder."""
     is_function = type(node) is Operation and node.tag not in _ALGEBRAIC
-    if is_operation(node, "^"):
+    if is_operation(node, "!", "binom"):  # of a fraction, these are as periodic as a sine
+        is_function = not all(map(nodes.is_whole, node.args))
+    elif is_operation(node, "^"):
         is_function = type(node.args[0]) is not Number and not _is_plain(node.args[-1])
     return is_function + max(map(_depth_of_functions, node.args), default=0)
 
