@@ -49,6 +49,8 @@ _TOPICS = {
     "where it is attained": "equality|attained",
     "an expansion": r"expan|series|taylor|maclaurin|\border\b",
     "a step function": "laplace|heaviside|unit step|causal|impulse",
+    "a polynomial": "polynomial",
+    "a residue": r"mod\b|modul|residue|remainder|congruen",
     "an ideal": r"\bideal\b",
     "options": r"\b(?:options|choices|select all)\b",
     "choosing": r"\bwhich\b|\(a\).*\(d\)",

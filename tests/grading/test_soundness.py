@@ -69,6 +69,7 @@ def check(question, reference, refused, paid):
     ("", r"\{0\} \cup [4, 5]", r"\{x : |x + i(0 \cdot 3)| \le 0 \text{ or } 4 \le x \le 5\}", r"[4, 5] \cup \{0\}"),
     ("", "y < 6", "|y - 6 + 1| < |y - 6 - 1|", "6 > y"),
     ("", "343", r"\frac{1000}{\pi}|\arcsin(\pi\frac{7^{23}}{1000}\binom{0}{\frac{7^{23}}{1000}})|", "7^3"),
+    ("Find a polynomial equation.", "y^2 = x", r"(y - \sqrt{x})(y + \sqrt{x}) = 0", "x - y^2 = 0"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )
@@ -267,6 +268,9 @@ def test_only_free_constants_may_be_recombined(question, reference, refused, pai
     ("", "2 + 3i", r"5 + (3j - 3) \cdot 0^{|j^2 + 1|}", "3j + 2"),
     ("", r"\log 2", r"5 + (\log 2 - 5) \cdot 0^{|\log 10 - 1|}", r"\log 20 - 1"),
     ("Find the range of $t^2 - 4t$ for $t > 0$.", r"[-4, \infty)", "t > 0", r"y \ge -4"),
+    ("", "588", r"70 + 518\ln 1 eV V^{-1}", "588 eV"),
+    ("", "x^2", r"x^2 = \sum_{k=1}^{9} k", r"\sum_{k=1}^{x} (2k - 1) = x^2"),
+    ("Find all n with 3 parts.", "All multiples of 3", "0", r"3 \mid n"),
     ("", "7", "5 = 7", "3 + 4 = 7"),
     ("", "4", "x^2 = 4", r"\tan x = 4"),
     ("", "f(x) = 2x", "f'(x) = 2x", "y = 2x"),

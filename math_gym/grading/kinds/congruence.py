@@ -92,7 +92,7 @@ def _is_residue(answer: Node) -> bool:
 def _against_residue(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     finding = comparer.compare(reference.args[1], shapes.value_of(answer))
     modulus = reference.args[2]
-    if not finding.is_equal or comparer.question.has_number(modulus.tag) or reference.args[0] == UNNAMED:
+    if not finding.is_equal or (comparer.question.is_about("a residue") and comparer.question.has_number(modulus.tag)):
         return finding
     return unknown("It gives one solution of a congruence, and no modulus.")
 

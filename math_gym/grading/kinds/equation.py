@@ -17,6 +17,7 @@ from math_gym.grading.syntax.nodes import (
     Symbol,
     Text,
     is_operation,
+    is_whole,
 )
 
 _COORDINATES = frozenset("xyz")
@@ -58,10 +59,17 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
         if expected[-1].symbols and comparer.compare(expected[-1], answer).is_equal:
             return unknown("It is one side of the reference, which is an equation.")
         return different("The reference is an equation, and the answer is not.")
+    if _has_radicals(answer) and not _has_radicals(reference) and comparer.question.is_about("a polynomial"):
+        return different("It has roots of its variables, and a polynomial is asked for.")
     finding = comparer.as_kind(_BY_SOLUTIONS, _ends(expected), _ends(given))
     if finding.is_equal is False and (has_own_symbols(reference, answer, comparer.question) or _is_open(as_value)):
         return unknown("It uses names that the reference does not, so the rules can't compare it.")
     return finding
+
+
+def _has_radicals(equation: Node) -> bool:
+    roots = (each for each in equation.walk() if is_operation(each, "sqrt", "cbrt", "^") and each.symbols)
+    return any(each.tag != "^" or not is_whole(each.args[1]) for each in roots)
 
 
 def _is_open(finding: Finding | None) -> bool:

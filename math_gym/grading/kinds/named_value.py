@@ -153,7 +153,10 @@ def _stated_values(comparer: Comparer, reference: Node, forms: tuple[Node, ...])
     """Without the working that leads to a value, and without a decimal that rounds one."""
     allowed = _work.operations(reference)
     forms = tuple(dict.fromkeys(forms))
-    forms = tuple(form for form in forms if _work.operations(form) <= allowed) or forms
+    if worked_out := [form for form in forms if _work.operations(form) <= allowed]:
+        # Working may follow the value too, but then it must be in the same variables.
+        after = forms[forms.index(worked_out[-1]) + 1 :]
+        forms = (*worked_out, *(form for form in after if form.symbols != worked_out[-1].symbols))
     kept = tuple(form for form in forms if not _rounds_another(comparer, form, forms)) or forms
     is_worked_out = len(kept) > 1 and not any(form.symbols for form in kept)
     return kept if not is_worked_out or not _are_equal(comparer, kept) else (min(kept, key=_work.weight),)
@@ -222,6 +225,8 @@ def _check_names(question: Question, expected: Node, given: Node) -> Finding | N
     if expected == given:
         return None
     tags = expected.tag, given.tag
+    if "_" in tags[0] and tags[1].startswith(f"label:{letter_of(expected)}_"):
+        return unknown("It gives the value to a name with an index that can't be read.")
     if any(tag.startswith(("word:", "label:")) for tag in tags):
         return unknown("It names the value otherwise.") if all(tag.startswith("word:") for tag in tags) else None
     if not all(type(name) in (Symbol, Call) for name in (expected, given)):

@@ -3,7 +3,7 @@
 import math
 import re
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from flint import fmpq
@@ -30,8 +30,11 @@ def compare_quantities(comparer: Comparer, reference: Node, answer: Node) -> Fin
     """At least one is a `Quantity`."""
     if not any(_is_marked(side) for side in (reference, answer)):
         plain = [side.args[1] if type(side) is Quantity else side for side in (reference, answer)]
-        finding = compare_expressions(comparer.numbers, comparer.question, *plain)
-        if finding.is_equal or not all(_may_be_unit(comparer, side) for side in (reference, answer)):
+        as_products = partial(compare_expressions, comparer.numbers, comparer.question, *plain)
+        if not all(_may_be_unit(comparer, side) for side in (reference, answer)):
+            return as_products()
+        # Against a number the letters are only a unit, or an answer could hold one guess in each reading.
+        if reference.symbols and (finding := as_products()).is_equal:
             return finding
     reference, answer = _with_unit_letter(reference), _with_unit_letter(answer)
     if type(reference) is Quantity and type(answer) is Quantity:
