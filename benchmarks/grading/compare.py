@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 from statistics import median
 
 from checkers import LOADERS, Checker, Outcome
-from sets import Pair, costly_pairs, labelled_sets
+from sets import MAIN_SETS, Pair, costly_pairs, labelled_sets
 from tables import duration, print_table, share
 
 MEMORY_BYTES = 1 << 30
@@ -46,8 +46,8 @@ def speed(pairs: list[Pair], results: Results, start_up: dict[str, float]) -> li
     return cells
 
 
-def report_labelled(names: list[str], list_mistakes: bool) -> None:
-    sets = labelled_sets()
+def report_labelled(names: list[str], list_mistakes: bool, only_main: bool) -> None:
+    sets = {title: pairs for title, pairs in labelled_sets().items() if not only_main or MAIN_SETS[0] in title}
     results, start_up = measure(names, list(dict.fromkeys(pair for pairs in sets.values() for pair in pairs)))
     header, rows = ["Set", "Pairs"], [[title, len(pairs)] for title, pairs in sets.items()]
     for name in names:
@@ -87,12 +87,14 @@ def main() -> None:
     peer = parser.add_mutually_exclusive_group()
     peer.add_argument("--skip-math-verify", action="store_true")
     peer.add_argument("--costly-math-verify", action="store_true", help="give it the costly answers too: minutes")
-    parser.add_argument("--only", choices=["labelled", "costly"])
+    parser.add_argument("--only", choices=["labelled", "main", "costly"])
     parser.add_argument("--mistakes", action="store_true", help="list the pairs where grade and the label differ")
     options = parser.parse_args()
     if options.only != "costly":
-        report_labelled(["grade"] if options.skip_math_verify else list(LOADERS), options.mistakes)
-    if options.only != "labelled":
+        report_labelled(
+            ["grade"] if options.skip_math_verify else list(LOADERS), options.mistakes, options.only == "main"
+        )
+    if options.only in (None, "costly"):
         print_table(
             "Costly answers: wall time, each the first call of a new process capped at 1 GB",
             ["Checker", "Answers", "Accepted", "Killed or crashed", f"Over {PROMPT_SECONDS} s", "Median", "Worst"],
