@@ -34,6 +34,11 @@ MARKER = re.compile(
 )
 
 
+def may_hold_marker(text: str) -> bool:
+    """A test that is far quicker than a search. Every marker has one of these in it."""
+    return any(part in text for part in ("\n", "<", "[", "◁", "`", '"', "'", "name"))
+
+
 def reasoning_closer(opener: str) -> str:
     """The token that closes a reasoning block."""
     return "<channel|>" if opener == "<|channel>thought" else f"{opener[0]}/{opener[1:]}"

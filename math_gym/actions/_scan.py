@@ -12,6 +12,7 @@ from math_gym.actions._markers import (
     PREFIX,
     REASONING_END,
     SEPARATOR,
+    may_hold_marker,
     reasoning_closer,
 )
 from math_gym.actions._objects import NAMELESS, interpret, with_arguments
@@ -63,7 +64,8 @@ class Scan:
         self._in_fence = False
         self._in_broken_call = False
         position = self._opening()
-        while marker := MARKER.search(text, position):
+        may_hold = may_hold_marker(text)
+        while may_hold and (marker := MARKER.search(text, position)):
             position = self._read(marker)
         self._pieces.append(text[self._kept_from :])
 
