@@ -70,6 +70,7 @@ def check(question, reference, refused, paid):
     ("", "y < 6", "|y - 6 + 1| < |y - 6 - 1|", "6 > y"),
     ("", "343", r"\frac{1000}{\pi}|\arcsin(\pi\frac{7^{23}}{1000}\binom{0}{\frac{7^{23}}{1000}})|", "7^3"),
     ("Find a polynomial equation.", "y^2 = x", r"(y - \sqrt{x})(y + \sqrt{x}) = 0", "x - y^2 = 0"),
+    ("", r"\{0, 3\}", r"\{x : x(x-3) \in \{u : a_{u} \le a_{2u} \le a_{3u} \le a_{u}\}, x \le x\}", "3, 0"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )

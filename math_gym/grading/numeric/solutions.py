@@ -186,7 +186,9 @@ class _Slicer:
         else:
             is_shown = True in self._truths or FALSE in self._sides or not self._are_equations
         is_solved = all(map(self._has_no_other_solutions, self._sides, self._solved_along))
-        if is_solved and is_shown and not is_system and not self._is_discrete:
+        # A name that only the answer has, such as `a_{p(x)}`, can hide boundaries that no slice finds.
+        has_own_names = len(names) > max(len(self._sides[0].symbols), 1)
+        if is_solved and is_shown and not has_own_names and not is_system and not self._is_discrete:
             return same("It has the same solutions as the reference.")
         return unknown("The rules can't solve it, and it is not the reference rearranged.")
 
