@@ -71,6 +71,8 @@ def check(question, reference, refused, paid):
     ("", "343", r"\frac{1000}{\pi}|\arcsin(\pi\frac{7^{23}}{1000}\binom{0}{\frac{7^{23}}{1000}})|", "7^3"),
     ("Find a polynomial equation.", "y^2 = x", r"(y - \sqrt{x})(y + \sqrt{x}) = 0", "x - y^2 = 0"),
     ("", r"\{0, 3\}", r"\{x : x(x-3) \in \{u : a_{u} \le a_{2u} \le a_{3u} \le a_{u}\}, x \le x\}", "3, 0"),
+    ("", r"\{1, 2\}", r"\{1, 2, 3 + i\} \cup \emptyset", r"\{1, 2\} \cup \emptyset"),
+    ("", "[-21, 6]", r"[3, 6] \cup [1, 3] \cup [-6, 1] \cup [-21, -6]", r"[-21, 1] \cup [1, 6]"),
     ("Find v.", r"v = \sqrt{2gh}", "v^2 = 2gh", r"v = \sqrt{2hg}"),
     ("Compute the permutation.", "(1 2 3)", "(1 2)(2 3)", "(2 3 1)"),
 )
@@ -176,6 +178,16 @@ def test_an_answer_cannot_have_a_slice_skipped():
 def test_a_function_of_any_arguments_raises_nothing(name):
     for arguments, reference in itertools.product(["x", "2", "1, 2, 3", "(1, 2)", "N(1, 2)"], ["77", "77x", "N(7, 7)"]):
         assert grade(reference=reference, answer=f"{name}({arguments})", question="Find its law.").reward == 0
+
+
+def test_every_piece_of_a_function_is_probed():
+    def cases(values):
+        pieces = [rf"{value} & {100 + k} \le t < {101 + k}" for k, value in enumerate(values)]
+        return r"\begin{cases}" + r" \\ ".join([*pieces, r"0 & \text{otherwise}"]) + r"\end{cases}"
+
+    reference = cases(f"{k}t" for k in range(1, 15))
+    assert grade(reference=reference, answer=cases(f"{k}t" for k in range(1, 14))).reward == 0
+    assert grade(reference=reference, answer=cases(f"{2 * k}t/2" for k in range(1, 15))).reward == 1
 
 
 def test_probes_move_with_the_texts(monkeypatch):

@@ -196,10 +196,10 @@ def _leaves_solving(expected: Node, given: Node, question: Question) -> bool:
 def _leaves_choosing(expected: Node, given: Node) -> bool:
     """Whether it has spare bounds to work out. `y ≥ a or y ≥ b` is a minimum, and a false part drops out."""
     relations = relations_in(given)
-    if not all(each.symbols for each in relations):
+    if not all(each.symbols for each in relations) or "i" in given.tags - expected.tags:
         return True
     is_list = "and" not in given.tags and all(each.tag == "=" for each in relations)  # of the integers in a range
-    if is_list or len(expected.symbols) > 1:
+    if len(expected.symbols) > 1:
         return False
     bounds = [
         {
@@ -212,7 +212,8 @@ def _leaves_choosing(expected: Node, given: Node) -> bool:
     ]
     is_solved = all(type(side) is Symbol or not side.symbols for each in relations_in(expected) for side in each.args)
     is_worked_out = all(weight(bound) <= 1 for bound in bounds[1] - bounds[0])  # as in `[0, 5] ∩ [2, 8]`
-    return is_solved and len(bounds[1]) > len(bounds[0]) and not is_worked_out
+    most_spare = 0 if not is_worked_out else len(relations) if is_list else 2
+    return is_solved and len(bounds[1]) > len(bounds[0]) + most_spare
 
 
 def _is_linear(node: Node) -> bool:

@@ -188,7 +188,8 @@ class Domain:
                     self.steps.append(relation)
                 else:
                     self._whole |= relation.symbols & _COUNTERS
-                    self.corners.append(nodes.difference(*relation.args))
+                    sides = sorted(relation.args, key=lambda side: not side.symbols)  # `5 ≤ t` and `t < 5` are one
+                    self.corners.append(nodes.difference(*sides))
 
 
 def _is_capital(name: str) -> bool:

@@ -19,7 +19,6 @@ SURVEY_STEPS = 12
 """What it costs to set up one comparison, before anything is evaluated."""
 _MOST_POINTS = 48
 _NEAR = (fmpq(0), fmpq(1, 1009), fmpq(-1, 1009), fmpq(3, 7), fmpq(-3, 7))
-_MOST_CORNERS = 12
 _MOST_GAPS = 3
 _MOST_SIZES = 6
 
@@ -191,8 +190,8 @@ class _Pair:
     def _agree_at_special_points(self, number: int) -> bool:
         """Moves one variable at a time from the point `number` to the corners, and to the size of the literals."""
         domain = self.domain
-        places = [(_around_corner, node) for node in list(dict.fromkeys(domain.corners))[:_MOST_CORNERS]]
-        for step in list(dict.fromkeys(domain.steps))[:_MOST_CORNERS]:
+        places = [(_around_corner, node) for node in dict.fromkeys(domain.corners)]
+        for step in dict.fromkeys(domain.steps):
             places += [(_at_size_of_literals, step), *((_around_corner, jump) for jump in _jumps(self._numbers, step))]
         return not any(
             self._decide(partial(self._along, number, name, partial(values, domain, node, name))) is False
