@@ -37,7 +37,7 @@ def test_the_import_order_check_finds_a_breach(tmp_path):
     (tmp_path / "envs" / "x.py").write_text("from .. import wrappers\nfrom math_gym.episode.env import MathEnv")
     (tmp_path / "math_gym" / "task.py").write_text("def f():\n    import math_gym.episode.env")
     assert list(import_order.breaches(tmp_path)) == [
-        "math_gym/task.py:2: task may not import env",
+        "math_gym/task.py:2: task may not import episode",
         "envs/x.py:1: envs may not import wrappers",
     ]
 

@@ -61,7 +61,7 @@ def check(question, reference, refused, paid):
     ("", "2", r"\frac{7\log_2(2^{2 \cdot 2^{100}\log_2(-1)/7})}{2\log_2(-1)}", r"\log_2 4"),
     ("", "249", r"500 + \frac{1000}{\pi i}\tanh^{-1}(-i\cot(\frac{7^{50}\pi}{1000}))", r"249\cos 0"),
     ("", "249x", r"500x + \frac{1000x}{\pi i}\tanh^{-1}(-i\cot(\frac{7^{50}\pi}{1000}))", "x + 248x"),
-    ("", "2", r"\ln(\exp(2))", r"2\ln e"),
+    ("", "2", r"\ln(\cosh 2 + \sinh 2)", r"2\ln e"),
     ("", "273", r"\frac{997}{2\pi i}\ln(-((\sqrt{-1})^{4/997})^{123456789}) + \frac{997}{2}", r"273 + \ln 1"),
     ("", "[1, 9]", r"(y \ge 2^2 + 1 \text{ or } y \ge 1) \text{ and } y \le 9", r"[1, 5] \cup [5, 9]"),
     ("", r"\{1\}  \cup [4, 5]", r"[2 + |1 - 2|, 2] \cup \{1\} \cup [4, 5]", r"x = 1 \text{ or } 4 \le x \le 5"),

@@ -68,21 +68,26 @@ def left_to_do(comparer: Comparer, reference: Node, answer: Node) -> Finding | N
                 return (unknown if is_over_data else different)(f"It leaves {sort} to be worked out.")
     if _is_long(reference, answer):
         return unknown("It leaves a long calculation to be worked out.")
-    if not reference.symbols and _depth_of_functions(answer) > max(_depth_of_functions(reference), 1):
-        return unknown("It applies one function to another, which the reference does not.")
+    if not reference.symbols and _undoes_a_function(answer) and not _undoes_a_function(reference):
+        return unknown("It applies an inverse function to another function, which the reference does not.")
     if any(_leaves_the_reals(comparer, reference, node) for node in _inside_inverses(answer)):
         return different(f"It leaves {_STEP} to be worked out.")
     return None
 
 
-def _depth_of_functions(node: Node) -> int:
-    """How deeply its functions nest, roots aside. A periodic function under its inverse can take any remainder."""
-    is_function = type(node) is Operation and node.tag not in _ALGEBRAIC
+def _undoes_a_function(node: Node) -> bool:
+    """Whether any function, roots aside, stands under an inverse. If it is periodic, the two take a remainder."""
+    return any(map(_is_function, _inside_inverses(node)))
+
+
+def _is_function(node: Node) -> bool:
+    if all(type(part) is Symbol for part in node.args):  # `sin x` holds no number to take the remainder of
+        return False
     if is_operation(node, "!", "binom"):  # of a fraction, these are as periodic as a sine
-        is_function = not all(map(nodes.is_whole, node.args))
-    elif is_operation(node, "^"):
-        is_function = type(node.args[0]) is not Number and not _is_plain(node.args[-1])
-    return is_function + max(map(_depth_of_functions, node.args), default=0)
+        return not all(map(nodes.is_whole, node.args))
+    if is_operation(node, "^", "exp"):
+        return type(node.args[0]) is not Number and not _is_plain(node.args[-1])
+    return type(node) is Operation and node.tag not in _ALGEBRAIC
 
 
 def _inside_inverses(node: Node) -> list[Node]:
