@@ -5,6 +5,7 @@ from math_gym.actions._boxes import last_boxed, solution_answer
 from math_gym.actions._decoded import call_action
 from math_gym.actions._escapes import restore_latex
 from math_gym.actions._final import FinalAnswer, Marker, final_answer
+from math_gym.actions._opened import ends_in_reasoning, open_reasoning
 from math_gym.actions._parse import outside_reasoning, parse_action
 from math_gym.actions._types import BadCall, Content, Parameter, ToolCall, ToolSpec
 from math_gym.actions._unmarked import readings
@@ -19,8 +20,10 @@ __all__ = [
     "ToolCall",
     "ToolSpec",
     "call_action",
+    "ends_in_reasoning",
     "final_answer",
     "last_boxed",
+    "open_reasoning",
     "outside_reasoning",
     "parse_action",
     "readings",
