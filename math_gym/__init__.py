@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from math_gym.episode.benchmark import Benchmark
     from math_gym.episode.generated import Family, Solution
     from math_gym.episode.resources import Resources
+    from math_gym.episode.sampler import Sampler
     from math_gym.episode.settings import Settings
     from math_gym.grading import Judge, grade
     from math_gym.run import Episode, Model, Score, evaluate, read_scores, rollout
@@ -31,6 +32,7 @@ __all__ = [
     "Model",
     "RayPool",
     "Resources",
+    "Sampler",
     "SandboxError",
     "Score",
     "Settings",
@@ -51,6 +53,7 @@ _LOADED_ON_USE = {
     "Family": "math_gym.episode.generated",
     "Solution": "math_gym.episode.generated",
     "Resources": "math_gym.episode.resources",
+    "Sampler": "math_gym.episode.sampler",
     "Settings": "math_gym.episode.settings",
     "Judge": "math_gym.grading",
     "RayPool": "math_gym.sandbox",
@@ -85,3 +88,4 @@ register("IneqMath", "math_gym.envs.ineqmath:IneqMath")
 register("PrincipiaBench", "math_gym.envs.principia:PrincipiaBench")
 register("HorizonMath", "math_gym.envs.horizon:HorizonMath")
 register("Custom", "math_gym.envs.custom:Custom")
+register("Mix", "math_gym.episode.mix:Mix")

@@ -39,15 +39,15 @@ class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
         self._messages: list[Message] = []
         self._reward = 0.0
         self._log: _Log | None = None
-        own = [family_path(each) for each in getattr(core.split, "served", ()) if each not in core.benchmark.families]
+        own = [path for path in map(family_path, core.settings.family or ()) if ":" in path]
         settings = {
             "recorded": True,
             "names": [core.env_id],
             "split": core.split.name,
             "family": own or None,
-            "keywords": dataclasses.asdict(core.benchmark),
+            "keywords": dataclasses.asdict(core.declared),
         }
-        fingerprints = {core.env_id: getattr(core.split.tasks, "fingerprint", None)}
+        fingerprints = {core.env_id: core.split.fingerprint}
         with records.lock(self._folder):
             records.begin(self._folder, {"settings": settings, "fingerprints": fingerprints})
 

@@ -45,6 +45,9 @@ class _AIME(Benchmark):
             return task.problem  # a user's family may have any answer
         return f"{task.problem}\n\nThe answer is an integer from 0 to 999."
 
+    def plain_prompt(self, task: Task, limits: Limits) -> str:
+        return task.problem
+
     def guess(self, task: Task) -> str:
         reference = task.reference or ""
         return str((int(reference) + 1) % 1000) if reference.isdecimal() else super().guess(task)

@@ -55,9 +55,18 @@ class HorizonMath(Benchmark):
         return TaskSet(chosen, tasks.fingerprint)
 
     def prompt(self, task: Task, limits: Limits) -> str:
+        return self._prompt(task, limits, f"Call `{self.submit_tool.name}` once, with")
+
+    def plain_prompt(self, task: Task, limits: Limits) -> str:
+        return self._prompt(task, limits, "Give")
+
+    def is_solution(self, code: str) -> bool:
+        return "proposed_solution" in code and super().is_solution(code)
+
+    def _prompt(self, task: Task, limits: Limits, how: str) -> str:
         if "mode" not in task.metadata:
             raise MathGymError(f"{task.id} is not a HorizonMath task. Give a family of answers to another environment.")
-        return write_prompt(task, limits, closed_form=self.closed_form, partial_credit=self.partial_credit)
+        return write_prompt(task, limits, how, closed_form=self.closed_form, partial_credit=self.partial_credit)
 
     def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
         if exceeds_bytes(submission, MAX_CODE_BYTES):

@@ -16,9 +16,9 @@ from .harness import rule as allowed
 from .harness.rule import FULL_DIGITS, Rule
 
 
-def write_prompt(task: Task, limits: Limits, *, closed_form: bool, partial_credit: bool) -> str:
+def write_prompt(task: Task, limits: Limits, how_to_submit: str, *, closed_form: bool, partial_credit: bool) -> str:
     points = [
-        "Call `submit_solution` once, with Python source that defines `proposed_solution` with the signature shown. "
+        f"{how_to_submit} Python source that defines `proposed_solution` with the signature shown. "
         "Only its return value counts.",
         f"Limits: {limits.timeout:g} s, {limits.memory_mb} MB of memory, {MAX_CODE_BYTES // MIB} MiB of code, and no "
         "network. mpmath, numpy, scipy, networkx and sympy are installed.",

@@ -64,6 +64,9 @@ class IneqMath(Benchmark):
             f"The answer is {_FORMS[_kind(task)]}."
         )
 
+    def plain_prompt(self, task: Task, limits: Limits) -> str:
+        return task.problem
+
     def read_submission(self, call: ToolCall, resources: Resources) -> str | Verdict:
         file = resources.workspace.read(_ANSWER_FILE, 4 * MAX_ANSWER_CHARACTERS)
         if file.outcome is not Outcome.OK or not isinstance(file.value, str):

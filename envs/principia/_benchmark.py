@@ -21,6 +21,9 @@ class PrincipiaBench(Benchmark):
     def prompt(self, task: Task, limits: Limits) -> str:
         return f"{task.problem}\n\nGive the final answer as one mathematical object, in LaTeX."
 
+    def plain_prompt(self, task: Task, limits: Limits) -> str:
+        return task.problem
+
     def guess(self, task: Task) -> str:
         # A reference may be any object, so it can't be nudged. This is a constant whose prime it does not mention.
         denominator = "29" if "23" in (task.reference or "") else "23"

@@ -26,3 +26,8 @@ def open_reasoning(reply: str) -> str:
     if not reply.strip():
         return reply
     return "<think>" + _CLOSER.sub("</think>", reply.removeprefix("<think>"), count=1)
+
+
+def after_reasoning(text: str) -> str:
+    """A reply that says `text`, after a prompt that ends in reasoning."""
+    return f"</think>{text}"

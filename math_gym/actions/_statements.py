@@ -40,6 +40,11 @@ def statements(text: str, position: int) -> list[Mark]:
     return [each for each in found if each.text or text.startswith("<answer>", each.start)]
 
 
+def has_statement_marker(text: str) -> bool:
+    """Whether a prompt shows one of the markers `Answer:`, `####` and `<answer>`, or the words "the answer is"."""
+    return "####" in text or _MARKER.search(text) is not None
+
+
 def _statement(text: str, marker: re.Match[str]) -> Mark:
     if marker[0] == "<answer>" and (end := text.find("</answer>", marker.end())) >= 0:
         return Mark(marker.start(), end + len("</answer>"), unadorned(text[marker.end() : end]), is_box=False)

@@ -65,6 +65,27 @@ class Benchmark(ABC):
         """
         return task.problem
 
+    def plain_prompt(self, task: Task, limits: Limits) -> str:
+        """Return what stands for `{problem}` under any `prompt=` but `"tools"`. By default it is what `prompt` returns.
+
+        Override it if `prompt` names a tool or says how to submit.
+
+        Args:
+            task: The task to pose.
+            limits: The `timeout` and `memory_mb` of submitted code, for a prompt that states them.
+        """
+        return self.prompt(task, limits)
+
+    def is_solution(self, code: str) -> bool:
+        """Say whether a code block is submitted or run, where the benchmark takes code and blocks can also be run.
+
+        By default a block is submitted if it prints nothing.
+
+        Args:
+            code: The code in the block.
+        """
+        return "print(" not in code
+
     def read_submission(self, call: ToolCall, resources: Resources) -> str | Verdict:
         """Return the text to grade, or a `Verdict` if the call submits nothing. By default this is its first argument.
 

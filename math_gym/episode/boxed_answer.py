@@ -2,8 +2,8 @@
 
 import gymnasium as gym
 
-from math_gym.actions import Marker, ToolCall, final_answer, parse_action
 from math_gym.episode.core import core_of
+from math_gym.episode.reading import Submission, read
 from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
 
 
@@ -22,12 +22,8 @@ class BoxedAnswer(gym.ActionWrapper[str, str, str], gym.utils.RecordConstructorA
         self._math_env = core_of(env, "BoxedAnswer")
 
     def action(self, action: str) -> str:
-        benchmark = self._math_env.benchmark
-        if benchmark.takes_code or not isinstance(action, str) or exceeds_bytes(action, MAX_ACTION_BYTES):
+        core = self._math_env
+        if core.is_plain or not isinstance(action, str) or exceeds_bytes(action, MAX_ACTION_BYTES):
             return action
-        calls = parse_action(action, self._math_env.tool_specs)
-        # While turns remain, a broken call is better mended than passed over for a box in the text around it.
-        if any(isinstance(call, ToolCall) for call in calls) or (calls and self._math_env.turns_left > 1):
-            return action
-        answer = final_answer(action)
-        return benchmark.submit_action(answer.text) if answer.marker is Marker.BOX else action
+        request = read(action, core.source, takes_boxes=True, is_last_turn=core.turns_left <= 1)
+        return core.submit_action(request.text) if isinstance(request, Submission) else action

@@ -5,7 +5,6 @@ from typing import Any, SupportsFloat
 
 import gymnasium as gym
 
-from math_gym.actions import ToolCall, parse_action
 from math_gym.episode.core import core_of
 from math_gym.episode.env import Interruption
 from math_gym.episode.messages import CUT_OFF, Message, assistant_message, message_action, replies
@@ -27,16 +26,18 @@ class Driver:
     def __init__(self, env: gym.Env[str, str], messages: Sequence[Message] = ()) -> None:
         self.env, self.core = env, core_of(env, "An episode")
         self.messages = list(messages)
+        self._counts = self.core.counts
         self.info: dict[str, Any] = {}
         self.reward = 0.0
         """The sum of the steps' rewards."""
         self.verdict: Verdict | None = None
         """None until the episode is over."""
-        self._is_in_step = False
+        self._is_in_step = self._is_released = False
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Begin the episode, and add its prompt to `messages`. A driver plays one episode."""
         prompt, self.info = self.env.reset(seed=seed, options=options)
+        self._counts = self.core.counts
         self.messages.append({"role": "user", "content": prompt})
 
     def step(self, action: str) -> Step:
@@ -58,7 +59,7 @@ class Driver:
         if CUT_OFF in message:
             step, following = self._interrupt(Status.UNANSWERED, message[CUT_OFF], message), []
         else:
-            step = self.step(message_action(message, self.core.tool_specs))
+            step = self.step(self._action(message))
             following = replies(message, step[0], self.core.outputs)
         self.messages += [message, *following]
         return following, *step[1:]
@@ -89,14 +90,27 @@ class Driver:
         elif self.verdict is None:
             self._interrupt(status, reason)
 
+    def metrics(self) -> dict[str, float]:
+        """The episode's `tool_calls`, `tool_errors` and `tool_timeouts` so far, for a trainer's logs."""
+        return {name: float(count) for name, count in self._counts.items()}
+
+    def release(self) -> bool:
+        """Leave the environment ready for another driver. Returns False if that was already done."""
+        if self._is_released:
+            return False
+        self._is_released = True
+        self.give_up(Status.UNANSWERED, "The episode was abandoned.")
+        return True
+
     def _interrupt(self, status: Status, reason: str, cut_off: Message | None = None) -> Step:
         self.core.interruption = Interruption(Verdict(0.0, status, reason), cut_off)
         return self.step("")
 
+    def _action(self, message: Message) -> str:
+        return message_action(message, self.core.tool_specs, self.core.source.settings.opens_reasoning)
+
     def _submits(self, given: Any) -> bool:
-        specs = self.core.tool_specs
-        calls = parse_action(message_action(assistant_message(given), specs), specs)
-        return any(isinstance(call, ToolCall) and call.name == specs[0].name for call in calls)
+        return self.core.would_submit(self._action(assistant_message(given)))
 
 
 def final_verdict(reward: float, info: Mapping[str, Any]) -> Verdict:

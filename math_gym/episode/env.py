@@ -1,27 +1,37 @@
 """The one environment class. A `Benchmark` gives it tasks, a prompt, tools and a grader."""
 
+import copy
 import dataclasses
-from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
+from collections.abc import Sequence
+from typing import Any, Self, Unpack
 
 import gymnasium as gym
 import numpy as np
-from gymnasium.envs.registration import load_env_creator
 
-from math_gym.actions import BadCall, ToolCall, parse_action
+from math_gym.actions import BadCall, Block, ToolCall, ToolSpec, after_reasoning
 from math_gym.episode.benchmark import Benchmark
-from math_gym.episode.prompt import how_to_call, instructions
+from math_gym.episode.mix import Mix, MixedSplit, labelled, open_mix
+from math_gym.episode.prompt import first_observation, reminder
+from math_gym.episode.reading import Submission, read
 from math_gym.episode.registry import id_of
 from math_gym.episode.resources import Resources
 from math_gym.episode.settings import Keywords, Settings
+from math_gym.episode.source import Source, declare
 from math_gym.episode.spaces import UnicodeText
-from math_gym.episode.splits import Choice, Walk, open_split
-from math_gym.episode.tools import OPTIONAL_TOOLS, Tool, head_and_tail
+from math_gym.episode.splits import Choice, Split, Walk
+from math_gym.episode.tools import PYTHON, head_and_tail
 from math_gym.errors import InfrastructureError
-from math_gym.limits import MAX_ACTION_BYTES, MAX_CALLS_PER_ACTION, MAX_OBSERVATION_CHARACTERS, exceeds_bytes
+from math_gym.limits import (
+    MAX_ACTION_BYTES,
+    MAX_CALLS_PER_ACTION,
+    MAX_OBSERVATION_CHARACTERS,
+    MAX_SHOWN_CHARACTERS,
+    exceeds_bytes,
+)
+from math_gym.sandbox import Outcome
 from math_gym.task import Status, Task, Verdict
 
-_TURNS_WITH_TOOLS = 32
+COUNTS = ("tool_calls", "tool_errors", "tool_timeouts")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -47,27 +57,64 @@ class MathEnv(gym.Env[str, str]):
     metadata = {"render_modes": []}  # noqa: RUF012
     interruption: Interruption | None = None
     """Once a driver sets this, the next step ignores its action and ends the episode. `reset` clears it."""
+    takes_boxes = False
+    """Whether a box submits even under `prompt="tools"`. The adapters set this."""
 
     def __init__(self, benchmark: str, *, render_mode: None = None, **keywords: Unpack[Keywords]) -> None:
         if render_mode is not None:
             raise ValueError(f"Observations are text, so render_mode must be None, not {render_mode!r}.")
         self.settings = settings = Settings.of(keywords)
-        self.benchmark = _declare(benchmark, settings.benchmark_options)
-        self._resources = Resources(settings)
-        if unknown := [name for name in settings.tools if name not in OPTIONAL_TOOLS]:
-            raise ValueError(f"{unknown[0]!r} is not among the tools that can be added: {', '.join(OPTIONAL_TOOLS)}.")
-        self.tool_specs = (self.benchmark.submit_tool, *(tool.spec for tool in self._tools.values()))
-        self.max_turns = settings.max_turns or (_TURNS_WITH_TOOLS if self._tools else 1)
-        self.split = open_split(self.benchmark, settings.split, settings.level, settings.family)
+        self.env_id = id_of(benchmark)
+        self.declared = declare(benchmark, settings.benchmark_options)
+        """The benchmark that was asked for. It differs from `benchmark` only in a `Mix`."""
+        self.split: Split
+        if isinstance(self.declared, Mix):
+            self.declared, self.sources, self.split = open_mix(self.declared, settings)
+        else:
+            self.sources = [Source.open(benchmark, self.declared, settings)]
+            self.split = self.sources[0].split
         self.observation_space = UnicodeText(MAX_OBSERVATION_CHARACTERS)
         self.action_space = UnicodeText(MAX_ACTION_BYTES)
+        self._start_idle()
+
+    def _start_idle(self) -> None:
+        self.source = self.sources[0]
+        """The current task's source."""
+        self._resources_by_label = {source.label: Resources(source.settings) for source in self.sources}
         self._walk: Walk | None = None
-        self._task: Task | None = None
+        self._current: _Located | None = None
+        self._found: _Located | None = None
         self._turn = 0
         self._running = False
-        self.env_id = id_of(benchmark)
         self.outputs: list[str] = []
         """What each call of the last turn gave, before they were joined into the observation."""
+        self.counts = dict.fromkeys(COUNTS, 0)
+        """The episode's tool calls, and how many of them were errors and timeouts."""
+
+    @property
+    def benchmark(self) -> Benchmark:
+        """What poses and grades the current task."""
+        return self.source.benchmark
+
+    @property
+    def tool_specs(self) -> tuple[ToolSpec, ...]:
+        """The current task's tools. The first one submits."""
+        return self.source.tool_specs
+
+    @property
+    def max_turns(self) -> int:
+        """How many actions an episode of the current task allows."""
+        return self.source.max_turns
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the current task's prompt is plain text, which lists no tools."""
+        return self.source.is_plain
+
+    @property
+    def stop_strings(self) -> list[str]:
+        """Where to stop generating, so that a code block can run. It is empty unless code blocks run."""
+        return self.source.stop_strings
 
     @property
     def tasks(self) -> Sequence[Task]:
@@ -79,9 +126,7 @@ class MathEnv(gym.Env[str, str]):
     @property
     def task(self) -> Task:
         """The task of the current episode, with its reference answer."""
-        if self._task is None:
-            raise AttributeError("There is no current task before the first reset().")
-        return self._task
+        return self._located.task
 
     @property
     def tool_schemas(self) -> list[dict[str, Any]]:
@@ -91,7 +136,7 @@ class MathEnv(gym.Env[str, str]):
     @property
     def needs_sandbox(self) -> bool:
         """Whether an episode may run code, in a tool or as its submission."""
-        return self.benchmark.takes_code or bool(self._tools)
+        return any(source.benchmark.takes_code or source.tools for source in self.sources)
 
     @property
     def turns_left(self) -> int:
@@ -111,17 +156,19 @@ class MathEnv(gym.Env[str, str]):
         super().reset(seed=seed)
         if seed is not None:
             self._walk = None
-        self._task = self._pick(options or self._next_in_walk())
+        located = self._locate(options or self._next_in_walk())
+        self._resources.end_episode()
+        self._current, self.source = located, located.source
         self._turn, self._running, self.interruption = 0, True, None
+        self.counts = dict.fromkeys(COUNTS, 0)
         self._resources.begin_episode(seed=int(self.np_random.integers(2**32)))
-        problem = self.benchmark.prompt(self._task, self._resources.submission_limits)
-        prompt = f"{problem}\n\n{instructions(self.tool_specs, self.max_turns)}"
+        prompt = first_observation(self.source, located.own, self._resources.submission_limits)
         if len(prompt) > MAX_OBSERVATION_CHARACTERS:
-            raise ValueError(f"The prompt of task {self._task.id!r} is over {MAX_OBSERVATION_CHARACTERS:,} characters.")
+            raise ValueError(f"The prompt of task {self.task.id!r} is over {MAX_OBSERVATION_CHARACTERS:,} characters.")
         return prompt, self._info(Verdict(0.0, Status.PENDING, ""), "")
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
-        """Run the tool calls in a model's reply, and grade its submission if it makes one.
+        """Run the tool calls or the code block in a model's reply, and grade its submission if it makes one.
 
         Args:
             action: The model's raw text.
@@ -159,9 +206,50 @@ class MathEnv(gym.Env[str, str]):
             submission: The answer or code itself, as in `info["answer"]`.
         """
         try:
-            return self.benchmark.grade(self.task, submission, self._resources)
+            return self.benchmark.grade(self._located.own, submission, self._resources)
         except InfrastructureError as error:
             return Verdict(0.0, Status.UNGRADED, str(error))
+
+    def find(self, task_id: str) -> Task | None:
+        """Return the task with this id, or None if the split has none. The current episode goes on.
+
+        Args:
+            task_id: An id, as in `info["task_id"]`.
+        """
+        if self._found is None or self._found.task.id != task_id:
+            label, _, own_id = task_id.partition("/") if self._is_mix else (self.source.label, "", task_id)
+            split = self.split.parts.get(label) if isinstance(self.split, MixedSplit) else self.split
+            if split is None or (own := split.find(own_id)) is None:
+                return None
+            self._found = self._in_source(label, own)
+        return self._found.task
+
+    def submit_action(self, submission: str) -> str:
+        """Return an action that submits the given answer or code to the current task.
+
+        Args:
+            submission: The answer or the code.
+        """
+        action = self.benchmark.submit_action(submission)
+        return after_reasoning(action) if self.source.settings.opens_reasoning else action
+
+    def would_submit(self, action: str) -> bool:
+        """Say whether an action would end the episode by a call of the submit tool, or by a plain prompt's rules.
+
+        Args:
+            action: The model's raw text.
+        """
+        request = read(action, self.source, takes_boxes=False, is_last_turn=False)
+        if isinstance(request, Block | Submission):
+            return isinstance(request, Submission)
+        return any(isinstance(call, ToolCall) and call.name == self.tool_specs[0].name for call in request)
+
+    def sibling(self) -> Self:
+        """Return a new environment with the same settings, which shares this one's loading of the data."""
+        other = copy.copy(self)
+        other._np_random = other.interruption = None
+        other._start_idle()
+        return other
 
     def skip_to_last_turn(self) -> None:
         """Make the next step the last. If it submits nothing, the episode ends as `unanswered`."""
@@ -170,55 +258,88 @@ class MathEnv(gym.Env[str, str]):
     def close(self) -> None:
         """Free the sandbox. The environment can still be reset and used again."""
         self._running = False
-        self._resources.close()
+        for resources in self._resources_by_label.values():
+            resources.close()
 
     @property
-    def _tools(self) -> dict[str, Tool]:
-        # Looked up on each use, since a tool holds a function that may not pickle.
-        tools = (*self.benchmark.tools, *(OPTIONAL_TOOLS[name] for name in self.settings.tools))
-        return {tool.spec.name: tool for tool in tools}
+    def _resources(self) -> Resources:
+        return self._resources_by_label[self.source.label]
+
+    @property
+    def _is_mix(self) -> bool:
+        return isinstance(self.split, MixedSplit)
+
+    @property
+    def _located(self) -> "_Located":
+        if self._current is None:
+            raise AttributeError("There is no current task before the first reset().")
+        return self._current
 
     def _next_in_walk(self) -> Choice:
         if self._walk is None:
             self._walk = self.split.walk(np.random.default_rng(self.np_random.integers(2**63)))
         return self._walk.next()
 
-    def _pick(self, choice: Choice) -> Task:
+    def _locate(self, choice: Choice) -> "_Located":
         task_id = choice.get("task_id")
-        if self._task is not None and len(choice) == 1 and isinstance(task_id, str) and task_id == self._task.id:
-            return self._task  # a generated task can be slow to build again
-        return self.split.pick(choice)
+        if self._found is None or len(choice) > 1 or not isinstance(task_id, str) or task_id != self._found.task.id:
+            # It is kept, since a generated task can be slow to build again.
+            if isinstance(self.split, MixedSplit):
+                self._found = self._in_source(*self.split.locate(choice))
+            else:
+                self._found = self._in_source(self.source.label, self.split.pick(choice))
+        return self._found
+
+    def _in_source(self, label: str, own: Task) -> "_Located":
+        source = next(each for each in self.sources if each.label == label)
+        return _Located(source, own, labelled(label, own) if self._is_mix else own)
 
     def _play(self, action: str, turn: "_Turn") -> Verdict:
         if exceeds_bytes(action, MAX_ACTION_BYTES):
             turn.outputs.append("The action is over the limit of 4 MiB.")
             return Verdict.invalid(turn.outputs[-1])
-        calls = parse_action(action, self.tool_specs)
-        reason = "The action held no tool call."
-        if not calls:
-            turn.outputs.append(f"No tool call was found outside reasoning. {how_to_call(self.tool_specs)}")
-        for call in calls[:MAX_CALLS_PER_ACTION]:
+        request = read(action, self.source, takes_boxes=self.takes_boxes, is_last_turn=self._turn >= self.max_turns)
+        if isinstance(request, Submission):
+            return self._submit(request.text, turn)
+        if isinstance(request, Block):
+            output = self._run(ToolCall(PYTHON.spec.name, {"code": request.code}))
+            room = MAX_SHOWN_CHARACTERS - len(request.with_output(""))
+            turn.outputs.append(request.with_output(head_and_tail(output, room)))
+            return Verdict(0.0, Status.PENDING, "The code block ran.")
+        if not request:
+            reason, advice = reminder(self.source)
+            turn.outputs.append(advice)
+        for call in request[:MAX_CALLS_PER_ACTION]:
             if isinstance(call, BadCall):
+                self.counts["tool_calls"] += 1
+                self.counts["tool_errors"] += 1
                 turn.outputs.append(call.advice)
                 reason = call.advice
             elif call.name == self.benchmark.submit_tool.name:
-                return self._submit(call, turn)
+                return self._submit(self.benchmark.read_submission(call, self._resources), turn)
             else:
-                turn.outputs.append(self._tools[call.name].run(self._resources.workspace, call))
+                turn.outputs.append(self._run(call))
                 reason = f"The tool `{call.name}` ran."
-        if len(calls) > MAX_CALLS_PER_ACTION:
+        if len(request) > MAX_CALLS_PER_ACTION:
             reason = f"An action is limited to {MAX_CALLS_PER_ACTION} calls. The rest were not run."
             turn.outputs.append(reason)
         return Verdict(0.0, Status.PENDING, reason)
 
-    def _submit(self, call: ToolCall, turn: "_Turn") -> Verdict:
-        submission = self.benchmark.read_submission(call, self._resources)
+    def _run(self, call: ToolCall) -> str:
+        tool = self.source.tools[call.name]
+        result = tool.result(self._resources.workspace, call)
+        self.counts["tool_calls"] += 1
+        if result.outcome is not Outcome.OK:
+            self.counts["tool_timeouts" if result.timed_out else "tool_errors"] += 1
+        return tool.shown(result)
+
+    def _submit(self, submission: str | Verdict, turn: "_Turn") -> Verdict:
         if isinstance(submission, Verdict):
             verdict = submission
         else:
             turn.submission = submission
             self._resources.end_episode()  # so that nothing of the policy's runs beside the grader
-            verdict = self.benchmark.grade(self.task, submission, self._resources)
+            verdict = self.benchmark.grade(self._located.own, submission, self._resources)
         turn.outputs.append("Submitted.")
         return verdict
 
@@ -240,10 +361,10 @@ class _Turn:
     submission: str = ""
 
 
-def _declare(entry_point: str, options: Mapping[str, Any]) -> Benchmark:
-    declaration: Any = load_env_creator(entry_point)
-    if not (isinstance(declaration, type) and issubclass(declaration, Benchmark)):
-        raise TypeError(f"{entry_point} is not a subclass of math_gym.Benchmark.")
-    if unknown := sorted(set(options) - {field.name for field in dataclasses.fields(declaration)}):
-        raise TypeError(f"{declaration.__name__} takes no keyword {unknown[0]!r}.")
-    return declaration(**options)
+@dataclasses.dataclass(frozen=True)
+class _Located:
+    source: Source
+    own: Task
+    """The task as its source has it."""
+    task: Task
+    """The same, but in a mixture its id and metadata hold the source's label."""

@@ -179,15 +179,16 @@ class Family(ABC, Generic[Parameters]):
         return int.from_bytes(digest, "big") % 10 == 0
 
 
+def family_of(families: Iterable[Family[Any]], task_id: str) -> Family[Any] | None:
+    """The family that can build the task with this id, if there is one."""
+    match = _TASK_ID.fullmatch(task_id)
+    return match and next((each for each in families if (each.name, each.version) == (match[1], int(match[2]))), None)
+
+
 def rebuild(families: Iterable[Family[Any]], task_id: str) -> Task | None:
     """The task with this id, or None if it belongs to none of the families."""
-    match = _TASK_ID.fullmatch(task_id)
-    if match is None:
-        return None
-    for family in families:
-        if (family.name, family.version) == (match[1], int(match[2])):
-            return family.build(int(match[3]), int(match[4]))[0]
-    return None
+    family = family_of(families, task_id)
+    return None if family is None else family.build(*map(int, task_id.split("-")[2:]))[0]
 
 
 def family_and_level(task_id: str) -> tuple[str, int]:

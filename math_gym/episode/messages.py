@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from math_gym.actions import Marker, ToolSpec, call_action, final_answer
+from math_gym.actions import Marker, ToolSpec, after_reasoning, call_action, final_answer, open_reasoning
 from math_gym.episode.tools import head_and_tail
 from math_gym.limits import MAX_SHOWN_CHARACTERS
 from math_gym.llm import text_of
@@ -14,6 +14,8 @@ _LEAST_SHOWN = 200
 Message = dict[str, Any]
 CUT_OFF = "cut_off"
 """The key of an assistant's message that says why it has no end. Nothing in such a message counts."""
+OPENS_REASONING = "opens_reasoning"
+"""The key of an assistant's message that is true if its prompt ended in reasoning, for adapters that can tell."""
 
 
 def assistant_message(given: Any, turn: int = 0) -> Message:
@@ -29,6 +31,8 @@ def assistant_message(given: Any, turn: int = 0) -> Message:
         message["reasoning"] = str(reasoning)
     if calls := given.get("tool_calls"):
         message["tool_calls"] = [_call(call, f"call{turn % 100:02}{place:03}") for place, call in enumerate(calls)]
+    if given.get(OPENS_REASONING):
+        message[OPENS_REASONING] = True
     return message | {CUT_OFF: str(given[CUT_OFF])} if given.get(CUT_OFF) else message
 
 
@@ -39,11 +43,21 @@ def _call(call: Mapping[str, Any], spare_id: str) -> dict[str, Any]:
     return {"id": call.get("id") or spare_id, "type": "function", "function": function}
 
 
-def message_action(message: Message, specs: Sequence[ToolSpec]) -> str:
-    """The message as an action. With `tool_calls`, the content's own calls don't count: they may be a server's copy."""
+def message_action(message: Message, specs: Sequence[ToolSpec], opens_reasoning: bool = False) -> str:
+    """The message as an action for an environment with these tools and this value of `opens_reasoning`.
+
+    With `tool_calls`, the content's own calls don't count: they may be a server's copy.
+    """
     content: str = message["content"]
-    if "tool_calls" not in message:
-        return content
+    is_parsed = "reasoning" in message  # a server has already taken the reasoning out
+    if not is_parsed and (opens_reasoning or OPENS_REASONING in message):
+        content = open_reasoning(content)
+    if "tool_calls" in message:
+        content, is_parsed = _calls_as_text(message, content, specs), True
+    return after_reasoning(content) if opens_reasoning and is_parsed else content
+
+
+def _calls_as_text(message: Message, content: str, specs: Sequence[ToolSpec]) -> str:
     actions = [
         call_action(specs, function["name"], function["arguments"])
         if isinstance(function["arguments"], Mapping)

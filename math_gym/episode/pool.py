@@ -1,9 +1,10 @@
 """Environments to borrow, for code that scores many responses at once."""
 
+import json
+import os
 import re
 import threading
 import weakref
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -11,61 +12,178 @@ from typing import Any
 import gymnasium as gym
 
 from math_gym.episode.benchmark import declaration
-from math_gym.episode.boxed_answer import BoxedAnswer
+from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
+from math_gym.episode.env import MathEnv
 from math_gym.episode.registry import env_id
+from math_gym.episode.settings import FIELDS, Role, names_of
 from math_gym.episode.splits import GENERATED, GENERATED_TEST
-from math_gym.task import Verdict
+from math_gym.episode.ticket import Ticket, digest
+from math_gym.errors import DataError
+from math_gym.task import Task, Verdict
 
 Env = gym.Env[str, str]
 
 _GENERATED_ID = re.compile(r"[a-z0-9_]+-v\d+-\d-\d+")
 
+_lent: weakref.WeakKeyDictionary[MathEnv, list[MathEnv]] = weakref.WeakKeyDictionary()
+"""For each environment that is out, the list of idle ones that it goes back to."""
+
+
+class _Shelf:
+    """Environments that share one loading of the data, so that all agree even if its file is written again."""
+
+    def __init__(self, name: str, keywords: Mapping[str, Any], boxed: bool) -> None:
+        self.first = core_of(gym.make(env_id(name), disable_env_checker=True, **keywords), "A pool")
+        self.first.takes_boxes = boxed
+        self._idle, self._made = [self.first], [self.first]
+        weakref.finalize(self, close_all, self._made)
+
+    def take(self) -> MathEnv:
+        try:
+            env = self._idle.pop()
+        except IndexError:
+            self._made.append(env := self.first.sibling())
+        _lent[env] = self._idle
+        return env
+
+    def begin(self, task_id: str, seed: int, expected: str | None = None) -> Driver | None:
+        """None if this data has no task with that id and the expected digest."""
+        env = self.take()
+        try:
+            if expected is None or _is(env.find(task_id), expected):
+                driver = Driver(env)
+                driver.reset(seed, {"task_id": task_id})
+                return driver
+        except BaseException:
+            give_back(env)
+            raise
+        give_back(env)
+        return None
+
 
 class Envs:
-    """Lends each thread an environment of its own, for whichever split a task is from."""
+    """Lends each thread an environment of its own, for whichever split or data a task is from.
 
-    def __init__(self, name: str, boxed: bool, keywords: Mapping[str, Any]) -> None:
+    With no `name`, it plays only rows that have a ticket. Keywords that are given win over a ticket's.
+    """
+
+    def __init__(self, name: str | None, boxed: bool, keywords: Mapping[str, Any]) -> None:
         self._arguments = name, boxed, dict(keywords)
-        self._idle: defaultdict[str, list[Env]] = defaultdict(list)
+        self._shelves: dict[tuple[str, ...], _Shelf] = {}
         self._lock = threading.Lock()
-        self._made: list[Env] = []
-        weakref.finalize(self, close_all, self._made)
-        # So that a bad keyword is an error before training starts. The generated split needs no data.
-        self.sample = self.take(None, keywords.get("split"))
-        self.give_back(self.sample)
+        if name is not None:
+            # So that a bad keyword is an error before training starts. The generated split needs no data.
+            self.sample = self._own(None, None, {}).first
 
-    def take(self, task_id: str | None, split: str | None) -> Env:
-        name, boxed, keywords = self._arguments
-        split = split or keywords.get("split")
-        if split is None:
-            could_be_generated = task_id is None or _GENERATED_ID.fullmatch(task_id)
-            split = GENERATED if could_be_generated and declaration(name).families else "test"
-        with self._lock:
-            if self._idle[split]:
-                return self._idle[split].pop()
-        if split not in (GENERATED, GENERATED_TEST) and keywords.get("split") != split:
-            keywords = keywords | {"level": None, "family": None}  # they are for the training set
-        keywords = keywords | {"split": split}
-        env: Env = gym.make(env_id(name), disable_env_checker=True, **keywords)
-        self._made.append(env)
-        return BoxedAnswer(env) if boxed else env
+    def begin(
+        self, task_id: str, split: str | None = None, ticket: Ticket | str | None = None, seed: int = 0
+    ) -> Driver:
+        """Begin an episode on a row's task. Give the driver to `end` afterwards. A row with no ticket is trusted."""
+        if not ticket:
+            driver = self._own(task_id, split, {}).begin(task_id, seed)
+            assert driver is not None
+            return driver
+        ticket = ticket if isinstance(ticket, Ticket) else Ticket.loads(ticket)
+        if task_id != ticket.task_id:
+            raise DataError(f"The row's task_id is {task_id!r}, but its ticket is that of {ticket.task_id!r}.")
+        for shelf in self._shelves_for(ticket):
+            if driver := shelf.begin(task_id, seed, ticket.digest):
+                return driver
+        where = ticket.keywords.get("sources", {}).get(ticket.source, ticket.keywords).get("data", ticket.env)
+        raise DataError(
+            f"Task {task_id!r} of {where} is no longer the one that this row was made from, so it can't be graded. "
+            "Restore the data, or make the rows again."
+        )
 
-    def give_back(self, env: Env) -> None:
-        with self._lock:
-            self._idle[env.get_wrapper_attr("split").name].append(env)
+    def end(self, driver: Driver) -> None:
+        """Give back a driver's environment. If its episode is not over, its workspace is freed."""
+        end(driver)
 
     @contextmanager
-    def at(self, task_id: str, split: str | None, seed: int = 0) -> Iterator[Env]:
-        env = self.take(task_id, split)
+    def at(self, task_id: str, split: str | None, seed: int = 0, ticket: Ticket | str | None = None) -> Iterator[Env]:
+        driver = self.begin(task_id, split, ticket, seed)
         try:
-            env.reset(seed=seed, options={"task_id": task_id})
-            yield env
+            yield driver.env
         finally:
-            self.give_back(env)
+            give_back(driver.core)
+
+    def take(self, task_id: str | None, split: str | None) -> Env:
+        return self._own(task_id, split, {}).take()
+
+    def give_back(self, env: Env) -> None:
+        give_back(core_of(env, "A pool"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
+
+    def _shelves_for(self, ticket: Ticket) -> Iterator[_Shelf]:
+        """Our own data comes first, since the ticket's paths may be those of another machine."""
+        name, _, keywords = self._arguments
+        if name is not None and ticket.env == self.sample.env_id:
+            # The row's prompt has told the model how to answer.
+            told = names_of(Role.TURNS) if "prompt" in ticket.keywords else ("opens_reasoning",)
+            inherited = {key: ticket.keywords[key] for key in told if key in ticket.keywords and key not in keywords}
+            try:
+                own = self._own(ticket.task_id, ticket.split, inherited)
+            except (DataError, ValueError):  # the ticket's split is one of other data
+                pass
+            else:
+                yield own
+        settings = {key: keywords[key] for key in FIELDS if key in keywords and key not in names_of(Role.TASKS)}
+        key = ticket.env, ticket.split, json.dumps(ticket.keywords)
+        arguments = ticket.env, ticket.keywords | settings | {"split": ticket.split}
+        yield (shelf := self._shelf(key, *arguments))
+        while shelf.first.split.is_stale():  # the row may be newer than our loading of its file
+            is_new = (key := (*key, "again")) not in self._shelves  # type: ignore[assignment]
+            yield (shelf := self._shelf(key, *arguments))
+            if is_new:
+                break
+
+    def _own(self, task_id: str | None, split: str | None, inherited: Mapping[str, Any]) -> _Shelf:
+        name, _, keywords = self._arguments
+        if name is None:
+            raise ValueError("The row has no ticket, and no environment is named for it.")
+        split = split or keywords.get("split")
+        if split is None:
+            could_be_generated = task_id is None or _GENERATED_ID.fullmatch(task_id)
+            is_generated = could_be_generated and "task_ids" not in keywords and declaration(name).families
+            split = GENERATED if is_generated else "test"
+        if keywords.get("split", "test") != split:  # they choose among the training set
+            keywords = keywords | {"task_ids": None}
+        if split not in (GENERATED, GENERATED_TEST) and keywords.get("split") != split and "sources" not in keywords:
+            keywords = keywords | {"level": None, "family": None}
+        return self._shelf((split, repr(inherited)), name, {**inherited, **keywords, "split": split})
+
+    def _shelf(self, key: tuple[str, ...], name: str, keywords: Mapping[str, Any]) -> _Shelf:
+        if key not in self._shelves:
+            with self._lock:
+                if key not in self._shelves:
+                    self._shelves[key] = _Shelf(name, keywords, self._arguments[1])
+        return self._shelves[key]
+
+
+_by_keywords: dict[tuple[Any, ...], Envs] = {}
+os.register_at_fork(after_in_child=_by_keywords.clear)
+
+
+def begin(ticket: Ticket | str, **keywords: Any) -> Driver:
+    """Begin the episode of a ticket, for a hook that is given nothing but a row. A box submits."""
+    ticket = ticket if isinstance(ticket, Ticket) else Ticket.loads(ticket)
+    key = tuple((name, tuple(value) if isinstance(value, list) else value) for name, value in sorted(keywords.items()))
+    envs = _by_keywords.get(key) or _by_keywords.setdefault(key, Envs(None, True, keywords))
+    return envs.begin(ticket.task_id, ticket=ticket)
+
+
+def end(driver: Driver) -> None:
+    """Give back the environment of a driver from any `begin`. It does no harm to do so twice."""
+    if driver.release():
+        give_back(driver.core)
+
+
+def give_back(env: MathEnv) -> None:
+    if (idle := _lent.pop(env, None)) is not None:
+        idle.append(env)
 
 
 def last_step(env: Env, action: str) -> Verdict:
@@ -73,6 +191,10 @@ def last_step(env: Env, action: str) -> Verdict:
     return Driver(env).finish(action)
 
 
-def close_all(envs: list[Env]) -> None:
+def close_all(envs: list[Any]) -> None:
     for env in envs:
         env.close()
+
+
+def _is(task: Task | None, expected: str) -> bool:
+    return task is not None and digest(task) == expected

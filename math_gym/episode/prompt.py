@@ -1,8 +1,30 @@
-"""The end of every first observation: the tools, how to call them, and the turn limit."""
+"""The first observation, under each value of `prompt=`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from math_gym.actions import ToolSpec, tool_call
+from math_gym.actions import Marker, ToolSpec, has_statement_marker, tool_call
+from math_gym.episode.settings import PLACEHOLDER
+from math_gym.episode.source import Source
+from math_gym.sandbox import Limits
+from math_gym.task import Task
+
+_ASKS_FOR_A_BOX = r"Please reason step by step, and put your final answer within \boxed{}."
+_ASKS_FOR_CODE = "Please reason step by step, and end with your solution in a code block."
+_OFFERS_PYTHON = "To run Python, write it in a ```python code block and stop, and you will be shown what it prints."
+_WHICH_BLOCK = "A solution is submitted if its block prints nothing."
+
+
+def first_observation(source: Source, task: Task, limits: Limits) -> str:
+    if not source.is_plain:
+        return f"{source.benchmark.prompt(task, limits)}\n\n{instructions(source.tool_specs, source.max_turns)}"
+    problem = source.benchmark.plain_prompt(task, limits)
+    if source.settings.prompt != "boxed":
+        return source.settings.prompt.replace(PLACEHOLDER, problem)
+    request = _ASKS_FOR_CODE if source.benchmark.takes_code else _ASKS_FOR_A_BOX
+    if source.runs_blocks:
+        request += f" {_OFFERS_PYTHON} {_WHICH_BLOCK}" if source.benchmark.takes_code else f" {_OFFERS_PYTHON}"
+    return f"{problem}\n\n{request}"
 
 
 def instructions(specs: Sequence[ToolSpec], max_turns: int) -> str:
@@ -18,3 +40,23 @@ def how_to_call(specs: Sequence[ToolSpec]) -> str:
     submit = specs[0]
     lead = "To submit, write:" if len(specs) == 1 else "Every tool is called in the same way. To submit, write:"
     return f"{lead}\n{tool_call(submit.name, **{parameter.name: '...' for parameter in submit.parameters})}"
+
+
+def reminder(source: Source) -> tuple[str, str]:
+    """For a reply that asks for nothing: the reason in `info`, and what the model is told."""
+    if not source.is_plain:
+        return "The action held no tool call.", (
+            f"No tool call was found outside reasoning. {how_to_call(source.tool_specs)}"
+        )
+    if source.benchmark.takes_code:
+        return "The reply held no code block.", "No solution was found outside reasoning. Write it in a code block."
+    form = (
+        r"within \boxed{}" if least_marker(source.settings.prompt) is Marker.BOX else "in the form that was asked for"
+    )
+    return "The reply marked no answer.", f"No final answer was found outside reasoning. Put it {form}."
+
+
+@lru_cache(maxsize=64)
+def least_marker(template: str) -> Marker:
+    """A template that asks for `Answer:`, `####` or `<answer>`, and not for a box, may be answered that way."""
+    return Marker.STATEMENT if "boxed" not in template and has_statement_marker(template) else Marker.BOX

@@ -27,8 +27,8 @@ def names() -> list[str]:
 
 
 def benchmark_names() -> list[str]:
-    """Return the names of the environments that have their own data, which is all but `Custom`."""
-    return [name for name in names() if name != "Custom"]
+    """Return the names of the environments that have their own data, which is all but `Custom` and `Mix`."""
+    return [name for name in names() if name not in ("Custom", "Mix")]
 
 
 def env_id(name: str) -> str:

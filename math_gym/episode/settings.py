@@ -4,17 +4,20 @@ To add a keyword, add a field to `Settings`, and its name and type to `Keywords`
 """
 
 import dataclasses
+import json
 import math
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from enum import Enum, auto
+from numbers import Integral
 from typing import Any, Self, TypedDict
 
 from math_gym import grading, sandbox
 from math_gym.episode.generated import Family, family_path
 from math_gym.grading import Judge
 from math_gym.sandbox import RayPool
+
+PLACEHOLDER = "{problem}"
 
 
 class Role(Enum):
@@ -23,7 +26,7 @@ class Role(Enum):
     TASKS = auto()
     """Which tasks are played."""
     TURNS = auto()
-    """What a policy may do before it submits. A scorer of finished responses has no use for these."""
+    """What a policy is told, what it may do before it submits, and how its replies are read."""
     SCORE = auto()
     """How a submission is scored."""
     PLACE = auto()
@@ -41,6 +44,11 @@ class Settings:
     split: str = _setting("test", "The tasks to play: test, train, generated or generated_test.", Role.TASKS)
     level: tuple[int, ...] | None = _setting(None, "Only generated tasks of this level, 1 to 5.", Role.TASKS)
     family: tuple[str | Family[Any], ...] | None = _setting(None, "Only generated tasks of this family.", Role.TASKS)
+    task_ids: tuple[str, ...] | None = _setting(None, "Only the tasks with these ids.", Role.TASKS, flag="--task-id")
+    prompt: str = _setting("tools", "How a task is posed: tools, boxed, or a template with {problem}.", Role.TURNS)
+    opens_reasoning: bool = _setting(
+        False, "The chat template ends in <think>, so a reply with no closing tag is all reasoning.", Role.TURNS
+    )
     tools: tuple[str, ...] = _setting((), "A tool to add to the benchmark's own: python.", Role.TURNS, flag="--tool")
     max_turns: int | None = _setting(None, "Turns in an episode. By default 1, or 32 with tools.", Role.TURNS)
     timeout: float | None = _setting(None, "Seconds for code to run. By default 60, or 300 for a submission.")
@@ -62,7 +70,13 @@ class Settings:
         if self.timeout is not None and not (isinstance(self.timeout, int | float) and 0 < self.timeout < math.inf):
             raise ValueError(f"timeout must be a positive number of seconds, not {self.timeout!r}.")
         sandbox.check_options(self.executor, self.isolation)
-        object.__setattr__(self, "judge", grading.check_options(self.grader, self.judge))
+        if not (isinstance(self.prompt, str) and (self.prompt in ("tools", "boxed") or PLACEHOLDER in self.prompt)):
+            raise ValueError(f"prompt is 'tools', 'boxed' or a template with {PLACEHOLDER}, not {self.prompt!r:.60}.")
+        if not isinstance(self.opens_reasoning, bool):
+            raise ValueError(f"opens_reasoning must be True or False, not {self.opens_reasoning!r}.")
+        judge = Judge(**self.judge) if isinstance(self.judge, Mapping) else self.judge  # as `record` wrote it
+        object.__setattr__(self, "judge", grading.check_options(self.grader, judge))
+        object.__setattr__(self, "task_ids", _as_ids(self.task_ids))
         object.__setattr__(self, "level", _as_tuple(self.level))
         object.__setattr__(self, "family", _as_tuple(self.family))
         object.__setattr__(self, "tools", _as_tuple(self.tools) or ())
@@ -88,6 +102,12 @@ class Settings:
             "judge": self.judge and grading.describe_judge(self.judge),
         }
 
+    def changed(self) -> dict[str, Any]:
+        """The part of `record` that is not at its default, without the settings for where code runs."""
+        recorded = self.record()
+        names = (name for name in FIELDS if name not in names_of(Role.PLACE) and recorded[name] != FIELDS[name].default)
+        return {name: json.loads(json.dumps(recorded[name], default=int)) for name in names}
+
 
 class Keywords(TypedDict, total=False):
     """The keywords of `gym.make`, for type checkers and editors: the fields of `Settings` and of our benchmarks."""
@@ -95,6 +115,9 @@ class Keywords(TypedDict, total=False):
     split: str
     level: int | Iterable[int] | None
     family: str | Family[Any] | Iterable[str | Family[Any]] | None
+    task_ids: str | Iterable[str] | None
+    prompt: str
+    opens_reasoning: bool
     tools: str | Iterable[str] | None
     max_turns: int | None
     timeout: float | None
@@ -104,7 +127,8 @@ class Keywords(TypedDict, total=False):
     grader: str
     judge: Judge | str | None
 
-    data: str | os.PathLike[str]
+    sources: Mapping[str, Mapping[str, Any]]
+    data: Any
     problem_column: str | None
     answer_column: str | None
     encoding: str | None
@@ -130,3 +154,14 @@ def _as_tuple(given: Any) -> tuple[Any, ...] | None:
     if given is None:
         return None
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+
+
+def _as_ids(given: Any) -> tuple[str, ...] | None:
+    if (ids := _as_tuple(given)) is None:
+        return None
+    if not ids:
+        raise ValueError("task_ids is empty, which would leave no task to play.")
+    if bad := [each for each in ids if isinstance(each, bool) or not isinstance(each, str | Integral)]:
+        raise TypeError(f"task_ids must be a list of ids, but it holds {bad[0]!r:.60}.")
+    # A set's order differs from one process to the next.
+    return tuple(sorted(map(str, ids)) if isinstance(given, Set) else dict.fromkeys(map(str, ids)))

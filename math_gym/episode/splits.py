@@ -3,14 +3,16 @@
 import operator
 import os
 import threading
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from math_gym.episode.benchmark import Benchmark
-from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family, as_family, rebuild
+from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family, as_family, family_of, rebuild
 from math_gym.task import Task, TaskSet
 
 GENERATED = "generated"
@@ -22,6 +24,8 @@ Choice = Mapping[str, Any]
 
 _loaded: dict[tuple[Benchmark, str, str | None], TaskSet] = {}
 _loading = threading.Lock()
+_known_ids: weakref.WeakKeyDictionary[TaskSet, set[str]] = weakref.WeakKeyDictionary()
+"""So that the slots of a vector env don't each look up the same `task_ids`."""
 
 
 class Walk(ABC):
@@ -43,13 +47,35 @@ class Split(ABC):
     def _at(self, index: int) -> Task: ...
 
     @abstractmethod
-    def _find(self, task_id: str) -> Task | None: ...
+    def find(self, task_id: str) -> Task | None: ...
 
     def __init__(self, benchmark: Benchmark, name: str) -> None:
         self.benchmark = benchmark
         self.name = name
 
+    @property
+    def fingerprint(self) -> str | None:
+        """A hash of the data that the tasks were read from."""
+        return None if self.tasks is None else self.tasks.fingerprint
+
+    def is_stale(self) -> bool:
+        """Whether its files have changed since it was opened."""
+        return self.tasks is not None and self.tasks.is_stale()
+
+    def has(self, task_id: str) -> bool:
+        return self.find(task_id) is not None
+
+    def only(self, task_ids: Sequence[str]) -> "Split":
+        """The finite split of these tasks, in this order."""
+        return _Chosen(self, task_ids)
+
     def pick(self, choice: Choice) -> Task:
+        key, value = self._checked(choice)
+        if (task := self._at(value) if key == "index" else self.find(value)) is None:
+            raise self._no_task(value)
+        return task
+
+    def _checked(self, choice: Choice) -> tuple[str, Any]:
         if set(choice) not in ({"task_id"}, {"index"}):
             raise ValueError(f"The options of reset are either 'task_id' or 'index', not {list(choice)}.")
         ((key, value),) = choice.items()
@@ -57,15 +83,16 @@ class Split(ABC):
             raise TypeError(
                 f"{key!r} picks one task, so it can't be {value!r}. Only math_gym's vector env takes lists."
             )
-        if key == "index":
-            index = operator.index(value)  # type: ignore[arg-type]
-            if index < 0 or (self.tasks is not None and index >= len(self.tasks)):
-                size = "is endless" if self.tasks is None else f"has {len(self.tasks)} tasks"
-                raise ValueError(f"There is no index {index}: split {self.name!r} {size}, counted from 0.")
-            return self._at(index)
-        if (task := self._find(str(value))) is None:
-            raise ValueError(f"Split {self.name!r} has no task {value!r}. Its ids look like {self._at(0).id!r}.")
-        return task
+        if key == "task_id":
+            return key, str(value)
+        index = operator.index(value)  # type: ignore[arg-type]
+        if index < 0 or (self.tasks is not None and index >= len(self.tasks)):
+            size = "is endless" if self.tasks is None else f"has {len(self.tasks)} tasks"
+            raise ValueError(f"There is no index {index}: split {self.name!r} {size}, counted from 0.")
+        return key, index
+
+    def _no_task(self, task_id: str) -> ValueError:
+        return ValueError(f"Split {self.name!r} has no task {task_id!r}. Its ids look like {self._at(0).id!r}.")
 
 
 class _FiniteSplit(Split):
@@ -83,8 +110,50 @@ class _FiniteSplit(Split):
     def _at(self, index: int) -> Task:
         return self.tasks[index]
 
-    def _find(self, task_id: str) -> Task | None:
+    def find(self, task_id: str) -> Task | None:
         return self.tasks.find(task_id)
+
+
+class _Chosen(_FiniteSplit):
+    """The tasks of another split that `task_ids=` names."""
+
+    def __init__(self, whole: Split, task_ids: Sequence[str]) -> None:
+        known = set() if whole.tasks is None else _known_ids.setdefault(whole.tasks, set())
+        for task_id in task_ids:
+            if task_id not in known and not whole.has(task_id):
+                raise ValueError(f"task_ids holds an unknown id. {whole._no_task(task_id)}")
+        known.update(task_ids)
+        super().__init__(whole.benchmark, whole.name, _ById(whole, task_ids))
+        self._whole = whole
+
+    @property
+    def fingerprint(self) -> str | None:
+        return self._whole.fingerprint
+
+    def is_stale(self) -> bool:
+        return self._whole.is_stale()
+
+    def _no_task(self, task_id: str) -> ValueError:
+        return ValueError(f"Task {task_id!r} is not among this environment's task_ids.")
+
+
+class _ById(TaskSet):
+    def __init__(self, whole: Split, task_ids: Sequence[str]) -> None:
+        self._whole, self._ids, self.fingerprint = whole, task_ids, None
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, index: Any) -> Any:
+        ids = self._ids[index]
+        return self._whole.find(ids) if isinstance(ids, str) else [self._whole.find(each) for each in ids]
+
+    def find(self, task_id: str) -> Task | None:
+        return self._whole.find(task_id) if task_id in self._members else None
+
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        return frozenset(self._ids)
 
 
 class _Shuffled(Walk):
@@ -126,7 +195,7 @@ class _HeldOutSplit(_FiniteSplit):
         super().__init__(benchmark, GENERATED_TEST, TaskSet(_Generated(served, levels, 0, _HELD_OUT_SEEDS)))
         self.served = served
 
-    def _find(self, task_id: str) -> Task | None:
+    def find(self, task_id: str) -> Task | None:
         return rebuild((*self.served, *self.benchmark.families), task_id)
 
 
@@ -147,8 +216,11 @@ class EndlessSplit(Split):
         task: Task = _Generated(self.served, self.levels, FIRST_TRAINING_SEED, index + 1)[index]
         return task
 
-    def _find(self, task_id: str) -> Task | None:
+    def find(self, task_id: str) -> Task | None:
         return rebuild((*self.served, *self.benchmark.families), task_id)
+
+    def has(self, task_id: str) -> bool:
+        return family_of((*self.served, *self.benchmark.families), task_id) is not None
 
 
 def _any_level(family: str, levels: Sequence[int], rng: np.random.Generator) -> int:

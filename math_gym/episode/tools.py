@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from math_gym.actions import Content, Parameter, ToolCall, ToolSpec
 from math_gym.limits import MAX_CODE_BYTES, MAX_SHOWN_CHARACTERS, exceeds_bytes
-from math_gym.sandbox import Result, Workspace
+from math_gym.sandbox import Outcome, Result, Workspace
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,18 @@ class Tool:
 
     def run(self, workspace: Workspace, call: ToolCall) -> str:
         """Run a call and return the text to show the model. A failure is described in that text, and doesn't raise."""
+        return self.shown(self.result(workspace, call))
+
+    def result(self, workspace: Workspace, call: ToolCall) -> Result:
+        """Run a call and return how it ended."""
         arguments = [call.arguments[parameter.name] for parameter in self.spec.parameters]
         if any(exceeds_bytes(argument, MAX_CODE_BYTES) for argument in arguments):
-            return f"An argument of `{self.spec.name}` is over the limit of 1 MiB. Nothing was run."
-        result = self.operation(workspace, *arguments)
+            message = f"An argument of `{self.spec.name}` is over the limit of 1 MiB. Nothing was run."
+            return Result(Outcome.LIMIT, message=message)
+        return self.operation(workspace, *arguments)
+
+    def shown(self, result: Result) -> str:
+        """Return the text that tells the model of a result."""
         return "\n".join(part for part in (result.output.rstrip("\n"), result.message) if part) or self.when_silent
 
 

@@ -27,7 +27,7 @@ def built_in_policy(name: str, env: MathEnv) -> Policy:
         submission = env.task.reference if name == "reference" else env.benchmark.guess(env.task)
         if submission is None:
             raise ValueError(f"Task {env.task.id!r} is an open problem, and has no reference.")
-        return env.benchmark.submit_action(submission)
+        return env.submit_action(submission)
 
     return play
 

@@ -36,8 +36,7 @@ def regrade(folder: Path, out: Path, on_change: Callable[[Episode, Episode], Non
     except JudgeWarning as warning:
         raise MathGymError(f"Nothing was regraded. {warning}") from None
     for name, each in envs.items():
-        now = getattr(each.sample.get_wrapper_attr("split").tasks, "fingerprint", None)
-        if now != description["fingerprints"][name]:
+        if each.sample.split.fingerprint != description["fingerprints"][name]:
             raise MathGymError(f"The data of {name} is not that of the run, so its answers can't be graded by it.")
 
     def again(episode: Episode) -> Episode:

@@ -114,9 +114,9 @@ class Run:
         self.finished += 1
 
     def _description(self, where: dict[str, str] | None) -> dict[str, Any]:
-        fingerprints = {each: getattr(env.split.tasks, "fingerprint", None) for each, env in self._envs.items()}
+        fingerprints = {each: env.split.fingerprint for each, env in self._envs.items()}
         # As the benchmark holds them, so that a file's path is absolute.
-        benchmark = next(iter(self._envs.values())).benchmark
+        benchmark = next(iter(self._envs.values())).declared
         keywords = {name: getattr(benchmark, name) for name in self._settings.benchmark_options}
         settings = self._plan.record() | self._settings.record() | {"keywords": keywords}
         return {"settings": settings, "planned": self.size, "sandbox": where, "fingerprints": fingerprints}

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Protocol
 
+from math_gym.sandbox.guest.protocol import TIMED_OUT
+
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
@@ -42,6 +44,11 @@ class Result:
     """The head and tail of stdout and stderr, in the order written."""
     message: str = ""
     """Unless `OK`: a sentence for the model that names the exception, the exit status or the limit."""
+
+    @property
+    def timed_out(self) -> bool:
+        """Whether the limit that stopped it was that of time."""
+        return self.outcome is Outcome.LIMIT and TIMED_OUT in self.message
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,6 +23,7 @@ WAKE = b"w"
 MAX_PROCESSES = 64
 MAX_FILES = 16_384
 MAX_OPEN_FILES = 512
+TIMED_OUT = "The code timed out"
 MAX_MESSAGE_CHARACTERS = 900
 _SHOWN_CHARACTERS = 15_000
 
@@ -51,7 +52,7 @@ class Settings:
     def over(self, limit: str) -> str:
         disk = f"The code went over the disk limit of {self.disk_bytes >> 20} MB or {MAX_FILES:,} files."
         return {
-            "time": f"The code timed out: it was stopped at the time limit of {self.timeout:g} s.",
+            "time": f"{TIMED_OUT}: it was stopped at the time limit of {self.timeout:g} s.",
             "memory": f"The code went over the memory limit of {self.memory_mb:,} MB.",
             "processes": f"The code went over the limit of {MAX_PROCESSES} processes and threads.",
             "disk": disk,
