@@ -1,5 +1,6 @@
 """Environments to borrow, for code that scores many responses at once."""
 
+import dataclasses
 import json
 import os
 import re
@@ -7,9 +8,10 @@ import threading
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import gymnasium as gym
+from gymnasium.envs.registration import load_env_creator
 
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.core import core_of
@@ -34,7 +36,10 @@ class _Shelf:
     """Environments that share one loading of the data, so that all agree even if its file is written again."""
 
     def __init__(self, name: str, keywords: Mapping[str, Any], boxed: bool) -> None:
-        self.first = core_of(gym.make(env_id(name), disable_env_checker=True, **keywords), "A pool")
+        spec = gym.spec(env_id(name))
+        self._wrappers = spec.additional_wrappers
+        bare = dataclasses.replace(spec, additional_wrappers=())
+        self.first = core_of(gym.make(bare, disable_env_checker=True, **keywords), "A pool")
         self.first.takes_boxes = boxed
         self._idle, self._made = [self.first], [self.first]
         weakref.finalize(self, close_all, self._made)
@@ -47,12 +52,19 @@ class _Shelf:
         _lent[env] = self._idle
         return env
 
+    def wrapped(self, core: MathEnv) -> Env:
+        """In the wrappers that its id was registered with."""
+        env: Any = core
+        for wrapper in self._wrappers:
+            env = load_env_creator(wrapper.entry_point)(env, **wrapper.kwargs or {})
+        return cast(Env, env)
+
     def begin(self, task_id: str, seed: int, expected: str | None = None) -> Driver | None:
         """None if this data has no task with that id and the expected digest."""
         env = self.take()
         try:
             if expected is None or _is(env.find(task_id), expected):
-                driver = Driver(env)
+                driver = Driver(self.wrapped(env))
                 driver.reset(seed, {"task_id": task_id})
                 return driver
         except BaseException:
@@ -109,7 +121,8 @@ class Envs:
             give_back(driver.core)
 
     def take(self, task_id: str | None, split: str | None) -> Env:
-        return self._own(task_id, split, {}).take()
+        shelf = self._own(task_id, split, {})
+        return shelf.wrapped(shelf.take())
 
     def give_back(self, env: Env) -> None:
         give_back(core_of(env, "A pool"))
