@@ -14,7 +14,7 @@ from math_gym.wrappers._export import export as export_split
 @takes_settings(Role.TASKS, Role.TURNS, Role.SCORE, without=("grader", "judge"))
 def export(
     name: Annotated[str, typer.Argument(help="An environment.")],
-    layout: Annotated[str, typer.Option("--format", help="verl or trl.")] = "verl",
+    layout: Annotated[str, typer.Option("--format", help="verl, trl, skyrl, openrlhf or slime.")] = "verl",
     out: Annotated[Path | None, typer.Option(help="By default NAME-SPLIT.parquet.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="N tasks. By default all, or 1,000 generated.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Picks the generated tasks.")] = 0,
