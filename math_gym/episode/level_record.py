@@ -22,6 +22,12 @@ class LevelRecord:
         self._split = split
         self._totals: dict[str, dict[int, tuple[float, float]]] = {}
 
+    def over(self, split: EndlessSplit) -> Self:
+        """The same results, for drawing from other families or levels."""
+        record = type(self)(split)
+        record._totals = self._totals
+        return record
+
     def start_afresh(self) -> None:
         """Generated tasks have no order to forget."""
 

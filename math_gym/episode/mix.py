@@ -122,7 +122,7 @@ class MixedSplit(Split):
     def is_stale(self) -> bool:
         return any(part.is_stale() for part in self.parts.values())
 
-    def walk(self, rng: np.random.Generator) -> Walk:
+    def _own_walk(self, rng: np.random.Generator) -> Walk:
         return _ByWeight(self, rng)
 
     def only(self, task_ids: Sequence[str]) -> "MixedSplit":

@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
-from typing import Any, Self, Unpack
+from typing import Any, Unpack
 
 import gymnasium as gym
 import numpy as np
@@ -52,18 +52,7 @@ class Sampler:
         """
         check_count("n", int(n) if isinstance(n, np.integer) else n)
         with self._lock:
-            # Evenly spaced points, so that each source's count is within one of its share.
-            points = (np.arange(n) + self._rng.random()) / n
-            counts = np.bincount(self._bounds.searchsorted(points, "right"), minlength=len(self._records))
-            task_ids = [
-                prefix + task_id
-                for (prefix, record), count in zip(self._records.items(), counts.tolist(), strict=True)
-                if count
-                for task_id in record.draw(count, self._rng)
-            ]
-            if len(self._records) > 1:
-                self._rng.shuffle(task_ids)
-            return task_ids
+            return self._draw(int(n), self._rng)
 
     def update(self, task_ids: Iterable[str], rewards: Iterable[Any]) -> None:
         """Tell the sampler how the policy did. Results may come late, in any order, and for tasks that it didn't draw.
@@ -76,11 +65,7 @@ class Sampler:
         Raises:
             ValueError: An id or a reward is not valid, or their numbers differ. Nothing is recorded then.
         """
-        ids, entries = _as_list(task_ids), _as_list(rewards)
-        for name, given, items in (("task_ids", task_ids, ids), ("rewards", rewards, entries)):
-            if items is None:
-                raise TypeError(f"{name} must be a list with an entry for each task, not {given!r:.60}.")
-        assert ids is not None and entries is not None
+        ids, entries = _listed("task_ids", task_ids), _listed("rewards", rewards)
         if len(ids) != len(entries):
             raise ValueError(
                 f"There are {len(ids)} task_ids and {len(entries)} rewards. Give each id one reward, or a list of them."
@@ -115,7 +100,8 @@ class Sampler:
         """Go on from a checkpoint, with the draws that would have followed it.
 
         Args:
-            state: What `state_dict` returned, for the same tasks. A `Mix` may have other weights.
+            state: What `state_dict` returned, for the same tasks. A `Mix` may have other weights. A `Curriculum`'s
+                state loads too.
 
         Raises:
             ValueError: The state is damaged, or is of other data. The sampler is then left as it was.
@@ -128,13 +114,6 @@ class Sampler:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _lock=threading.Lock())
 
-    @classmethod
-    def _over(cls, split: Split, seed: int) -> Self:
-        """For `Curriculum`, whose environment is already made."""
-        sampler = cls.__new__(cls)
-        sampler._open(split, seed)
-        return sampler
-
     def _open(self, split: Split, seed: int | None) -> None:
         self._parts, weights = {"": split}, [1.0]
         """Each source's split, under the start of its ids."""
@@ -146,12 +125,25 @@ class Sampler:
         self._rng = np.random.default_rng(seed)
         self._lock = threading.Lock()
 
-    def _reseed(self, seed: Any) -> None:
-        """Start the draws afresh, and keep the results."""
-        with self._lock:
-            self._rng = np.random.default_rng(seed)
-            for record in self._records.values():
-                record.start_afresh()
+    @property
+    def _generated(self) -> LevelRecord | None:
+        """The only record, if the tasks are one endless split."""
+        record = self._records.get("")
+        return record if isinstance(record, LevelRecord) else None
+
+    def _draw(self, n: int, rng: np.random.Generator) -> list[str]:
+        # Evenly spaced points, so that each source's count is within one of its share.
+        points = (np.arange(n) + rng.random()) / n
+        counts = np.bincount(self._bounds.searchsorted(points, "right"), minlength=len(self._records))
+        task_ids = [
+            prefix + task_id
+            for (prefix, record), count in zip(self._records.items(), counts.tolist(), strict=True)
+            if count
+            for task_id in record.draw(count, rng)
+        ]
+        if len(self._records) > 1:
+            rng.shuffle(task_ids)
+        return task_ids
 
     def _divide(self, task_id: str) -> tuple[str, str]:
         length = 0 if "" in self._records else task_id.find("/") + 1
@@ -160,21 +152,6 @@ class Sampler:
     def _has(self, task_id: str) -> bool:
         prefix, own_id = self._divide(task_id)
         return prefix in self._records and self._records[prefix].has(own_id)
-
-    def _levels(self) -> dict[str, dict[int, float]]:
-        with self._lock:
-            return {
-                prefix + family: chances
-                for prefix, record in self._records.items()
-                if isinstance(record, LevelRecord)
-                for family, chances in record.levels().items()
-            }
-
-    def _level_state(self) -> dict[str, Any] | None:
-        """The state in format 1, which only a lone generated split has."""
-        with self._lock:
-            record = self._records.get("")
-            return {"format": 1, **record.state()} if isinstance(record, LevelRecord) else None
 
     def _load(self, state: Mapping[str, Any], owner: str) -> None:
         if not isinstance(state, Mapping) or state.get("format") not in (1, _FORMAT):
@@ -193,7 +170,7 @@ class Sampler:
 
     def _misfit(self, state: Mapping[str, Any]) -> str | None:
         if state["format"] == 1:
-            return None if self._level_state() else "it holds the levels of one generated split"
+            return None if self._generated else "it holds the levels of one generated split"
         if set(state["sources"]) != set(self._parts):
             theirs, ours = ([prefix[:-1] for prefix in each if prefix] for each in (state["sources"], self._parts))
             return f"it has the sources {theirs or 'of no Mix'}, and not {ours or 'those of one environment'}"
@@ -205,10 +182,7 @@ class Sampler:
 
 
 def _new_record(split: Split) -> Record:
-    if isinstance(split, EndlessSplit):
-        return LevelRecord(split)
-    assert split.tasks is not None
-    return TaskRecord(split.tasks)
+    return LevelRecord(split) if isinstance(split, EndlessSplit) else TaskRecord(split)
 
 
 def _read_rng(texts: Iterable[str]) -> np.random.Generator:
@@ -232,6 +206,12 @@ def _as_list(given: Any) -> list[Any] | None:
     """None unless it holds items in an order."""
     given = _plain(given)
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | Set) else None
+
+
+def _listed(name: str, given: Any) -> list[Any]:
+    if (items := _as_list(given)) is None:
+        raise TypeError(f"{name} must be a list with an entry for each task, not {given!r:.60}.")
+    return items
 
 
 def _read_id(given: Any) -> str:

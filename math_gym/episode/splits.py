@@ -5,7 +5,7 @@ import os
 import threading
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -25,7 +25,7 @@ Choice = Mapping[str, Any]
 _loaded: dict[tuple[Benchmark, str, str | None], TaskSet] = {}
 _loading = threading.Lock()
 _known_ids: weakref.WeakKeyDictionary[TaskSet, set[str]] = weakref.WeakKeyDictionary()
-"""So that the slots of a vector env don't each look up the same `task_ids`."""
+"""So that a process's environments don't each look up the same `task_ids`."""
 
 
 class Walk(ABC):
@@ -35,13 +35,24 @@ class Walk(ABC):
     def next(self) -> Choice: ...
 
 
+class Guide(ABC):
+    """Chooses a split's tasks in place of its own order."""
+
+    @abstractmethod
+    def choose(self, split: "Split", count: int, rng: np.random.Generator, begins_walk: bool) -> list[str]: ...
+
+
 class Split(ABC):
     name: str
     tasks: TaskSet | None
     """None on the endless split."""
+    listed_ids: Sequence[str] | None = None
+    """The ids of `tasks`, where they are known without making the tasks."""
+    guide: Guide | None = None
+    """A curriculum puts its own here, so that it is also asked when something under it resets the environment."""
 
     @abstractmethod
-    def walk(self, rng: np.random.Generator) -> Walk: ...
+    def _own_walk(self, rng: np.random.Generator) -> Walk: ...
 
     @abstractmethod
     def _at(self, index: int) -> Task: ...
@@ -61,6 +72,9 @@ class Split(ABC):
     def is_stale(self) -> bool:
         """Whether its files have changed since it was opened."""
         return self.tasks is not None and self.tasks.is_stale()
+
+    def walk(self, rng: np.random.Generator) -> Walk:
+        return _Guided(self, rng)
 
     def has(self, task_id: str) -> bool:
         return self.find(task_id) is not None
@@ -104,7 +118,7 @@ class _FiniteSplit(Split):
             raise ValueError(f"Split {name!r} of {type(benchmark).__name__} has no tasks.")
         self.tasks = tasks
 
-    def walk(self, rng: np.random.Generator) -> Walk:
+    def _own_walk(self, rng: np.random.Generator) -> Walk:
         return _Shuffled(len(self.tasks), rng)
 
     def _at(self, index: int) -> Task:
@@ -124,7 +138,7 @@ class _Chosen(_FiniteSplit):
                 raise ValueError(f"task_ids holds an unknown id. {whole._no_task(task_id)}")
         known.update(task_ids)
         super().__init__(whole.benchmark, whole.name, _ById(whole, task_ids))
-        self._whole = whole
+        self._whole, self.listed_ids = whole, task_ids
 
     @property
     def fingerprint(self) -> str | None:
@@ -154,6 +168,21 @@ class _ById(TaskSet):
     @cached_property
     def _members(self) -> frozenset[str]:
         return frozenset(self._ids)
+
+
+class _Guided(Walk):
+    """The split's own order, until it has a guide."""
+
+    def __init__(self, split: Split, rng: np.random.Generator) -> None:
+        self._split, self._rng, self._own = split, rng, split._own_walk(rng)
+        self._has_asked = False
+
+    def next(self) -> Choice:
+        if self._split.guide is None:
+            return self._own.next()
+        (task_id,) = self._split.guide.choose(self._split, 1, self._rng, begins_walk=not self._has_asked)
+        self._has_asked = True
+        return {"task_id": task_id}
 
 
 class _Shuffled(Walk):
@@ -194,6 +223,9 @@ class _HeldOutSplit(_FiniteSplit):
     def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
         super().__init__(benchmark, GENERATED_TEST, TaskSet(_Generated(served, levels, 0, _HELD_OUT_SEEDS)))
         self.served = served
+        self.listed_ids = [
+            family.task_id(level, seed) for seed in range(_HELD_OUT_SEEDS) for level in levels for family in served
+        ]
 
     def find(self, task_id: str) -> Task | None:
         return rebuild((*self.served, *self.benchmark.families), task_id)
@@ -206,10 +238,8 @@ class EndlessSplit(Split):
         super().__init__(benchmark, GENERATED)
         self.served = served
         self.levels = levels
-        self.choose_level: Callable[[str, Sequence[int], np.random.Generator], int] = _any_level
-        """Given a family's name and the levels allowed. A curriculum puts its own here."""
 
-    def walk(self, rng: np.random.Generator) -> Walk:
+    def _own_walk(self, rng: np.random.Generator) -> Walk:
         return _Drawn(self, rng)
 
     def _at(self, index: int) -> Task:
@@ -223,10 +253,6 @@ class EndlessSplit(Split):
         return family_of((*self.served, *self.benchmark.families), task_id) is not None
 
 
-def _any_level(family: str, levels: Sequence[int], rng: np.random.Generator) -> int:
-    return levels[int(rng.integers(len(levels)))]
-
-
 class _Drawn(Walk):
     def __init__(self, split: EndlessSplit, rng: np.random.Generator) -> None:
         self._split = split
@@ -234,7 +260,7 @@ class _Drawn(Walk):
 
     def next(self) -> Choice:
         family = self._split.served[int(self._rng.integers(len(self._split.served)))]
-        level = self._split.choose_level(family.name, self._split.levels, self._rng)
+        level = self._split.levels[int(self._rng.integers(len(self._split.levels)))]
         return {"task_id": family.task_id(level, int(self._rng.integers(FIRST_TRAINING_SEED, 2**63)))}
 
 

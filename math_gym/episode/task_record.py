@@ -5,16 +5,18 @@ lately differed. Returns are weighed among the tasks that were played, so their 
 """
 
 import base64
+import hashlib
 import json
 import math
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from math_gym.task import TaskSet
+from math_gym.episode.splits import Split
 
 _MEMORY = 0.85
 """What is left of a task's record after one more episode of it, so about the last two groups count."""
@@ -37,13 +39,14 @@ _EPISODES, _MEAN, _MEAN_SQUARE, _PLAYED = _COLUMNS = range(4)
 
 
 class TaskRecord:
-    def __init__(self, tasks: TaskSet) -> None:
-        self._tasks = tasks
+    def __init__(self, split: Split) -> None:
+        assert split.tasks is not None
+        self._split, self._tasks = split, split.tasks
         # A task gets a row when it is first drawn or reported, so nothing here reads the whole split.
         self._ids: list[str] = []
         self._rows: dict[str, int] = {}
-        self._table = np.zeros((len(tasks), len(_COLUMNS)), _CELL)
-        self._weights = _Weights(len(tasks))
+        self._table = np.zeros((len(self._tasks), len(_COLUMNS)), _CELL)
+        self._weights = _Weights(len(self._tasks))
         self._graded = self._mixed = 0
         self.start_afresh()
 
@@ -76,19 +79,19 @@ class TaskRecord:
     def state(self) -> dict[str, Any]:
         return {
             "size": len(self._tasks),
-            "some_ids": self._some_ids(),
+            "ids_hash": self._ids_hash,
             "pass": [self._order_seed, self._position] if self._has_begun else None,
             "ids": _pack(json.dumps(self._ids, separators=(",", ":")).encode()),
             "table": _pack(self._table[: len(self._ids)].T.tobytes()),
         }
 
     def fits(self, state: Mapping[str, Any]) -> bool:
-        return (state.get("size"), state.get("some_ids")) == (len(self._tasks), self._some_ids())
+        return (state.get("size"), state.get("ids_hash")) == (len(self._tasks), self._ids_hash)
 
     def restored(self, state: Mapping[str, Any]) -> Self:
         ids = json.loads(_unpack(state["ids"]))
         table = np.frombuffer(_unpack(state["table"]), _CELL).reshape(len(_COLUMNS), len(ids)).T
-        record = type(self)(self._tasks)
+        record = type(self)(self._split)
         record._ids, record._rows = ids, dict(zip(ids, range(len(ids)), strict=True))
         if type(ids) is not list or set(map(type, ids)) - {str} or len(record._rows) != len(ids):
             raise ValueError("its ids are not distinct strings")
@@ -104,10 +107,15 @@ class TaskRecord:
         record._weigh(rows)
         return record
 
-    def _some_ids(self) -> list[str]:
-        """A split's fingerprint may leave out the ids, and reading a million of them would take too long."""
+    @cached_property
+    def _ids_hash(self) -> str:
+        """A fingerprint leaves out the ids. Only some are read from a file, since a million would take too long."""
         size = len(self._tasks)
-        return [self._tasks[position].id for position in range(size - 1, -1, -(size // 16 + 1))]
+        ids = self._split.listed_ids or [self._id_at(position) for position in range(size - 1, -1, -(size // 64 + 1))]
+        return hashlib.sha256(json.dumps(ids).encode()).hexdigest()[:16]
+
+    def _id_at(self, position: int) -> str:
+        return self._tasks[position].id if self._split.listed_ids is None else self._split.listed_ids[position]
 
     def _distinct(self, count: int, rng: np.random.Generator) -> list[str]:
         # Where most tasks are mixed there is little to gain by returning, and more by seeing new ones.
@@ -144,7 +152,7 @@ class TaskRecord:
             if self._order is None:
                 self._order = np.random.default_rng(self._order_seed).permutation(size)
             self._position += 1
-            if (row := self._row(self._tasks[int(self._order[self._position - 1])].id)) not in taken:
+            if (row := self._row(self._id_at(int(self._order[self._position - 1])))) not in taken:
                 break
         return row
 
@@ -166,7 +174,7 @@ class TaskRecord:
 
 
 def _spread(table: NDArray[Any]) -> NDArray[np.float64]:
-    """The variance that is expected of each task's rewards, scaled so that a fair coin has 1. A new task has a third."""
+    """The expected variance of each task's rewards, scaled so that a fair coin has 1. A new task has a third."""
     episodes, mean, mean_square, _ = table.astype(float).T
     evidence = episodes + 2 * _PRIOR
     mean, mean_square = (episodes * mean + _PRIOR) / evidence, (episodes * mean_square + _PRIOR) / evidence

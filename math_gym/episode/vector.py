@@ -10,6 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from math_gym.actions import ToolSpec
 from math_gym.episode.env import MathEnv
 from math_gym.episode.settings import check_count
 from math_gym.episode.splits import Choice, Walk
@@ -46,7 +47,7 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         self._threads: ThreadPoolExecutor | None = None
         self.envs: list[gym.Env[Any, Any]] = []
         self._first = MathEnv(**env_options)
-        self.envs = [self._first, *(MathEnv(**env_options) for _ in range(num_envs - 1))]
+        self.envs = [self._first, *(self._first.sibling() for _ in range(num_envs - 1))]
         for wrapper in env_wrappers:
             self.envs = [wrapper(env) for env in self.envs]
         self.single_observation_space = self.envs[0].observation_space
@@ -64,7 +65,20 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
 
     @property
     def tool_schemas(self) -> list[dict[str, Any]]:
-        return self._first.tool_schemas
+        """The tools in OpenAI's function format. For a `Mix` they are those of all its sources.
+
+        `get_attr("tool_schemas")` gives the tools of each slot's own task.
+        """
+        specs: dict[str, ToolSpec] = {}
+        for source in self._first.sources:
+            for spec in source.tool_specs:
+                specs.setdefault(spec.name, spec)
+        return [spec.schema() for spec in specs.values()]
+
+    @property
+    def stop_strings(self) -> list[str]:
+        """Where to stop generating, so that a code block can run. For a `Mix` they are those of all its sources."""
+        return list(dict.fromkeys(text for source in self._first.sources for text in source.stop_strings))
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
@@ -96,7 +110,9 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         """Play one action in each slot, and return the observations, rewards, terminations, truncations and infos.
 
         Args:
-            actions: The model's text for each slot.
+            actions: The model's text for each slot, or None for a slot that has nothing to do. Such a slot uses no
+                turn, keeps its observation, and has a reward of 0, no ending and no info. In next-step mode, a slot
+                that has ended starts its next episode whatever it is given.
         """
         if isinstance(actions, str) or len(actions) != self.num_envs:
             got = "one string" if isinstance(actions, str) else len(actions)
@@ -104,9 +120,13 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         if self._walk is None:
             raise gym.error.ResetNeeded("No episode is running. Call reset() first.")
         to_restart = [slot for slot, ended in enumerate(self._ended) if ended]
-        if to_restart and self.autoreset_mode is AutoresetMode.DISABLED:
-            raise gym.error.ResetNeeded(f"Slots {to_restart} have ended. Call reset(options={{'reset_mask': mask}}).")
-        running = [slot for slot, ended in enumerate(self._ended) if not ended]
+        if self.autoreset_mode is AutoresetMode.DISABLED:
+            if played := [slot for slot in to_restart if actions[slot] is not None]:
+                raise gym.error.ResetNeeded(
+                    f"Slots {played} have ended. Give them None, or call reset(options={{'reset_mask': mask}})."
+                )
+            to_restart = []
+        running = [slot for slot, ended in enumerate(self._ended) if not ended and actions[slot] is not None]
         steps = self._concurrently(lambda slot: self.envs[slot].step(actions[slot]), running)
 
         rewards = np.zeros(self.num_envs)
