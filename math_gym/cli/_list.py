@@ -14,6 +14,7 @@ def list_environments() -> None:
     for name in registry.names():
         benchmark = declaration(name)
         tools = [benchmark.submit_tool.name, *(tool.spec.name for tool in benchmark.tools)]
+        tools = ["its sources'"] if name == "Mix" else tools
         families = dict.fromkeys(family.name for family in benchmark.families)
         table.add_row(name, *("\n".join(cell) for cell in (split_names(benchmark), tools, families)))
     Console().print(table)

@@ -7,7 +7,7 @@ import json
 import re
 import warnings
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -43,6 +43,7 @@ class Client:
     """Whether to warn when the server's demands change how the model is sampled."""
     has_connected: bool = False
     has_replied: bool = False
+    takes_stop: bool = True
     _blocking: Any = None
     _by_loop: weakref.WeakKeyDictionary[Any, Any] = field(default_factory=weakref.WeakKeyDictionary)
 
@@ -62,13 +63,15 @@ class Client:
         from tenacity import Retrying
 
         def attempt() -> Any:
-            with slot, self._attempt(messages, None) as request:
+            with slot, self._attempt(messages, None, ()) as request:
                 return self._read(self._blocking.chat.completions.with_raw_response.create(**request).text, read)
 
         self._blocking = self._blocking or self._connect(OpenAI)
         return Retrying(sleep=sleep, **self._retry_rules(persists))(attempt)
 
-    async def acomplete(self, messages: Any, tools: Any, read: Read, persists: Persists) -> Any:
+    async def acomplete(
+        self, messages: Any, tools: Any, read: Read, persists: Persists, stop: Sequence[str] = ()
+    ) -> Any:
         """As `complete`, in the running event loop."""
         from asyncio import get_running_loop
 
@@ -76,7 +79,7 @@ class Client:
         from tenacity import AsyncRetrying
 
         async def attempt() -> Any:
-            with self._attempt(messages, tools) as request:
+            with self._attempt(messages, tools, stop) as request:
                 response = await self._by_loop[loop].chat.completions.with_raw_response.create(**request)
                 return self._read(response.text, read)
 
@@ -116,10 +119,11 @@ class Client:
         return {"retry": retry, "wait": wait}
 
     @contextmanager
-    def _attempt(self, messages: Any, tools: Any) -> Iterator[dict[str, Any]]:
+    def _attempt(self, messages: Any, tools: Any, stop: Sequence[str]) -> Iterator[dict[str, Any]]:
         """Gives the request to send, and classifies what goes wrong with it."""
-        sent = self.sampling, self.tool_calls
-        offered = {} if self.tool_calls == "text" else {"tools": tools}
+        sent = self.sampling, self.tool_calls, self.takes_stop
+        offered = {"tools": tools} if tools and self.tool_calls != "text" else {}
+        offered |= {"stop": list(stop)} if stop and self.takes_stop else {}
         try:
             with failures():
                 yield {"model": self.model, "messages": messages, **self.sampling, **offered}
@@ -127,13 +131,16 @@ class Client:
             self.has_connected |= failure.status > 0
             failure.said = self._without_key(failure.said, however_short=True)[:_MOST_QUOTED]
             # Another request may just have made the change that this one is asked for.
-            is_stale = sent != (self.sampling, self.tool_calls)
-            if (failure.is_refusal or failure.status == 500) and (is_stale or self._adapt(failure)):
+            is_stale = sent != (self.sampling, self.tool_calls, self.takes_stop)
+            if (failure.is_refusal or failure.status == 500) and (is_stale or self._adapt(failure, offered)):
                 raise _Adapted from None
             raise
 
-    def _adapt(self, failure: Failure) -> bool:
+    def _adapt(self, failure: Failure, offered: Mapping[str, Any]) -> bool:
         """Reasoning models name the token limit otherwise, and may take no temperature. Some servers take no tools."""
+        if "stop" in offered and failure.status in (400, 422) and re.search(r"\bstop\b", failure.said):
+            self.takes_stop = False  # it only saves tokens, since what follows a code block is ignored
+            return True
         if self.has_replied:  # so that all episodes are alike
             return False
         sampling, said = dict(self.sampling), failure.said
@@ -142,7 +149,12 @@ class Client:
         elif "temperature" in said and sampling.pop("temperature", None) is not None:
             if self.warns:
                 warnings.warn("The endpoint takes no temperature, so it samples at its own.", stacklevel=1)
-        elif self.tool_calls == "auto" and "tool" in said.lower() and failure.status in (400, 422, 500):
+        elif (
+            self.tool_calls == "auto"
+            and "tools" in offered
+            and "tool" in said.lower()
+            and failure.status in (400, 422, 500)
+        ):
             warnings.warn("The endpoint takes no tools, so calls are read from the model's text.", stacklevel=1)
             self.tool_calls = "text"
         else:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from math_gym.episode.messages import CUT_OFF, Message, assistant_message
@@ -32,7 +32,7 @@ class Model:
         max_tokens: The most tokens in one reply. A reply that is cut off there ends its episode as `unanswered`.
         system: A system message to put before each conversation.
         tool_calls: `"native"` sends the tools' schemas to the server. `"text"` doesn't, and calls are read from the
-            model's text. `"auto"` sends them unless the server refuses them.
+            model's text. `"auto"` sends them unless the server refuses them, or the prompt is plain text.
         extra_body: More fields for each request, such as `{"top_k": 20}`.
         retries: How many times a failed request is sent again, before its episode ends as `ungraded`.
         timeout: Seconds to wait for one reply.
@@ -76,12 +76,15 @@ class Model:
     def __repr__(self) -> str:
         return f"Model({self.__name__!r}, {self._client.base_url!r})"
 
-    async def __call__(self, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> Message:
+    async def __call__(
+        self, messages: list[Message], tool_schemas: list[dict[str, Any]], stop: Sequence[str] = ()
+    ) -> Message:
         """Ask the model for its next message.
 
         Args:
             messages: The conversation so far, in OpenAI's format.
             tool_schemas: The tools that it may call, as in `env.unwrapped.tool_schemas`.
+            stop: Where to stop generating, as in `env.unwrapped.stop_strings`.
 
         Returns:
             The assistant's message. If the model ran out of tokens or context, its key `cut_off` says so.
@@ -95,7 +98,7 @@ class Model:
 
         sent = outgoing([*self._opening, *messages], self._reasoning_key)
         try:
-            reply: Message = await self._client.acomplete(sent, tool_schemas, read, self._persists)
+            reply: Message = await self._client.acomplete(sent, tool_schemas, read, self._persists, stop)
         except Failure as failure:
             if failure.cause is Cause.PROMPT and len(messages) > 1:  # the model's own turns made it so
                 return assistant_message({CUT_OFF: f"The endpoint refused the prompt: {failure.said}"})

@@ -15,6 +15,7 @@ from math_gym.episode.driver import Driver, final_verdict
 from math_gym.episode.env import MathEnv
 from math_gym.episode.messages import Message, assistant_message
 from math_gym.errors import InfrastructureError, MathGymError
+from math_gym.run._model import Model
 from math_gym.run._policies import Policy, policy_name
 from math_gym.run.records import Episode, groups_of
 from math_gym.task import Status
@@ -84,7 +85,7 @@ async def rollout(
         await _in_env(driver, driver.reset, seed, options)
         while driver.verdict is None:
             try:
-                message = await _next_message(policy, [dict(each) for each in driver.messages], core.tool_schemas)
+                message = await _next_message(policy, [dict(each) for each in driver.messages], core)
             except InfrastructureError as error:
                 await _in_env(driver, driver.give_up, Status.UNGRADED, str(error))
             else:
@@ -111,7 +112,13 @@ def finished_episode(
     )
 
 
-async def _next_message(policy: Policy, messages: list[Message], tool_schemas: list[dict[str, Any]]) -> Message:
+async def _next_message(policy: Policy, messages: list[Message], core: MathEnv) -> Message:
+    tool_schemas = core.tool_schemas
+    if isinstance(policy, Model) and core.is_plain:
+        # A server would write the tools into the prompt, which the user has asked to be plain.
+        return await policy(
+            messages, tool_schemas if policy.settings["tool_calls"] == "native" else [], core.stop_strings
+        )
     is_async = inspect.iscoroutinefunction(policy) or inspect.iscoroutinefunction(type(policy).__call__)
     given = policy(messages, tool_schemas) if is_async else await _on_thread(policy, messages, tool_schemas)
     if inspect.isawaitable(given):

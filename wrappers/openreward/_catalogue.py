@@ -10,7 +10,9 @@ from starlette.exceptions import HTTPException
 
 from math_gym.actions import ToolSpec
 from math_gym.episode.benchmark import declaration
+from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
+from math_gym.episode.mix import Mix
 from math_gym.episode.pool import Env
 from math_gym.episode.registry import env_id
 from math_gym.episode.settings import Settings
@@ -47,6 +49,10 @@ class Offer:
         tools = (*benchmark.tools, *(OPTIONAL_TOOLS[each] for each in Settings.of(options).tools))
         self.tools: list[ToolSpec] = [benchmark.submit_tool, *dict.fromkeys(tool.spec for tool in tools)]
         self.needs_sandbox = benchmark.takes_code or bool(tools)
+        if benchmark is Mix:
+            with core_of(self._make(self.splits[0]), "A server") as env:
+                self.tools = list({spec.name: spec for each in env.sources for spec in each.tool_specs}.values())
+                self.needs_sandbox = env.needs_sandbox
 
     def count(self, split: str) -> int:
         if (tasks := self._split(split).tasks) is None:

@@ -12,7 +12,8 @@ import anyio
 import anyio.to_thread
 from starlette.exceptions import HTTPException
 
-from math_gym.episode.driver import Driver
+from math_gym.actions import after_reasoning
+from math_gym.episode.driver import Driver, Step
 from math_gym.episode.prompt import how_to_call
 from math_gym.episode.splits import Choice
 from math_gym.errors import MathGymError
@@ -74,12 +75,16 @@ class Episode:
         for call in self.calls.values():
             call.cancel()
 
+    def _step(self, action: Action) -> Step:
+        opens_reasoning = self._driver.core.source.settings.opens_reasoning
+        return self._driver.step(after_reasoning(action()) if opens_reasoning else action())
+
     async def _call(self, action: Action) -> Reply:
         async with self._one_call_at_a_time:
             if not self._takes_calls:
                 return {"ok": False, "error": "The episode is over.", "reason": "episode_finished"}
             try:
-                text, *_, info = await on_thread(lambda: self._driver.step(action()))
+                text, *_, info = await on_thread(self._step, action)
             except Exception:
                 self._takes_calls = False
                 _log.exception("A call on task %r of %s failed.", self._driver.core.task.id, self.offer.name)

@@ -26,9 +26,9 @@ class DiscreteActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstruc
         written = [str(answer) for answer in _listed("answers", answers, (str, int, np.integer))]
         actions = _listed("actions", actions, (str,))
         gym.utils.RecordConstructorArgs.__init__(self, answers=written, actions=actions)
-        benchmark = _text_core(env, "DiscreteActions").benchmark
+        self._core, self._answers = _text_core(env, "DiscreteActions"), written
         gym.ActionWrapper.__init__(self, env)
-        self.texts = (*map(benchmark.submit_action, written), *actions)
+        self.texts = (*map(self._core.submit_action, written), *actions)
         if not self.texts:
             raise ValueError("There is nothing to choose from: give answers, actions or both.")
         self.action_space = gym.spaces.Discrete(len(self.texts))
@@ -36,7 +36,9 @@ class DiscreteActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstruc
     def action(self, action: Any) -> str:
         if action not in self.action_space:
             raise ValueError(f"An action is an integer from 0 to {len(self.texts) - 1}, not {action!r}.")
-        return self.texts[int(action)]
+        choice = int(action)
+        # In a Mix, the way to submit depends on the task.
+        return self._core.submit_action(self._answers[choice]) if choice < len(self._answers) else self.texts[choice]
 
 
 class TokenActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructorArgs):
@@ -65,7 +67,7 @@ class TokenActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructor
         gym.utils.RecordConstructorArgs.__init__(
             self, tokenizer=tokenizer, length=length, vocabulary=vocabulary, submit=submit, _disable_deepcopy=True
         )
-        self._benchmark = _text_core(env, "TokenActions").benchmark
+        self._core = _text_core(env, "TokenActions")
         gym.ActionWrapper.__init__(self, env)
         self._tokenizer = Tokenizer(tokenizer)
         self._submit = submit
@@ -79,7 +81,7 @@ class TokenActions(gym.ActionWrapper[Any, Any, str], gym.utils.RecordConstructor
             raise ValueError(f"An action has shape {self.action_space.shape}, from 0 to {self.stop}, not {action!r}.")
         positions = takewhile(lambda position: position != self.stop, action)
         text = self._tokenizer.decode([self.vocabulary[position] for position in positions])
-        return self._benchmark.submit_action(text) if self._submit else text
+        return self._core.submit_action(text) if self._submit else text
 
 
 def _text_core(env: gym.Env[Any, str], wrapper: str) -> MathEnv:

@@ -9,8 +9,10 @@ from functools import cache
 from typing import Any
 
 from math_gym.actions import Content, ToolCall, ToolSpec, parse_action
-from math_gym.actions._markers import MARKER, reasoning_closer
+from math_gym.actions._markers import CLOSERS, MARKER, kind_of
 from math_gym.episode.messages import CUT_OFF
+from math_gym.episode.mix import Mix
+from math_gym.episode.registry import benchmark_names, env_id
 from math_gym.episode.tools import OPTIONAL_TOOLS
 from math_gym.run._scores import benchmark_of
 from math_gym.run.records import Episode
@@ -53,7 +55,9 @@ def transcript(episode: Episode, redactor: Redactor) -> dict[str, Any]:
 
 @cache
 def _tool_specs(env: str) -> tuple[ToolSpec, ...]:
-    benchmark = _benchmark(env)
+    if (benchmark := _benchmark(env)) is Mix:  # an episode doesn't record which benchmark its source is
+        each = (spec for name in benchmark_names() for spec in _tool_specs(env_id(name)))
+        return tuple({spec.name: spec for spec in each}.values())
     return benchmark.submit_tool, *(tool.spec for tool in (*benchmark.tools, *OPTIONAL_TOOLS.values()))
 
 
@@ -98,11 +102,11 @@ def _split(content: str) -> list[Part]:
     kept = position = 0
     while marker := MARKER.search(content, position):
         start, position = marker.span()
-        if marker.lastgroup == "reasoning_end":  # alone, so the chat template opened the block
+        if kind_of(marker) == "reasoning_end":  # alone, so the chat template opened the block
             parts.append(_part("reasoning", content[kept:start], after=marker[0]))
             kept = position
-        elif marker.lastgroup == "reasoning" or marker[0] == _CALL:
-            closer = _CALL_END if marker[0] == _CALL else reasoning_closer(marker[0])
+        elif kind_of(marker) == "reasoning" or marker[0] == _CALL:
+            closer = _CALL_END if marker[0] == _CALL else CLOSERS[marker[0]]
             end = content.find(closer, position)
             end, closer = (len(content), "") if end < 0 else (end, closer)
             parts.append(_part("text", content[kept:start]))
