@@ -56,6 +56,7 @@ def check(question, reference, refused, paid):
     ("", "x = 2", "2x + 3 = 7", r"2x = 4 \Rightarrow x = 2"),
     ("", r"\{-2, 2\}", "x^2 = 4", r"x = \pm 2"),
     ("", "(-2, 2)", "x^2 < 4", "|x| < 2"),
+    ("", r"[-2, -1] \cup [1, 2]", r"1 \le x^2 \le 4", r"1 \le |x| \le 2"),
     ("Solve $2x + 3 < 7$.", "x < 2", "2x < 4", r"(-\infty, 2)"),
     ("Solve $2z - 6 > 0$.", "z > 3", r"\{z \in \mathbb{C} : 4z > 12\}", "3 < z"),
     ("", "2", r"\frac{7\log_2(2^{2 \cdot 2^{100}\log_2(-1)/7})}{2\log_2(-1)}", r"\log_2 4"),

@@ -182,7 +182,7 @@ def _leaves_solving(expected: Node, given: Node, question: Question) -> bool:
     sides = [[side for each in relations_in(condition) for side in each.args] for condition in (expected, given)]
     is_solved = all(type(side) is Symbol or not side.symbols for side in sides[0])
     unsolved = [side for side in sides[1] if type(side) is not Symbol and side.symbols]
-    is_ring = len(sides[1]) == 4 and given.tag == "and" and len(unsolved) == 2 and unsolved[0] == unsolved[1]
+    is_ring = len(sides[1]) == 4 and "or" not in given.tags and len(unsolved) == 2 and unsolved[0] == unsolved[1]
     is_ring = is_ring and sum(not side.symbols for side in sides[1]) == 2  # `1 ≤ |x| ≤ 2`
     if (is_ring or (len(sides[1]) == 2 and len(unsolved) == 1)) and _is_distance(unsolved[0]):  # the whole answer
         is_posed = any(shapes.is_condition(each) and "abs" in each.tags for each in question.objects)
