@@ -35,6 +35,8 @@ _DENIES = re.compile(
     rf"{_DELIMITERS}\Z",
     re.IGNORECASE,
 )
+_NEGATION = re.compile(r"n(?:ot|'t|ever|or)|\\ne|≠")
+"""A part of every denial, which is ten times as quick to look for."""
 _OFFERED = re.compile(
     rf"(?:\A|[a-z] )\$?([0-9]++|\(?[A-F]\)?)\$?,? or (?P<doubt>{_DOUBT} )?(?:the )?{_DELIMITERS}\Z", re.IGNORECASE
 )
@@ -72,12 +74,12 @@ def closing_answer(text: str, marks: Sequence[Mark]) -> str:
     after = text[marks[-1].end : marks[-1].end + _NEAR]
     leads = [_before(text, mark) for mark in marks]
     is_ruled_out = any(each[1] == marks[-1].text for each in _RULES_OUT.finditer(after))
-    if is_ruled_out or _TAKES_BACK.search(after) or any(_DENIES.search(lead) for lead in leads):
+    if is_ruled_out or _TAKES_BACK.search(after) or any(map(_denies, leads)):
         return DENIED
     parts: dict[str, str] = {}
     for part, joint in zip(_named(marks, leads), joints, strict=True):
         parts.setdefault(part, joint)
-    offered = _OFFERED.search(leads[0])
+    offered = _OFFERED.search(leads[0]) if " or " in leads[0].lower() else None
     if HEDGED in parts.values() or _OFFERS_ANOTHER.search(after) or (offered and offered["doubt"]):
         return HEDGED
     answer = "".join(joint + (_digits(part) if joint == _ROUNDED else part) for part, joint in parts.items())
@@ -90,6 +92,10 @@ def closing_answer(text: str, marks: Sequence[Mark]) -> str:
 def qualifies(remark: str) -> bool:
     """Whether what follows an answer offers another, corrects it or takes it back."""
     return any(each.search(remark[:_NEAR]) for each in (_OFFERS_ANOTHER, _TAKES_BACK, _CORRECTS, _DOUBTS))
+
+
+def _denies(lead: str) -> bool:
+    return _NEGATION.search(lead.lower()) is not None and _DENIES.search(lead) is not None
 
 
 def _offered_after(answer: str, after: str) -> str:
@@ -134,6 +140,8 @@ def _digits(rounded: str) -> str:
 
 def _named(marks: Sequence[Mark], leads: Sequence[str]) -> list[str]:
     """The texts of the marks. If there are several, and each follows a name and `=`, they keep those."""
+    if len(marks) == 1:
+        return [marks[0].text]
     names = map(_NAME.search, leads)
     named = [f"{name[1]} = {mark.text}" for mark, name in zip(marks, names, strict=True) if name]
     if len(named) == len(marks) and len(set(named)) > 1 and not any("=" in mark.text for mark in marks):

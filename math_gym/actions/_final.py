@@ -25,7 +25,7 @@ _NOT_ITS_OWN = re.compile(
     r"|<(?P<tag>tool_call|tool_response|tool_result|interpreter|code|python)>.*?(?:</(?P=tag)>|\Z)"
     r"(?:\s*+<(?P<reply>output|result)>.*?(?:</(?P=reply)>|\Z))?"
     r"|\[TOOL_RESULTS].*?(?:\[/TOOL_RESULTS]|\Z)|<｜tool▁output▁begin｜>.*?(?:<｜tool▁output▁end｜>|\Z)"
-    r"|(?<!\S)~~[^~\s][^~\n]{0,80}~~(?!\S)",
+    r"|~(?<!\S~)~[^~\s][^~\n]{0,80}~~(?!\S)",
     re.DOTALL,
 )
 _NOT_CODE = (None, "text", "plaintext", "latex", "tex", "math", "markdown")
@@ -77,13 +77,16 @@ def final_answer(response: str) -> FinalAnswer:
 
 def _read(response: str) -> FinalAnswer:
     text = outside_reasoning(response)
-    text = _NOT_ITS_OWN.sub(_kept, text) if any(character in text for character in "`<[~") else text
+    text = _NOT_ITS_OWN.sub(_kept, text) if "`" in text or "<" in text or "[" in text or "~" in text else text
     if text != response and not text.strip():
         return FinalAnswer(_UNFINISHED, Marker.NONE)
     last_box = text.rfind("\\boxed")
     text = text[max((last_box if last_box >= 0 else len(text)) - _REACH, 0) :]
     # A form feed or a tab at the start may be what JSON made of \frac or \times.
-    marks = [box._replace(text=box.text.lstrip(" \r\n").rstrip()) for box in deque(boxes(text), MOST_MARKS + 1)]
+    marks = [
+        Mark(start, end, content.lstrip(" \r\n").rstrip(), is_box, is_closed)
+        for start, end, content, is_box, is_closed in deque(boxes(text), MOST_MARKS + 1)
+    ]
     marks = [box for box in marks if box.text or not (box.is_closed and _is_mentioned(text, box))]
     if marks and not marks[-1].is_closed:
         return FinalAnswer(_UNFINISHED, Marker.NONE)

@@ -1,44 +1,85 @@
-"""The tokens that open calls, bound reasoning and end turns, in every model family."""
+"""The patterns that the table of formats gives, and the one search for all that can start something in a text."""
 
 import re
+from collections.abc import Iterable
 
-PREFIX = r"(?:[｜|]DSML[｜|] ?|\w{1,12}:)?"
-"""What may stand before the name of an XML tag."""
+from math_gym.actions._formats import FORMATS, NAMESPACE
+
 NAME = r"[\w.\-]{1,200}+"
-_BAR, _GAP = "[｜|]", "[▁_ ]"
+_SPELLINGS = {r"\*": NAMESPACE, "｜": "[｜|]", "▁": "[▁_ ]"}
 
-_REASONING_START = r"<(?:seed:)?think>|<thinking>|<reasoning>|\[THINK]|◁think▷|<\|channel>thought"
-REASONING_END = r"</(?:seed:)?think>|</thinking>|</reasoning>|\[/THINK]|◁/think▷|<channel\|>"
-END_OF_TURN = (
-    r"<\|(?:im_end|eot_id|eom_id|end|end_of_text|endoftext|return|call|eot|eom|user|observation)\|>"
-    rf"|</s>|<eos>|<end_of_turn>|<turn\|>|<\|tool_response>|<{_BAR}end{_GAP}of{_GAP}sentence{_BAR}>"
+
+def _patterns(tokens: Iterable[str]) -> list[str]:
+    return [re.sub(r"\\\*|｜|▁", lambda sign: _SPELLINGS[sign[0]], re.escape(token)) for token in tokens]
+
+
+def _tokens(column: str) -> list[str]:
+    return [token for row in FORMATS for token in getattr(row, column).split()]
+
+
+def _expressions(column: str) -> list[str]:
+    return [expression for row in FORMATS if (expression := getattr(row, column))]
+
+
+CLOSERS = dict(zip(_tokens("reasoning")[::2], _tokens("reasoning")[1::2], strict=True))
+"""The token that closes a block of reasoning, by the one that opens it."""
+CHANNELS = {row.channel: re.compile("|".join(_patterns(row.channel_ends.split()))) for row in FORMATS if row.channel}
+"""What ends a message of reasoning, by what marks it."""
+CHANNEL = "|".join(_patterns(CHANNELS))
+BARE_REASONING = "|".join(_expressions("bare_reasoning"))
+REASONING_END = "|".join(_patterns(CLOSERS.values()))
+END_OF_TURN = "|".join(_patterns(_tokens("frames")))
+END_OF_CALL = "|".join(_patterns(_tokens("call_ends")))
+SEPARATOR = "|".join(_patterns(_tokens("separators")))
+FUNCTION, AFTER_NAME, ARGUMENT, ARGUMENT_END, FUNCTION_END = (
+    "|".join(_expressions(column)) for column in ("function", "after_name", "argument", "argument_end", "function_end")
 )
-END_OF_CALL = r"</tool_call>|</function>|<\|tool_call_end\|>|<｜tool▁call▁end｜>|<tool_call\|>"
-SEPARATOR = rf"\[ARGS]|<{_BAR}tool{_GAP}sep{_BAR}>|<\|tool_call_argument_begin\|>"
 
-# The group that matches names the kind of marker. The lookahead lets a search skip prose quickly.
-MARKER = re.compile(
-    r"(?=[<\[{◁`\n])(?:"
-    r"(?P<call><tool_call>|<\|tool_call>|<start_function_call>|\[TOOL_CALLS]|<\|python_tag\|>|<\|python_start\|>"
-    rf"|<\|tool_call_start\|>|<{_BAR}tool{_GAP}call{_GAP}begin{_BAR}>|<{PREFIX}function_calls>|<TOOLCALL>"
-    r"|```tool_(?:code|call)\b)"
-    rf"|(?P<reasoning>{_REASONING_START})"
-    rf"|(?P<reasoning_end>{REASONING_END})"
-    rf"|(?P<end_of_turn>{END_OF_TURN})"
-    rf"""|(?P<function><function=|<{PREFIX}(?:invoke|function) name=)"""
-    r"|(?P<harmony><\|(?:start|channel)\|>(?:[^<]{0,200}+<\|(?:channel|constrain)\|>){0,3}+[^<{]{0,200}+"
-    r"(?:<\|message\|>)?)"
-    r"""|(?P<json>(?:\[\s*+)?\{\s*+(?:["']\w{1,40}+["']|name)\s*+:)"""
-    r"|(?P<fence>```)"
-    rf"|(?P<line>\n(?=[ \t]*+\[?{NAME}\()))"
-)
+_KEY = r"""\s*+(?:["']\w{1,40}+["']|name)\s*+:"""
+_HEADER = r"<\|(?:start|channel)\|>(?:[^<]{0,200}+<\|(?:channel|constrain)\|>){0,3}+[^<{]{0,200}+(?:<\|message\|>)?"
+_CALLS = [each + r"\b" * each[-1].isalpha() for each in _patterns(_tokens("calls"))]
+_PATTERNS = {
+    "call": _CALLS,
+    "reasoning": _patterns(CLOSERS),
+    "reasoning_end": _patterns(CLOSERS.values()),
+    "end_of_turn": _patterns(_tokens("frames")),
+    "function": _expressions("function"),
+    "header": [_HEADER, *_patterns(mark for mark in CHANNELS if mark.startswith("<"))],
+    "json": [rf"\{{{_KEY}", rf"\[\s*+\{{{_KEY}"],
+    "fence": ["```"],
+    "line": [rf"\n(?=[ \t]*+\[?{NAME}\()"],
+}
+"""Each kind of marker, of which the earlier win. Every pattern starts with a literal character."""
 
 
-def may_hold_marker(text: str) -> bool:
-    """A test that is far quicker than a search. Every marker has one of these in it."""
-    return any(part in text for part in ("\n", "<", "[", "◁", "`", '"', "'", "name"))
+def _branches(kinds: Iterable[str]) -> dict[str, tuple[str, list[str]]]:
+    """For each first character, a pattern with an empty group for each kind that starts so, and those kinds.
+
+    `re` skips quickly to a first character that is outside every group, but tries a group at every position.
+    """
+    rests: dict[str, dict[str, list[str]]] = {}
+    for kind in kinds:
+        for pattern in _PATTERNS[kind]:
+            split = 2 if pattern.startswith("\\") else 1
+            rests.setdefault(pattern[:split], {}).setdefault(kind, []).append(pattern[split:])
+    return {first: (f"{first}(?:{'|'.join(map(_group, each.values()))})", list(each)) for first, each in rests.items()}
 
 
-def reasoning_closer(opener: str) -> str:
-    """The token that closes a reasoning block."""
-    return "<channel|>" if opener == "<|channel>thought" else f"{opener[0]}/{opener[1:]}"
+def _group(patterns: list[str]) -> str:
+    return f"(?:{'|'.join(patterns)})()"
+
+
+MARKER = re.compile("|".join(pattern for pattern, _ in _branches(_PATTERNS).values()))
+_KINDS = [kind for _, kinds in _branches(_PATTERNS).values() for kind in kinds]
+# A call is among them because its JSON may turn out to be a message.
+_HIDING = _branches(("call", "reasoning", "reasoning_end", "end_of_turn", "header", "json"))
+
+
+def kind_of(marker: re.Match[str]) -> str:
+    """Which kind of thing a match of `MARKER` starts."""
+    return _KINDS[(marker.lastindex or 0) - 1]
+
+
+def may_hide(text: str) -> bool:
+    """Whether a marker in the text may make part of it invisible. This is far quicker than a search for all kinds."""
+    return any(first[-1] in text and re.search(pattern, text) for first, (pattern, _) in _HIDING.items())

@@ -1,33 +1,44 @@
 """Reasoning that the chat template opens, so that the model's reply has no opening tag."""
 
-import re
+from math_gym.actions._formats import FORMATS
+from math_gym.actions._markers import CLOSERS
 
-_OPENERS = (
-    r"<(?:seed:|mm:)?think>|<thinking>|<reasoning>|\[THINK]|◁think▷|<\|channel>thought|<\|open\|>think<\|sep\|>"
-    r"|<\|START_THINKING\|>|<\|content_thinking\|>|to=self<\|message\|>|<\|channel\|>analysis<\|message\|>"
-)
-_CLOSER = re.compile(
-    r"</(?:seed:|mm:)?think>|</thinking>|</reasoning>|\[/THINK]|◁/think▷|<channel\|>|<\|close\|>think<\|sep\|>"
-    r"|<\|END_THINKING\|>|<\|end_message\|>|<\|eom\|>|<\|end\|>"
-)
-_ENDS_OPEN = re.compile(rf"(?:{_OPENERS})\s*+\Z")
+_OPEN, _CLOSE = "<think>", "</think>"
+# What the prompt ends in, and then the token that closes it with the token that must follow, if one must.
+_ENDS = {opener: (closer, "") for opener, closer in CLOSERS.items()} | {
+    row.channel + row.channel_body: (row.channel_ends.split()[0], row.next_message) for row in FORMATS if row.channel
+}
+_WORDS = {token for row in FORMATS if row.is_plain_text for token in row.reasoning.split()}
+_TOKENS = tuple(opener for opener in _ENDS if opener not in _WORDS)
 
 
 def ends_in_reasoning(prompt_text: str) -> bool:
-    """Whether a prompt, as the chat template renders it, ends inside reasoning that it has opened."""
-    return _ENDS_OPEN.search(prompt_text) is not None
+    """Whether a prompt ends in a token with which some family of models opens its reasoning.
 
-
-def open_reasoning(reply: str) -> str:
-    """The reply as it reads after a prompt that ends in reasoning.
-
-    Everything up to its first closing tag is reasoning, and all of it is if there is none.
+    Args:
+        prompt_text: The prompt as the chat template renders it.
     """
-    if not reply.strip():
+    return prompt_text.rstrip().endswith(_TOKENS)
+
+
+def open_reasoning(reply: str, prompt_text: str = "") -> str:
+    """The reply as it reads after a prompt that ends in reasoning. With no closing token, all of it is reasoning.
+
+    Args:
+        reply: What the model wrote.
+        prompt_text: The rendered prompt, or its end. Only the token that closes its last one then ends the reasoning.
+            Without it any family's does, and the reasoning lasts until each of those in the reply has occurred.
+    """
+    if not reply.strip() or (reply.startswith(_OPEN) and _CLOSE not in reply):
         return reply
-    return "<think>" + _CLOSER.sub("</think>", reply.removeprefix("<think>"), count=1)
+    prompt_text = prompt_text.rstrip()
+    openers = [opener for opener in _ENDS if prompt_text.endswith(opener)] if prompt_text else ()
+    ends = (_ENDS[opener] for opener in openers or _TOKENS)
+    start, closer = max((reply.find(closer + following), closer) for closer, following in ends)
+    thought, rest = (reply, "") if start < 0 else (reply[:start], _CLOSE + reply[start + len(closer) :])
+    return _OPEN + thought.removeprefix(_OPEN).replace(_CLOSE, "</ think>") + rest
 
 
 def after_reasoning(text: str) -> str:
     """A reply that says `text`, after a prompt that ends in reasoning."""
-    return f"</think>{text}"
+    return _CLOSE + text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from math_gym.actions._arguments import resolve
-from math_gym.actions._scan import Scan
+from math_gym.actions._scan import Scan, visible_text
 from math_gym.actions._types import BadCall, ToolCall, ToolSpec
 
 
@@ -22,4 +22,4 @@ def parse_action(text: str, tools: Sequence[ToolSpec]) -> list[ToolCall | BadCal
 
 def outside_reasoning(text: str) -> str:
     """The text without reasoning and end-of-turn tokens. A chat message in JSON gives its content."""
-    return Scan(text, ()).visible_text()
+    return visible_text(text)

@@ -4,16 +4,22 @@ import re
 from collections.abc import Container
 
 from math_gym.actions._arguments import Attempt, tool_name
+from math_gym.actions._formats import NAMESPACE
 from math_gym.actions._markers import (
+    AFTER_NAME,
+    BARE_REASONING,
+    CHANNEL,
+    CHANNELS,
+    CLOSERS,
     END_OF_CALL,
     END_OF_TURN,
+    FUNCTION,
     MARKER,
     NAME,
-    PREFIX,
     REASONING_END,
     SEPARATOR,
-    may_hold_marker,
-    reasoning_closer,
+    kind_of,
+    may_hide,
 )
 from math_gym.actions._objects import NAMELESS, interpret, with_arguments
 from math_gym.actions._values import CUT_OFF, MalformedError, Reader, Value
@@ -24,12 +30,12 @@ _FENCE = r"\s*+(?:```\w*+\s*+)?"
 _PYTHONIC = rf"\[?\s*+(?P<python>{NAME})(?=\()"
 _CALL_BODY = re.compile(
     rf"{_FENCE}(?:(?P<json>(?=\{{|\[\s*+[{{\]]))"
-    rf"|(?P<tagged>(?=<function[= ]|<{PREFIX}invoke ))"
+    rf"|(?P<tagged>(?={FUNCTION}))"
     rf"|{_PYTHONIC}"
     rf"|(?:call:|function(?:{SEPARATOR}))?(?P<name>{NAME})(?::\d++|\[CALL_ID]\w++)?\s*+(?:{SEPARATOR})?)"
 )
 _CLOSING_FENCE = re.compile(r"\s*+```(?!\w)")
-_FUNCTION_NAME = re.compile(rf""" ?["']?({NAME})["']? ?>""")
+_FUNCTION_NAME = re.compile(rf""" ?["']?({NAME})["']?(?:{AFTER_NAME})""")
 _OBJECT = re.compile(rf"{_FENCE}(?=\{{)")
 _NO_ARGUMENTS = re.compile(rf"\s*+(?:{END_OF_CALL}|{END_OF_TURN})")
 _FIRST_PYTHONIC = re.compile(rf"[ \t]*+{_PYTHONIC}")
@@ -40,11 +46,19 @@ _REST_OF_CALL = re.compile(rf"[^\n]{{0,200}}\)]?\s*+(?:(?:{END_OF_TURN})\s*+)*+\
 _NAMED = re.compile(rf"""["']name["']\s*+:\s*+["']({NAME})["']""")
 _MESSAGE = re.compile(r"""["'](?:role|reasoning|reasoning_content|thinking|tool_calls)["']\s*+:""")
 _RECOVERY = re.compile(f"{REASONING_END}|{END_OF_CALL}|<tool_call>")
-_RECIPIENT = re.compile(rf"\bto=({NAME})")
-# Harmony whose first header was begun by the prompt, or whose special tokens were skipped in decoding.
-_BARE_ANALYSIS = re.compile(r"analysis(?=[A-Z]).*?(?:assistant(?:final|(?=commentary| to=))|\Z)", re.DOTALL)
+_RECIPIENT = re.compile(rf"\bto=(?!user<)({NAME})")
+_CHANNEL = re.compile(CHANNEL)
+_TAGGED_CALL = re.compile(rf"\s*+(?:<{NAMESPACE}function_calls>|{FUNCTION})")
+# A first header that was begun by the prompt, or whose special tokens were skipped in decoding.
+_BARE_START = re.compile(
+    rf"(?P<reasoning>{BARE_REASONING})|\s*+(?:assistant )?(?P<header>to=(?:self|user)<\|message\|>)", re.DOTALL
+)
 _BARE_HEADER = re.compile(rf"(?:assistant)?(?:commentary)? ?to=({NAME})(?:<\|\w++\|>|commentary|json| )*+")
-_END_OF_CHANNEL = re.compile(r"<\|(?:end|start|call|return|channel)\|>|\Z")
+
+
+def visible_text(text: str) -> str:
+    """The text without reasoning and frames. Most responses have neither, and need no scan."""
+    return Scan(text, ()).visible_text() if may_hide(text) or _BARE_START.match(text) else text
 
 
 class Scan:
@@ -64,8 +78,7 @@ class Scan:
         self._in_fence = False
         self._in_broken_call = False
         position = self._opening()
-        may_hold = may_hold_marker(text)
-        while may_hold and (marker := MARKER.search(text, position)):
+        while marker := MARKER.search(text, position):
             position = self._read(marker)
         self._pieces.append(text[self._kept_from :])
 
@@ -74,17 +87,19 @@ class Scan:
 
     def _opening(self) -> int:
         """Read what can stand at the very start without a marker."""
-        analysis = _BARE_ANALYSIS.match(self._text)
-        position = self._drop(0, analysis.end()) if analysis else 0
+        bare = _BARE_START.match(self._text)
+        if bare and bare["header"]:
+            return self._header(bare)
+        position = self._drop(0, bare.end()) if bare else 0
         header = _BARE_HEADER.match(self._text, position)
         if header and (header[1] in self._names or header[1].startswith("functions.")):
-            return self._arguments(header[1], header.end())
+            return self._addressed(header[1], header.end())
         return self._last_line(position)
 
     def _read(self, marker: re.Match[str]) -> int:
         """Read what the marker starts, and return where to go on."""
         start, end = marker.span()
-        kind = marker.lastgroup
+        kind = kind_of(marker)
         if kind == "json":
             return self._json(start, marked=False)
         if kind == "line":
@@ -94,15 +109,15 @@ class Scan:
             return self._marked_call(end)
         if kind == "function":
             return self._function(end)
-        if kind == "harmony":
-            return self._harmony(marker)
+        if kind == "header":
+            return self._header(marker)
         if kind == "fence":
             self._in_fence = not self._in_fence
             return end
         if kind == "end_of_turn":
             return self._drop(start, end)
         if kind == "reasoning":
-            closer = reasoning_closer(marker[0])
+            closer = CLOSERS[marker[0]]
             found = self._text.find(closer, end)
             return self._last_line(self._drop(start, len(self._text) if found < 0 else found + len(closer)))
         # A closing tag alone: the chat template opened the block, so everything so far was reasoning.
@@ -144,17 +159,21 @@ class Scan:
         name = _FUNCTION_NAME.match(self._text, position)
         return self._arguments(name[1], name.end()) if name else self._broken("", NAMELESS, position)
 
-    def _harmony(self, header: re.Match[str]) -> int:
-        if "<|channel|>analysis" in header[0]:
-            end = _END_OF_CHANNEL.search(self._text, header.end())
-            assert end is not None
-            return self._drop(header.start(), end.start())
+    def _header(self, header: re.Match[str]) -> int:
+        """Read a message whose header says whom it is for."""
+        if channel := _CHANNEL.search(header[0]):
+            end = CHANNELS[channel[0]].search(self._text, header.end())
+            return self._drop(header.start(), end.start() if end else len(self._text))
         if "<|channel|>final" in header[0] and header[0].startswith("<|start|>") and not self.attempts:
             self._pieces.clear()  # What came before was another channel, perhaps opened by the template.
             self._kept_from = header.start()
         self._drop(*header.span())
         recipient = _RECIPIENT.search(header[0])
-        return self._arguments(recipient[1], header.end()) if recipient else self._last_line(header.end())
+        return self._addressed(recipient[1], header.end()) if recipient else self._last_line(header.end())
+
+    def _addressed(self, name: str, position: int) -> int:
+        """Read a message to a tool. It holds the arguments, or else a whole call that names the tool again."""
+        return position if _TAGGED_CALL.match(self._text, position) else self._arguments(name, position)
 
     def _arguments(self, name: str, position: int) -> int:
         """Read the arguments that follow a name, as an object or in tags."""

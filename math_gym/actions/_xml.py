@@ -1,17 +1,15 @@
-"""Arguments in tags, as Qwen3-Coder, GLM, DeepSeek's DSML and Anthropic's `invoke` write them. Values are literal."""
+"""Arguments in tags, as Qwen3-Coder, GLM and others write them. Values are literal."""
 
 import re
 
 from math_gym.actions._arguments import Attempt
-from math_gym.actions._markers import PREFIX, REASONING_END
+from math_gym.actions._markers import ARGUMENT, ARGUMENT_END, FUNCTION_END, REASONING_END
 from math_gym.actions._values import CUT_OFF, Pairs, Value
 
-_PARAMETER = rf"""<{PREFIX}parameter(?:=| name=)["']?([^<>"'\n]{{0,200}}+)[^<>\n]{{0,40}}+>"""
-OPEN_ARGUMENT = re.compile(rf"\s*+(?:{_PARAMETER}|<arg_key>([^<]{{0,200}}+)</arg_key>\s*+<arg_value>)")
-_END_OF_VALUE = re.compile(rf"(?P<closer></{PREFIX}(?:parameter|arg_value)>)|\n<(?:{PREFIX}parameter[= ]|arg_key>)|\Z")
-_CLOSE_CALL = rf"</{PREFIX}(?:function|invoke|tool_call)>"
-_END_OF_CALL = re.compile(rf"\s*+(?:{_CLOSE_CALL}|\Z|(?=<[|｜]|</s>|<tool_call>|<function=))")
-_INTERRUPTION = re.compile(rf"(?P<closer>{_CLOSE_CALL})|{REASONING_END}|<tool_call>|<function=")
+OPEN_ARGUMENT = re.compile(rf"\s*+(?:{ARGUMENT})")
+_END_OF_VALUE = re.compile(rf"(?P<closer>{ARGUMENT_END})|\n(?={ARGUMENT})|\Z")
+_END_OF_CALL = re.compile(rf"\s*+(?:{FUNCTION_END}|\Z|(?=<[|｜]|</s>|<tool_call>|<function=))")
+_INTERRUPTION = re.compile(rf"(?P<closer>{FUNCTION_END})|{REASONING_END}|<tool_call>|<function=")
 
 
 class XmlReader:
