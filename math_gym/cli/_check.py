@@ -13,17 +13,17 @@ from math_gym.run.audit import audit
 
 
 def check(
-    file: Annotated[str, typer.Argument(help="Parquet, JSON Lines, JSON, CSV or TSV, or a hub data set's name.")],
+    files: Annotated[list[str], typer.Argument(help="Data files, folders of them, or a hub data set's name.")],
     problem_column: Annotated[str | None, typer.Option(help="If the layout is not recognised.")] = None,
     answer_column: Annotated[str | None, typer.Option(help="If the layout is not recognised.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Of a text file, if not Unicode or Windows-1252.")] = None,
-    split: Annotated[str, typer.Option(help="Of a hub data set.")] = "test",
+    split: Annotated[str, typer.Option(help="Of a hub data set or a folder.")] = "test",
 ) -> None:
     """Look in your data for duplicates, unreadable references and test problems. It exits with 1 if there are any."""
     columns: dict[str, Any] = {"problem_column": problem_column, "answer_column": answer_column}
     columns |= {} if encoding is None else {"encoding": encoding}
     with bad_values_as_errors():
-        tasks = gym.make(registry.env_id("Custom"), data=file, split=split, **columns).get_wrapper_attr("tasks")
+        tasks = gym.make(registry.env_id("Custom"), data=files, split=split, **columns).get_wrapper_attr("tasks")
     test_splits = {}
     for name in registry.benchmark_names():
         try:

@@ -1,5 +1,6 @@
 """The options that come from the keywords of `gym.make`. No command lists those itself."""
 
+import contextlib
 import dataclasses
 import functools
 import inspect
@@ -104,6 +105,9 @@ def _typed(key: str, text: str, annotation: Any) -> Any:
     import pydantic
 
     adapter = pydantic.TypeAdapter(annotation, config=pydantic.ConfigDict(arbitrary_types_allowed=True))
+    if text.lstrip().startswith("["):  # for a field that takes either text or a list
+        with contextlib.suppress(pydantic.ValidationError):
+            return adapter.validate_json(text)
     try:
         return adapter.validate_python(text)
     except pydantic.ValidationError as error:

@@ -1,8 +1,8 @@
-"""A file of any format, streamed as batches of text columns. Parquet stays in Arrow where it can."""
+"""A file of any format, streamed as batches of cells. Parquet stays in Arrow."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,79 +11,91 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from math_gym.actions import solution_answer
-from math_gym.data._cells import cell_text
 from math_gym.data._decode import checked_start
+from math_gym.data._json import Row
 from math_gym.data._layout import Columns, Layout
-from math_gym.data._text_files import read_text_file
-from math_gym.errors import DataError
+from math_gym.data._text_files import Table, read_text_file
 
-TEXT_COLUMNS = ("problem", "answer", "id", "type")
 _BATCH_ROWS = 8192
+_BATCH_BYTES = 1 << 21
 
-Batch = tuple[str, Any, dict[str, Any]]
-"""The word "line" or "row", the number of each, and a trimmed string array for each of `TEXT_COLUMNS`."""
+
+@dataclass(frozen=True)
+class Batch:
+    columns: Columns
+    unit: str
+    """The word "line" or "row"."""
+    places: Any
+    """The number of each line or row."""
+    cells: dict[str, Any]
+    """A list or an Arrow array for each of `columns.names`."""
+    other: list[tuple[str, Any]]
+    """An Arrow array for each column of metadata. One named "" holds several, as a JSON object."""
+    preface: str = ""
+    """Where the columns are named, to start a message with."""
 
 
 def read_batches(path: Path, layout: Layout) -> Iterator[Batch]:
+    start, suffix = checked_start(path), path.suffix.lower()
+    if start.startswith(b"PAR1") or suffix == ".parquet":
+        # Without threads, which would outlive the read and make a later fork unsafe.
+        with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            size = sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
+            rows = min(max(4 * _BATCH_BYTES * file.metadata.num_rows // (size + 1), 64), _BATCH_ROWS)
+            yield from _arrow_batches(file.schema_arrow, file.iter_batches(rows, use_threads=False), layout)
+    elif suffix == ".arrow":
+        with pa.OSFile(str(path)) as source:
+            source.seek(8 if start.startswith(b"ARROW1") else 0)  # Arrow's file format is a stream after a mark
+            stream = pa.ipc.open_stream(source, options=pa.ipc.IpcReadOptions(use_threads=False))
+            yield from _arrow_batches(stream.schema, stream, layout)
+    else:
+        yield from _text_batches(read_text_file(path, layout), layout)
+
+
+def _text_batches(table: Table, layout: Layout) -> Iterator[Batch]:
+    preface = "" if table.header is None else f"in the header at line {table.header}, "
     try:
-        is_parquet = checked_start(path).startswith(b"PAR1") or path.suffix.lower() == ".parquet"
-        yield from _parquet_batches(path, layout) if is_parquet else _text_batches(path, layout)
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise DataError(f"Cannot load {path}: {str(error).rstrip('.')}.") from error
+        columns = layout.match(table.names)
+    except ValueError as error:
+        raise ValueError(f"{preface}{error}") from error
+    names, wanted, encode = columns.names, set(filter(columns.is_metadata, table.names)), json.JSONEncoder().encode
+    cell = _field if "." in "".join(names) else dict.get
+    while True:
+        part, size = [], 0
+        for place, row in table.rows:
+            other = encode({name: value for name, value in row.items() if name in wanted}) if wanted else ""
+            part.append((place, other, *[cell(row, name) for name in names]))
+            if (size := size + len(other)) > _BATCH_BYTES or len(part) == _BATCH_ROWS:
+                break
+        if not part:
+            return
+        places, others, *cells = map(list, zip(*part, strict=True))
+        metadata = [("", pa.array(others, pa.string()))] if wanted else []
+        yield Batch(columns, table.unit, np.array(places), dict(zip(names, cells, strict=True)), metadata, preface)
 
 
-def _text_batches(path: Path, layout: Layout) -> Iterator[Batch]:
-    columns, rows = read_text_file(path, layout)
-    names = columns.names
-    while part := [(line, *map(row.get, names)) for line, row in islice(rows, _BATCH_ROWS)]:
-        lines, *cells = map(list, zip(*part, strict=True))
-        yield _batch("line", np.array(lines), dict(zip(names, cells, strict=True)), columns)
+def _field(row: Row, name: str) -> object:
+    if name in row:
+        return row[name]
+    outers = (key for key in row if name.startswith(f"{key}.") and isinstance(row[key], dict))
+    return next((row[key].get(name[len(key) + 1 :]) for key in outers), None)
 
 
-def _parquet_batches(path: Path, layout: Layout) -> Iterator[Batch]:
-    # Without threads, which would outlive the read and make a later fork unsafe.
-    with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
-        nested = [field for field in file.schema_arrow if pa.types.is_struct(field.type)]
-        columns = layout.match(file.schema_arrow.names + [inner.name for field in nested for inner in field.flatten()])
-        first = 1
-        for batch in file.iter_batches(_BATCH_ROWS, columns=columns.names, use_threads=False):
-            flat = (table := pa.Table.from_batches([batch])).flatten()
-            cells = {name: (flat if name in flat.column_names else table)[name].chunk(0) for name in columns.names}
-            yield _batch("row", np.arange(first, first := first + len(batch)), cells, columns)
+def _arrow_batches(schema: Any, batches: Iterable[Any], layout: Layout) -> Iterator[Batch]:
+    nested = [field for field in schema if pa.types.is_struct(field.type)]
+    columns = layout.match(schema.names + [inner.name for field in nested for inner in field.flatten()])
+    first = 1
+    for batch in filter(len, batches):
+        flat = (table := pa.Table.from_batches([batch])).flatten()
+        cells = {name: (flat if name in flat.column_names else table)[name].chunk(0) for name in columns.names}
+        named = zip(schema.names, batch.columns, strict=True)
+        other = [(name, _as_in_json(column)) for name, column in named if columns.is_metadata(name)]
+        yield Batch(columns, "row", np.arange(first, first := first + len(batch)), cells, other)
 
 
-def _batch(unit: str, places: Any, cells: dict[str, Any], columns: Columns) -> Batch:
-    texts = dict.fromkeys(TEXT_COLUMNS, pa.repeat("", len(places)))
-    for role, name in columns.roles.items():
-        try:
-            # A form feed or a tab at the start may be what JSON made of \frac or \times.
-            texts[role] = pc.utf8_ltrim(pc.utf8_rtrim_whitespace(_strings(cells[name], places).fill_null("")), " \xa0")
-        except ValueError as error:
-            if role in ("problem", "answer"):  # the others can be done without
-                raise ValueError(f"the {name!r} of {unit} {error}") from error
-    if columns.worked or pc.any(pc.match_substring_regex(texts["answer"], r"####|\\boxed|\\fbox")).as_py():
-        marked = ((text, solution_answer(text)) for text in texts["answer"].to_pylist())
-        results = [text if result is None and not columns.worked else result or "" for text, result in marked]
-        texts["answer"] = pa.array(results, pa.string())
-    return unit, places, texts
-
-
-def _strings(cells: Any, places: Any) -> Any:
-    """A string array from a list or an array. The text of a `ValueError` starts with the bad cell's place."""
-    if isinstance(cells, list):
-        with suppress(pa.ArrowException, UnicodeError):  # usually all are text already
-            return pa.array(cells, pa.string())
-        return pa.array(list(map(cell_text, cells, places)), pa.string())
-    if pa.types.is_floating(kind := cells.type):
-        return pc.if_else(pc.is_nan(cells), None, cells).cast(pa.string())
-    if pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_integer(kind):
-        return cells.cast(pa.string())
-    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
-        items = cells.flatten()
-        if pa.types.is_struct(items.type) and {"role", "content"} <= {field.name for field in items.type}:
-            from_user = np.flatnonzero(pc.equal(pc.struct_field(items, "role"), "user").fill_null(False))
-            last = np.full(len(cells), -1)
-            np.maximum.at(last, pc.list_parent_indices(cells).to_numpy()[from_user], from_user)
-            return _strings(pc.struct_field(items, "content").take(pa.array(last, mask=last < 0)), places)
-    return pa.array(list(map(cell_text, cells.to_pylist(), places)), pa.string())
+def _as_in_json(column: Any) -> Any:
+    if pa.types.is_float32(kind := column.type) or pa.types.is_float64(kind):
+        return pc.if_else(pc.is_nan(column), None, column)
+    if pa.types.is_timestamp(kind):  # in UTC, which needs no table of time zones
+        return column.cast(pa.timestamp(kind.unit)).cast(pa.string())
+    return column.cast(pa.string()) if pa.types.is_date(kind) or pa.types.is_decimal(kind) else column

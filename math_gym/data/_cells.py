@@ -1,6 +1,12 @@
 """From what a cell holds to the text of a problem or an answer."""
 
+import json
 import re
+from collections.abc import Sequence
+from typing import Any, TypeGuard
+
+USER = ("user", "human")
+ASSISTANT = ("assistant", "gpt", "model")
 
 _REQUEST_BEFORE = re.compile(
     r"Solve the following math problem step by step\. The last line of your response should be of the form Answer: .*\n"
@@ -17,26 +23,72 @@ _DAMAGED = re.compile(
     r"|(\t)(?=(?:frac|binom|imes|heta|riangle|ilde|ext(?:bf|it|rm)?|anh?|au)(?![A-Za-z]))"
     r"|(\r)(?=(?:ight(?:arrow)?|ho|angle|floor|ceil)(?![A-Za-z])))"
 )
+_PRINTED = re.compile(r"""\s*(?:\[\s*\{?|\{)\s*["']""")
+# NumPy puts no commas between items.
+_LITERAL = re.compile(
+    r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')(?P<gap>\s+(?=["']))?|None|True|False|\}\s+\{""", re.DOTALL
+)
+# A backslash that starts a LaTeX command is no escape: whoever wrote the list did not double it.
+_IN_STRING = re.compile(
+    r"""(?P<kept>\\(?:[\\"/]|u[0-9a-fA-F]{4}|[rt](?![a-z])|n(?!(?:eq?|u|i|abla|ot|otin|mid|[lg]eq)(?![A-Za-z]))))"""
+    r"""|\\x[0-9a-f]{2}|\\'?|\""""
+)
+_RESPELT = {"\\": "\\\\", "\\'": "'", '"': '\\"'}
 
 
 def cell_text(value: object, place: int) -> str:
     """Empty for a missing value. Of a chat, the user's last message. An error starts with `place`, the row's number."""
-    if isinstance(value, list) and value and all(isinstance(each, dict) and "content" in each for each in value):
-        value = next((each["content"] for each in reversed(value) if each.get("role", "user") == "user"), None)
+    if is_chat(value):
+        value = last_message(value, USER)
     if isinstance(value, list) and len(value) <= 1:
         return cell_text(value[0], place) if value else ""
+    if isinstance(value, list) and all(isinstance(each, dict) and each.get("type") == "text" for each in value):
+        return "\n".join(cell_text(each, place) for each in value)
     if isinstance(value, dict) and isinstance(value.get("text"), str):
         value = value["text"]
     if value is None or value != value:  # pandas writes a missing value as NaN
         return ""
     if isinstance(value, list | dict):
-        raise ValueError(f"{place} holds several values: write one string, or from pandas pass orient='records'")
+        raise ValueError(f"{place} holds several values: write one string")
     if isinstance(value, bool):
         return str(value).lower()
     try:
         return (value if isinstance(value, bytes) else str(value).encode()).decode()
     except UnicodeError as error:
         raise ValueError(f"{place} is not valid Unicode") from error
+
+
+def is_chat(value: object) -> TypeGuard[list[dict[str, Any]]]:
+    """Whether it is a list of messages, with `role` and `content` or with `from` and `value`."""
+    if not isinstance(value, list) or not value:
+        return False
+    return all(isinstance(each, dict) and ("content" in each or "from" in each) for each in value)
+
+
+def last_message(chat: list[dict[str, Any]], speakers: Sequence[str]) -> object:
+    for message in reversed(chat):
+        if str(message.get("role", message.get("from", "user"))).lower() in speakers:
+            return message.get("content", message.get("value"))
+    return None
+
+
+def parsed(text: str) -> object:
+    """The list or the dict that JSON, Python or NumPy printed as this text. Any other text is returned as it is."""
+    if not _PRINTED.match(text):
+        return text
+    try:
+        return json.loads(_LITERAL.sub(_as_json, text), strict=False, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _as_json(literal: re.Match[str]) -> str:
+    if literal["string"] is None:
+        return {"None": "null", "True": "true", "False": "false"}.get(literal[0], "}, {")
+    inner = _IN_STRING.sub(
+        lambda each: each["kept"] or _RESPELT.get(each[0]) or f"\\u00{each[0][2:]}", literal["string"][1:-1]
+    )
+    return f'"{inner}"{"," if literal["gap"] else ""}'
 
 
 def without_format_request(problem: str) -> str:

@@ -3,7 +3,7 @@
 import glob
 import os
 from collections.abc import Callable
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from math_gym.data._download import DownloadFailed, from_github, from_hub, list_hub_files
 from math_gym.data._sources import GitHubFile, HubFile, data_error, mirror_folder, unusable
@@ -56,7 +56,7 @@ def discover(repo: str, choose: Callable[[list[str]], list[str]] = list) -> list
             revision, paths = list_hub_files(repo)
         except DownloadFailed as error:
             raise data_error(what, repo, f"its files could not be listed ({error})") from error
-    if not (candidates := sorted(path for path in paths if _may_hold_rows(PurePosixPath(path)))):
+    if not (candidates := sorted(path for path in paths if may_hold_rows(PurePosixPath(path)))):
         raise data_error(what, repo, _absence(mirror, f"{wanted} for it") if mirror else f"it has no {wanted}")
     try:
         return [HubFile(repo, path, revision) for path in in_one_format(choose(candidates))]
@@ -77,6 +77,6 @@ def _absence(mirror: Path, thing: str) -> str:
     return f"MATH_GYM_DATA is {mirror}, which is not a folder"
 
 
-def _may_hold_rows(path: PurePosixPath) -> bool:
+def may_hold_rows(path: PurePath, suffixes: tuple[str, ...] = _FORMATS) -> bool:
     hidden = any(part.startswith((".", "__")) for part in path.parts)
-    return path.suffix.lower() in _FORMATS and path.name not in _NOT_ROWS and not hidden
+    return path.suffix.lower() in suffixes and path.name not in _NOT_ROWS and not hidden

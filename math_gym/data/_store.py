@@ -1,10 +1,14 @@
-"""Tasks in Arrow's format. Large files are converted once into the cache, and every process maps that copy."""
+"""One file's rows in Arrow's format. A large file is converted once into the cache, and every process maps that copy.
+
+Nothing reads the file itself afterwards, so writing it again changes no task that was loaded.
+"""
 
 import hashlib
 import json
 import uuid
 import warnings
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,108 +18,126 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from filelock import FileLock
 
-from math_gym.data._batches import TEXT_COLUMNS, read_batches
+from math_gym.data._batches import read_batches
 from math_gym.data._layout import Layout
+from math_gym.data._reader import Reader
 from math_gym.data._sources import DataWarning, cache_folder
 from math_gym.errors import DataError
 
-_VERSION = 1
+COLUMNS = ("problem", "answer", "id", "type", "number", "place", "id_hash")
+"""Those that each batch starts with. The metadata follows."""
+MOST_ROWS_NAMED = 100
+_VERSION = 2
 """Raise it whenever the same file would be converted differently."""
 _SMALL_BYTES = 1 << 20
-_MOST_ROWS_NAMED = 100
+_ONE_THREAD = {"use_threads": False}
 
 Summary = dict[str, Any]
+Store = tuple[list[Any], Summary]
+"""The batches of the rows that have a problem and an answer, and what was learnt in converting them."""
 
 
-def stamp(files: Sequence[Path]) -> str:
-    """Changes when a file does. A small one can be rewritten within a tick of the clock, so its bytes count."""
-    digest = hashlib.sha256()
-    for path in files:
-        status = path.stat()
-        times = b"%d %d %d" % (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        digest.update(path.read_bytes() if status.st_size <= _SMALL_BYTES else times)
-    return digest.hexdigest()[:16]
+def stamp(path: Path) -> str:
+    """Changes when the file does. A small one can be rewritten within a tick of the clock, so its bytes count."""
+    status = path.stat()
+    times = b"%d %d %d" % (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return hashlib.sha256(path.read_bytes() if status.st_size <= _SMALL_BYTES else times).hexdigest()[:16]
 
 
-def is_small(files: Sequence[Path]) -> bool:
+def is_small(files: Iterable[Path]) -> bool:
     return sum(path.stat().st_size for path in files) <= _SMALL_BYTES
 
 
-def open_store(files: Sequence[Path], layout: Layout, version: str) -> tuple[Any, Summary]:
-    """The table of the rows that have a problem and an answer. `version` is the files' stamp."""
-    if not is_small(files):
+def id_hash(task_id: str) -> int:
+    return zlib.crc32(task_id.encode("utf-8", "surrogatepass"))
+
+
+def open_store(path: Path, layout: Layout, version: str, shared: bool) -> Store:
+    """`version` is the file's stamp. A `shared` store is kept in the cache."""
+    if shared:
         try:
-            return _cached(files, layout, version)
+            return _cached(path, layout, version)
         except DataError:
             raise
         except OSError as error:
             message = f"The cache can't be written ({error}), so each process holds its own copy. Set MATH_GYM_CACHE."
             warnings.warn(message, DataWarning, stacklevel=2)
     sink = pa.BufferOutputStream()
-    _convert(files, layout, sink)
+    _convert(path, layout, version, sink)
     return _read(sink.getvalue())
 
 
-def _cached(files: Sequence[Path], layout: Layout, version: str) -> tuple[Any, Summary]:
+def _cached(path: Path, layout: Layout, version: str) -> Store:
     folder = cache_folder() / "tasks"
-    key = repr((_VERSION, [str(path) for path in files], layout)) + (layout.encoding or "")
+    key = repr((_VERSION, str(path), layout)) + (layout.encoding or "")
     name = hashlib.sha256(key.encode()).hexdigest()[:16]
     target = folder / f"{name}-{version}.arrow"
     with suppress(OSError, pa.ArrowInvalid):  # absent, or cut short
-        return _read(pa.memory_map(str(target)))
+        return _mapped(target)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / f"{name}.lock"):
         with suppress(OSError, pa.ArrowInvalid):  # another process may have made it meanwhile
-            return _read(pa.memory_map(str(target)))
+            return _mapped(target)
         for outdated in folder.glob(f"{name}-*"):  # a process that has one mapped keeps its pages
             outdated.unlink(missing_ok=True)
         draft = folder / f"{name}-{uuid.uuid4().hex}.draft"
         try:
             with pa.OSFile(str(draft), "wb") as sink:
-                _convert(files, layout, sink)
+                _convert(path, layout, version, sink)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-        return _read(pa.memory_map(str(target)))
+        return _mapped(target)
 
 
-def _read(source: Any) -> tuple[Any, Summary]:
-    reader = pa.ipc.open_file(source, options=pa.ipc.IpcReadOptions(use_threads=False))
-    last = reader.get_batch_with_custom_metadata(reader.num_record_batches - 1)
-    return reader.read_all(), json.loads(last.custom_metadata[b"summary"])
+def _mapped(path: Path) -> Store:
+    with pa.memory_map(str(path)) as source:  # the batches keep the mapping, but need no descriptor
+        return _read(source)
 
 
-def _convert(files: Sequence[Path], layout: Layout, sink: Any) -> None:
-    schema = pa.schema([(name, pa.string()) for name in TEXT_COLUMNS] + [("number", pa.int64()), ("place", pa.int64())])
-    starts, units, ids = [], [], []
-    named: list[str] = []
-    rows = 0
-    with pa.ipc.new_file(sink, schema, options=pa.ipc.IpcWriteOptions(use_threads=False)) as writer:
-        for path in files:
-            starts.append(rows + 1)
-            unit = "row"
-            for unit, places, texts in read_batches(path, layout):
-                numbers = np.arange(rows + 1, (rows := rows + len(places)) + 1)
-                record = pa.record_batch([*texts.values(), numbers, places], schema=schema)
-                lengths = [pc.binary_length(texts[name]).to_numpy() for name in ("problem", "answer")]
-                if not (whole := np.minimum(*lengths) > 0).all():
-                    record = record.filter(whole)
-                    named += [where(files, path, unit, at) for at in places[~whole][: _MOST_ROWS_NAMED - len(named)]]
-                writer.write_batch(record)
-                ids.append(np.fromiter(map(hash, record["id"].to_pylist()), np.int64, len(record)))
-            units.append(unit)
-        if not (kept := sum(map(len, ids))):
-            raise DataError(f"Cannot load {files[0]}: no row has both a problem and an answer.")
-        summary = {"starts": starts, "units": units, "skipped": rows - kept, "named": named, "own_ids": _distinct(ids)}
+def _read(source: Any) -> Store:
+    """The summary comes with an empty batch at the end, so a stream that was cut short has none."""
+    batches = []
+    for batch, notes in pa.ipc.open_stream(
+        source, options=pa.ipc.IpcReadOptions(**_ONE_THREAD)
+    ).iter_batches_with_custom_metadata():
+        if not len(batch):
+            return batches, json.loads(notes[b"summary"])
+        batches.append(batch)
+    raise pa.ArrowInvalid("It has no summary.")
+
+
+def _convert(path: Path, layout: Layout, version: str, sink: Any) -> None:
+    summary: Summary = {"rows": 0, "skipped": 0, "named": [], "unit": "row", "id_column": None, "notes": []}
+    writer, record = None, pa.record_batch([[]] * len(COLUMNS), COLUMNS)
+    options = pa.ipc.IpcWriteOptions(**_ONE_THREAD)
+    for record in _records(path, layout, version, summary):
+        writer = writer or pa.ipc.new_stream(sink, record.schema, options=options)
+        writer.write_batch(record)
+    with writer or pa.ipc.new_stream(sink, record.schema, options=options) as writer:
         writer.write_batch(record.slice(0, 0), custom_metadata={"summary": json.dumps(summary)})
 
 
-def _distinct(parts: list[Any]) -> bool:
-    """By 64-bit hashes, since the ids themselves would take most of the conversion's memory."""
-    hashes = np.concatenate([*parts, [hash("")]])  # so that an empty id counts as a repeat
-    hashes.sort()
-    return bool((hashes[1:] != hashes[:-1]).all())
-
-
-def where(files: Sequence[Path], path: Path, unit: str, place: int) -> str:
-    return f"{unit} {place}" if len(files) == 1 else f"{unit} {place} of {path.name}"
+def _records(path: Path, layout: Layout, version: str, summary: Summary) -> Iterable[Any]:
+    """Fills in `summary` as it goes."""
+    reader = None
+    try:
+        for batch in read_batches(path, layout):
+            texts = (reader := reader or Reader(batch)).read(batch)
+            numbers = summary["rows"] + 1 + np.arange(len(batch.places))
+            hashes = np.zeros(len(numbers), np.uint32)
+            if batch.columns.id is not None:
+                hashes[:] = list(map(zlib.crc32, texts["id"].cast(pa.binary()).to_pylist()))
+            names, other = zip(*batch.other, strict=True) if batch.other else ((), ())
+            record = pa.record_batch([*texts.values(), numbers, batch.places, hashes, *other], [*COLUMNS, *names])
+            whole = np.minimum(*(pc.binary_length(texts[name]).to_numpy() for name in ("problem", "answer"))) > 0
+            summary["rows"] += len(whole)
+            summary["skipped"] += int((~whole).sum())
+            summary["named"] += batch.places[~whole][: MOST_ROWS_NAMED - len(summary["named"])].tolist()
+            summary |= {"unit": batch.unit, "id_column": batch.columns.id, "notes": list(reader.notes.values())}
+            if whole.any():
+                yield record if whole.all() else record.filter(whole)
+        if stamp(path) != version:  # so its rows may be some old and some new
+            raise ValueError("it changed while it was being read")
+    except (OSError, ValueError, pa.ArrowException) as error:
+        raise DataError(f"Cannot load {path}: {str(error).rstrip('.')}.") from error

@@ -1,15 +1,17 @@
-"""A `TaskSet` that builds each task from its row on demand."""
+"""`TaskSet`s that build each task from its row on demand."""
 
 import hashlib
+import json
 import warnings
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from math_gym.data import _store
 from math_gym.data._cells import restore_latex, without_format_request
@@ -18,75 +20,196 @@ from math_gym.data._sources import DataWarning
 from math_gym.errors import DataError
 from math_gym.task import Task, TaskSet
 
+_LOW_HALF = (1 << 32) - 1
+_DERIVED = ("_columns", "_index", "_numbers")
+
 
 class StoredTasks(TaskSet):
-    def __init__(self, files: Sequence[Path], layout: Layout, finish: Callable[[Task], Task] | None) -> None:
+    """The rows of one file, or of the shards of one data set, which are numbered through."""
+
+    def __init__(
+        self, files: Sequence[Path], layout: Layout, finish: Callable[[Task], Task] | None = None, shared: bool = False
+    ) -> None:
         self._files, self._layout, self._finish = tuple(files), layout, finish
         try:
-            self._stamp = _store.stamp(files)
+            self._stamps = list(map(_store.stamp, files))
+            self._shared = shared or not _store.is_small(files)
         except OSError as error:
             raise DataError(f"Cannot load {error.filename}: {error.strerror}.") from error
-        self._small = _store.is_small(files)
-        self._table, self._summary = _store.open_store(files, layout, self._stamp)
-        if skipped := self._summary["skipped"]:
-            named = self._summary["named"]
+        self._open()
+        if not self:
+            raise DataError(f"Cannot load {files[0]}: no row has both a problem and an answer.")
+        self._warn()
+
+    def _open(self) -> None:
+        opening = zip(self._files, self._stamps, strict=True)
+        stores = [_store.open_store(path, self._layout, stamp, self._shared) for path, stamp in opening]
+        self.batches = [batch for batches, _ in stores for batch in batches]
+        self._summaries = [summary for _, summary in stores]
+        self._file_of = [file for file, (batches, _) in enumerate(stores) for _ in batches]
+        self._starts = [0, *accumulate(map(len, self.batches))]
+        self._rows_before = [0, *accumulate(summary["rows"] for summary in self._summaries)]
+
+    def _warn(self) -> None:
+        source = self._files[0] if len(self._files) == 1 else self._files[0].parent
+        if skipped := sum(summary["skipped"] for summary in self._summaries):
+            named = [self._where(file, at) for file, summary in enumerate(self._summaries) for at in summary["named"]]
+            named = named[: _store.MOST_ROWS_NAMED]
             more = f" and {skipped - len(named):,} more" if skipped > len(named) else ""
-            source = files[0] if len(files) == 1 else files[0].parent
             message = f"{source}: skipped {skipped:,} with no problem or no answer: {', '.join(named)}{more}."
-            warnings.warn(message, DataWarning, stacklevel=2)
+            warnings.warn(message, DataWarning, stacklevel=3)
+        for path, summary in zip(self._files, self._summaries, strict=True):
+            for note in summary["notes"]:
+                warnings.warn(f"{path}: {note}.", DataWarning, stacklevel=3)
+
+    def _where(self, file: int, place: int) -> str:
+        where = f"{self._summaries[file]['unit']} {place}"
+        return where if len(self._files) == 1 else f"{where} of {self._files[file].name}"
 
     def __len__(self) -> int:
-        return len(self._table)
+        return self._starts[-1]
 
     def __getitem__(self, index: Any) -> Any:
         position = range(len(self))[index]
         if isinstance(position, range):
             return [self[each] for each in position]
-        row = {name: self._table[name][position].as_py() for name in self._table.column_names}
-        file = bisect_right(self._summary["starts"], row["number"]) - 1
-        metadata = {"where": _store.where(self._files, self._files[file], self._summary["units"][file], row["place"])}
-        if row["type"]:
-            metadata["type"] = row["type"]
-        problem, answer = (restore_latex(row[name]).replace("\r\n", "\n").strip() for name in ("problem", "answer"))
-        task_id = row["id"] if self._summary["own_ids"] else str(row["number"])
+        batch, row = _place(self._starts, position)
+        file, (arrays, names) = self._file_of[batch], self._columns[batch]
+        problem, answer, task_id, kind, number, place, _, *other = [array[row].as_py() for array in arrays]
+        metadata = json.loads(other[0]) if names == [""] else dict(zip(names, other, strict=True))
+        metadata["where"] = self._where(file, place)
+        if kind:
+            metadata["type"] = kind
+        if self._index is None:
+            if task_id:
+                metadata[self._summaries[file]["id_column"]] = task_id
+            task_id = str(self._rows_before[file] + number)
+        problem, answer = (restore_latex(text).replace("\r\n", "\n").strip() for text in (problem, answer))
         task = Task(task_id, without_format_request(problem), answer, metadata)
         return task if self._finish is None else self._finish(task)
 
     def find(self, task_id: str) -> Task | None:
-        if self._summary["own_ids"]:
-            position = pc.index(self._table["id"], task_id).as_py()
-        elif task_id.isdecimal() and len(task_id) < 20:
-            position = bisect_left(self._table["number"], int(task_id), key=lambda number: number.as_py())
+        if (keys := self._index) is not None:
+            lowest = _store.id_hash(task_id) << 32
+            found = keys[keys.searchsorted(np.uint64(lowest)) : keys.searchsorted(np.uint64(lowest | _LOW_HALF))]
+            positions = [key & _LOW_HALF for key in found.tolist()]
+        elif task_id.isdecimal() and len(task_id) < 19:
+            positions = [min(int(self._numbers.searchsorted(int(task_id))), len(self) - 1)]
         else:
             return None
-        return task if 0 <= position < len(self) and (task := self[position]).id == task_id else None
+        return next((task for position in positions if (task := self[position]).id == task_id), None)
+
+    @cached_property
+    def _columns(self) -> list[tuple[list[Any], list[str]]]:
+        """Each batch's arrays, and the names of its metadata. Arrow would make these objects anew for every task."""
+        return [(batch.columns, batch.schema.names[len(_store.COLUMNS) :]) for batch in self.batches]
+
+    @cached_property
+    def _numbers(self) -> Any:
+        batches = zip(self._file_of, self.batches, strict=True)
+        return np.concatenate([self._rows_before[file] + _array(batch, "number") for file, batch in batches])
+
+    @cached_property
+    def _index(self) -> Any:
+        """For each row, its id's hash above its position, sorted. None if an id is missing or repeats."""
+        if any(self._summaries[file]["id_column"] is None for file in self._file_of):
+            return None
+        keys = np.arange(len(self), dtype=np.uint64)
+        for start, batch in zip(self._starts, self.batches, strict=False):
+            keys[start : start + len(batch)] |= _array(batch, "id_hash").astype(np.uint64) << np.uint64(32)
+        keys.sort()
+        hashes = (keys >> np.uint64(32)).astype(np.uint32)
+        repeats = hashes[1:] == hashes[:-1]
+        seen = {""}  # whose hash is 0
+        for key in keys[np.append(repeats, False) | np.append(False, repeats) | (hashes == 0)]:
+            batch, row = _place(self._starts, int(key) & _LOW_HALF)
+            if (task_id := self.batches[batch].column(_store.COLUMNS.index("id"))[row].as_py()) in seen:
+                return None
+            seen.add(task_id)
+        return keys
 
     def is_stale(self) -> bool:
         try:
-            return _store.stamp(self._files) != self._stamp
+            return list(map(_store.stamp, self._files)) != self._stamps
         except OSError:
             return True
 
     @cached_property
     def fingerprint(self) -> str:  # type: ignore[override]
-        """Of the problems and answers in order, however they were split into batches and files."""
-        digest = hashlib.sha256()
-        for name in ("problem", "answer"):
-            lengths, text = hashlib.sha256(), hashlib.sha256()
-            for chunk in filter(len, self._table[name].chunks):
-                _, offsets, data = chunk.buffers()
-                ends = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
-                lengths.update(np.diff(ends).tobytes())
-                text.update(memoryview(data)[ends[0] : ends[-1]])
-            digest.update(lengths.digest() + text.digest())
-        return digest.hexdigest()[:16]
+        return _fingerprint(self.batches)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ if self._small else self.__dict__ | {"_table": None}
+        state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
+        return state | {"batches": None} if self._shared else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        if self._table is None:
+        vars(self).update(state)
+        if state["batches"] is None:
             if self.is_stale():
                 raise DataError(f"Cannot restore the tasks of {self._files[0]}: it has changed, or is not here.")
-            self._table, _ = _store.open_store(self._files, self._layout, self._stamp)
+            self._open()
+
+
+class LabelledTasks(TaskSet):
+    """The tasks of several sources in turn. An id is `label/id`, so no source's ids depend on another's rows."""
+
+    def __init__(self, listing: Callable[[], Mapping[str, Sequence[Path]]], layout: Layout) -> None:
+        self._listing, self._files = listing, listing()
+        shared = not _store.is_small(path for files in self._files.values() for path in files)
+        self._parts = {label: StoredTasks(files, layout, shared=shared) for label, files in self._files.items()}
+        self._labels = list(self._parts)
+        self._starts = [0, *accumulate(map(len, self._parts.values()))]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, index: Any) -> Any:
+        position = range(len(self))[index]
+        if isinstance(position, range):
+            return [self[each] for each in position]
+        part, own_position = _place(self._starts, position)
+        return self._labelled(label := self._labels[part], self._parts[label][own_position])
+
+    def find(self, task_id: str) -> Task | None:
+        for label in accumulate(task_id.split("/")[:-1], "{}/{}".format):  # a label and an id may both hold a slash
+            if label in self._parts and (task := self._parts[label].find(task_id[len(label) + 1 :])):
+                return self._labelled(label, task)
+        return None
+
+    @staticmethod
+    def _labelled(label: str, task: Task) -> Task:
+        where = f"{task.metadata['where']} of {label}"
+        return replace(task, id=f"{label}/{task.id}", metadata={**task.metadata, "where": where})
+
+    def is_stale(self) -> bool:
+        try:
+            return any(part.is_stale() for part in self._parts.values()) or self._listing() != self._files
+        except DataError:
+            return True
+
+    @cached_property
+    def fingerprint(self) -> str:  # type: ignore[override]
+        return _fingerprint([batch for part in self._parts.values() for batch in part.batches])
+
+
+def _place(starts: list[int], position: int) -> tuple[int, int]:
+    part = bisect_right(starts, position) - 1
+    return part, position - starts[part]
+
+
+def _array(batch: Any, name: str) -> Any:
+    return batch.column(_store.COLUMNS.index(name)).to_numpy()  # by position, since metadata may have the same name
+
+
+def _fingerprint(batches: Iterable[Any]) -> str:
+    """Of the problems and answers in order, however they were split into batches and files."""
+    digest = hashlib.sha256()
+    for column in map(_store.COLUMNS.index, ("problem", "answer")):
+        lengths, text = hashlib.sha256(), hashlib.sha256()
+        for chunk in (batch.column(column) for batch in batches):
+            _, offsets, data = chunk.buffers()
+            ends = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
+            lengths.update(np.diff(ends).tobytes())
+            text.update(memoryview(data)[ends[0] : ends[-1]])
+        digest.update(lengths.digest() + text.digest())
+    return digest.hexdigest()[:16]

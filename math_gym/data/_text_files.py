@@ -1,4 +1,4 @@
-"""The rows of a JSON, JSON Lines, CSV or TSV file, streamed, each with its line. Every value stays text."""
+"""The rows of a JSON, JSON Lines, CSV or TSV file, streamed, each with its line."""
 
 import csv
 import io
@@ -8,24 +8,52 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
+from math_gym.data._cells import is_chat
 from math_gym.data._decode import encoding_of, read_lines
 from math_gym.data._json import Row, json_values, without_repeats
-from math_gym.data._layout import Columns, Layout
+from math_gym.data._layout import Layout
 
 _MOST_ROWS_ABOVE_HEADER = 50
-_decoder = partial(json.JSONDecoder, parse_int=str, parse_float=str, parse_constant=lambda c: None if c == "NaN" else c)
 
 Lines = Callable[[], Iterator[str]]
 """Reads the file from its start, each time that it is called."""
-Table = tuple[Columns, Iterator[tuple[int, Row]]]
 Records = Iterator[tuple[int, list[str]]]
+
+
+class Table(NamedTuple):
+    names: list[str]
+    """Of the columns, with `outer.inner` for each field of an object."""
+    rows: Iterator[tuple[int, Row]]
+    unit: str = "line"
+    """What the number beside each row counts."""
+    header: int | None = None
+    """The line of the names, if they have one."""
+
+
+class _Decimal(float):
+    """A number that prints as it was written, since an answer's digits count."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text
+
+
+_decoder = partial(
+    json.JSONDecoder,
+    parse_int=lambda text: int(text) if len(text) < 600 and text != "-0" else text,
+    parse_float=_Decimal,
+    parse_constant=lambda name: None if name == "NaN" else name,
+)
 
 
 def read_text_file(path: Path, layout: Layout) -> Table:
     lines = partial(read_lines, path, layout.encoding or encoding_of(path))
-    start = "".join(islice(filter(str.strip, lines()), 3))
-    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', start)
+    start = "".join(islice(filter(str.strip, lines()), 4))
+    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*){0,2}\{\s*"', start)
     return _read_json(lines, layout) if is_json else _read_delimited(lines, layout)
 
 
@@ -33,21 +61,51 @@ def _read_json(lines: Lines, layout: Layout) -> Table:
     """Reads the file twice, since the choice of columns depends on the keys of every row."""
     seen: Row = {}
     count = 0
-    for line, value in json_values(lines(), _decoder(object_pairs_hook=without_repeats), typed=True):
-        if not isinstance(value, dict):
-            raise ValueError(f"line {line} does not hold a JSON object")
-        seen |= _flat(value)
+    for _, row in _objects(lines, _decoder(object_pairs_hook=without_repeats)):
+        seen |= _flat(row)
         count += 1
     if not count:
         raise ValueError("it has no rows")
+    if count == 1 and (rows := _rows_within(row, layout)):
+        names = dict.fromkeys(name for row in rows for name in _flat(row))
+        return Table(list(names), enumerate(rows, start=1), "row")
     lists = [key for key, value in seen.items() if value and isinstance(value, list)]
-    if count == 1 and len(lists) == 1 and not layout.recognises(list(seen)):  # an object around the list of rows
-        text = "".join(lines())
-        if start := re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*(?=\[)", text):
+    if count == 1 and len(lists) == 1 and layout.recognises(list(seen)) < 2 and not is_chat(seen[lists[0]]):
+        text = "".join(lines())  # an object around the list of rows
+        if start := re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*(?=\[\s*\{)", text):
             inner = text[start.end() : _decoder().raw_decode(text, start.end())[1]]
             return _read_json(partial(io.StringIO, "\n" * text.count("\n", 0, start.end()) + inner), layout)
-    columns, rows = layout.match(list(seen)), json_values(lines(), _decoder(), typed=True)
-    return columns, ((line, _flat(row)) for line, row in rows) if "." in "".join(columns.names) else rows
+    return Table(list(seen), _objects(lines, _decoder()))
+
+
+def _objects(lines: Lines, decoder: json.JSONDecoder) -> Iterator[tuple[int, Row]]:
+    for line, value in json_values(lines(), decoder, typed=True):
+        if isinstance(value, dict):
+            yield line, value
+        elif is_chat(value):  # in Open-Reasoner-Zero's files, the assistant's message holds the reference
+            truth = value[-1].get("ground_truth")
+            truth = truth.get("value") if isinstance(truth, dict) else truth
+            yield line, {"messages": value} | ({} if truth is None else {"ground_truth": truth})
+        else:
+            raise ValueError(f"line {line} does not hold a JSON object")
+
+
+def _rows_within(whole: Row, layout: Layout) -> list[Row] | None:
+    """The rows of a file that is one object, as pandas writes it: by column, by index, or split."""
+    names, values = list(whole), list(whole.values())
+    if all(isinstance(whole.get(key), list) for key in ("columns", "data")):
+        if all(isinstance(row, list) and len(row) == len(whole["columns"]) for row in whole["data"]):
+            return [dict(zip(map(str, whole["columns"]), row, strict=True)) for row in whole["data"]]
+    elif layout.recognises(names) < 2:
+        if values and all(isinstance(row, dict) and layout.recognises(list(_flat(row))) for row in values):
+            return values
+    elif all(isinstance(column, dict) and column.keys() == values[0].keys() for column in values):
+        return None if "text" in values[0] else [{name: whole[name][key] for name in names} for key in values[0]]
+    elif all(isinstance(column, list) and not is_chat(column) for column in values):
+        if len(set(map(len, values))) > 1:
+            raise ValueError(f"its columns differ in length: {dict(zip(names, map(len, values), strict=True))}")
+        return [dict(zip(names, row, strict=True)) for row in zip(*values, strict=True)]
+    return None
 
 
 def _flat(row: Row) -> Row:
@@ -83,10 +141,7 @@ def _read_delimited(lines: Lines, layout: Layout) -> Table:
                 )
             yield line, dict(zip(header, cells, strict=False))
 
-    try:
-        return layout.match(header), rows()
-    except ValueError as error:
-        raise ValueError(f"in the header at line {first}, {error}") from error
+    return Table(header, rows(), header=first)
 
 
 def _records(lines: Iterable[str], delimiter: str, first: int = 1, strict: bool = False) -> Records:
