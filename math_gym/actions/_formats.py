@@ -36,8 +36,10 @@ class Format(NamedTuple):
     """Tokens that end it, the usual one first."""
     next_message: str = ""
     """The token that follows the usual end, if the turn goes on."""
+    spoken: str = ""
+    """Ends of headers that name a recipient who is no tool."""
     bare_reasoning: str = ""
-    """A regular expression for such a message at the start of a text that was decoded without special tokens."""
+    """A regular expression for reasoning at the start of a text that was decoded without special tokens."""
 
     # For calls in tags, whose values are literal. These are regular expressions, since tags have attributes.
     function: str = ""
@@ -138,6 +140,7 @@ FORMATS = (
         channel="to=self<|message|>",
         channel_ends="<|eom|> <|eot|> <|start|>",
         next_message="<|start|>",
+        spoken="to=user<|message|> to=commentary<|message|>",
         bare_reasoning=r" ?to=self(?!<\|).*?(?:assistant(?: to=user|(?= to=(?!self)))|\Z)",
     ),
     Format(

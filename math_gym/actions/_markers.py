@@ -26,6 +26,7 @@ CLOSERS = dict(zip(_tokens("reasoning")[::2], _tokens("reasoning")[1::2], strict
 CHANNELS = {row.channel: re.compile("|".join(_patterns(row.channel_ends.split()))) for row in FORMATS if row.channel}
 """What ends a message of reasoning, by what marks it."""
 CHANNEL = "|".join(_patterns(CHANNELS))
+SPOKEN = "|".join(_patterns(_tokens("spoken")))
 BARE_REASONING = "|".join(_expressions("bare_reasoning"))
 REASONING_END = "|".join(_patterns(CLOSERS.values()))
 END_OF_TURN = "|".join(_patterns(_tokens("frames")))

@@ -29,10 +29,12 @@ def open_reasoning(reply: str, prompt_text: str = "") -> str:
         prompt_text: The rendered prompt, or its end. Only the token that closes its last one then ends the reasoning.
             Without it any family's does, and the reasoning lasts until each of those in the reply has occurred.
     """
-    if not reply.strip() or (reply.startswith(_OPEN) and _CLOSE not in reply):
+    if not reply.strip():
         return reply
     prompt_text = prompt_text.rstrip()
-    openers = [opener for opener in _ENDS if prompt_text.endswith(opener)] if prompt_text else ()
+    openers = [opener for opener in _ENDS if prompt_text.endswith(opener)] if prompt_text else []
+    if not openers and reply.startswith((_OPEN, _CLOSE)):  # as this function and `after_reasoning` write it
+        return _OPEN + reply.removeprefix(_OPEN)
     ends = (_ENDS[opener] for opener in openers or _TOKENS)
     start, closer = max((reply.find(closer + following), closer) for closer, following in ends)
     thought, rest = (reply, "") if start < 0 else (reply[:start], _CLOSE + reply[start + len(closer) :])

@@ -18,6 +18,7 @@ from math_gym.actions._markers import (
     NAME,
     REASONING_END,
     SEPARATOR,
+    SPOKEN,
     kind_of,
     may_hide,
 )
@@ -46,12 +47,12 @@ _REST_OF_CALL = re.compile(rf"[^\n]{{0,200}}\)]?\s*+(?:(?:{END_OF_TURN})\s*+)*+\
 _NAMED = re.compile(rf"""["']name["']\s*+:\s*+["']({NAME})["']""")
 _MESSAGE = re.compile(r"""["'](?:role|reasoning|reasoning_content|thinking|tool_calls)["']\s*+:""")
 _RECOVERY = re.compile(f"{REASONING_END}|{END_OF_CALL}|<tool_call>")
-_RECIPIENT = re.compile(rf"\bto=(?!user<)({NAME})")
+_RECIPIENT = re.compile(rf"\b(?!{SPOKEN})to=({NAME})")
 _CHANNEL = re.compile(CHANNEL)
 _TAGGED_CALL = re.compile(rf"\s*+(?:<{NAMESPACE}function_calls>|{FUNCTION})")
 # A first header that was begun by the prompt, or whose special tokens were skipped in decoding.
 _BARE_START = re.compile(
-    rf"(?P<reasoning>{BARE_REASONING})|\s*+(?:assistant )?(?P<header>to=(?:self|user)<\|message\|>)", re.DOTALL
+    rf"(?P<reasoning>{BARE_REASONING})|\s*+(?:assistant )?(?P<header>(?!<)(?:{CHANNEL}|{SPOKEN}))", re.DOTALL
 )
 _BARE_HEADER = re.compile(rf"(?:assistant)?(?:commentary)? ?to=({NAME})(?:<\|\w++\|>|commentary|json| )*+")
 

@@ -7,7 +7,10 @@ from harness import fuzz, rows
 
 with atheris.instrument_imports(include=["math_gym"]):
     from math_gym import actions
-    from math_gym.actions import BadCall, Content, Parameter, ToolCall, ToolSpec
+    from math_gym.actions import BadCall, Content, Marker, Parameter, ToolCall, ToolSpec
+    from math_gym.actions._formats import FORMATS
+    from math_gym.actions._markers import CLOSERS
+    from math_gym.actions._scan import Scan
 
 CPU_SECONDS = 0.25
 PARAMETERS = {
@@ -24,9 +27,7 @@ TOOLS = [
     for name, parameters in PARAMETERS.items()
 ]
 TOKENS = r"""
-    <tool_call> </tool_call> <think> </think> [THINK] [/THINK] ◁think▷ <|channel>thought <channel|> <|im_end|> </s>
-    <|tool_call> <tool_call|> call: <|"|> <escape> <start_function_call> [TOOL_CALLS] [ARGS] <|python_tag|>
-    <|tool_call_start|> <|tool_call_end|> <｜tool▁call▁begin｜> <｜tool▁sep｜> <｜tool▁call▁end｜> <function_calls>
+    call: <|"|> <escape> <function_calls> <|open|> <|close|> <|sep|> ]<]minimax[>[ to=self
     <function=answer> </function> <parameter=answer> </parameter> </invoke> <arg_key> </arg_key> <arg_value>
     </arg_value> <|start|> <|channel|> <|constrain|> <|message|> <|call|> <|end|> analysis commentary assistantfinal
     to=functions.answer ``` ```json ```tool_code {"name": "arguments": "parameters": "function": "tool_calls":
@@ -35,8 +36,13 @@ TOKENS = r"""
     \frac \neq \nu \times \to \begin{ \boxed{ \boxed .txt echo
 """
 SPACED_TOKENS = ['<invoke name="answer">', '<parameter name="answer">', '"""', "\n", "\r\n"]
+COLUMNS = ("reasoning", "calls", "separators", "call_ends", "frames", "channel", "channel_ends", "spoken")
+FORMAT_TOKENS = [token for row in FORMATS for column in COLUMNS for token in getattr(row, column).split()]
 # Forms that the cases lack, and that mutation is slow to find behind a regular expression.
 MORE_SEEDS = [
+    ' to=self<|message|>Hm.<|eom|><|start|>assistant to=answer<|message|><atem:invoke name="answer">',
+    '<|open|>call tool="answer"<|sep|><|open|>argument key="answer"<|sep|>7<|close|>argument<|sep|>',
+    ']<]minimax[>[<invoke name="answer">]<]minimax[>[<answer>7]<]minimax[>[</answer>]<]minimax[>[</invoke>',
     'analysisLet me see.assistantcommentary to=functions.answer json{"answer": "7"}',
     r"""<tool_call>{"name": "bash", "arguments": {"command": "echo '\times \neq' > answer.txt"}}</tool_call>""",
     r"""answer("\x41\\\frac12", 'more')""",
@@ -62,10 +68,16 @@ def check(text):
     for name, key in (("answer", "answer"), ("python", "code")):
         written = actions.tool_call(name, **{key: printable})
         assert actions.parse_action(written, TOOLS) == [ToolCall(name, {key: printable})], f"{name} is not read back"
-    if "</think>" not in text:
-        assert not actions.parse_action(f"<think>{text}", TOOLS), "a call inside reasoning counts"
+    assert actions.outside_reasoning(text) == Scan(text, ()).visible_text(), (
+        "a text that hides something is not scanned"
+    )
+    opener, closer = list(CLOSERS.items())[len(text) % len(CLOSERS)]
+    if closer not in text:
+        for reasoning in (opener + text, actions.open_reasoning(text, opener)):
+            assert not actions.parse_action(reasoning, TOOLS), "a call inside reasoning counts"
+            assert actions.final_answer(reasoning).marker is Marker.NONE, "an answer inside reasoning counts"
 
 
 if __name__ == "__main__":
     seeds = [row["action"] for row in rows("tool_calls.jsonl")] + MORE_SEEDS
-    fuzz(check, seeds=seeds, tokens=TOKENS.split() + SPACED_TOKENS, description=__doc__)
+    fuzz(check, seeds=seeds, tokens=sorted({*TOKENS.split(), *SPACED_TOKENS, *FORMAT_TOKENS}), description=__doc__)
