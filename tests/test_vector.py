@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode
 
 from math_gym import tool_call
 from math_gym.episode.spaces import UnicodeText
-from math_gym.wrappers import BoxedAnswer
+from math_gym.wrappers import BoxedAnswer, ChatMessages
 from support import toy
 from support.toy import answer, right_answer
 
@@ -46,6 +46,60 @@ def test_disabled_waits_for_a_masked_reset():
     after, info = envs.reset(options={"reset_mask": terminated, "task_id": "d5"})
     assert (after[1], list(info["_task_id"])) == (before[1], [True, False])
     assert list(envs.step([answer("10"), answer("4")])[1]) == [1, 1]
+
+
+@pytest.mark.parametrize("mode", list(AutoresetMode))
+@pytest.mark.parametrize("wrappers", [[], [BoxedAnswer, ChatMessages]], ids=["text", "chat"])
+def test_a_slot_that_is_given_none_does_nothing(mode, wrappers):
+    envs = make(2, autoreset_mode=mode, max_turns=2, env_wrappers=wrappers)
+    before, _ = envs.reset(options={"index": [0, 1]})
+    for _ in range(3):
+        observations, rewards, terminated, truncated, info = envs.step([None, None])
+        assert observations == before and info == {} and not (rewards.any() or terminated.any() or truncated.any())
+    observations, _, _, _, info = envs.step(["Hm.", None])
+    assert observations[1] == before[1] and list(info["_turn"]) == [True, False]
+    assert envs.get_attr("turns_left") == (1, 2)
+    assert list(envs.step([answer("2"), answer("4")])[1]) == [1, 1]
+
+
+def test_a_slot_that_has_ended_waits_and_is_paid_once():
+    envs = make(2, autoreset_mode="Disabled", max_turns=3)
+    envs.reset(options={"index": [0, 1]})
+    steps = [envs.step(actions) for actions in ([answer("2"), ""], [None, ""], [None, answer("4")], [None, None])]
+    assert [list(step[1]) for step in steps] == [list(step[2]) for step in steps] == [[1, 0], [0, 0], [0, 1], [0, 0]]
+
+
+def test_none_is_the_discarded_action_of_next_step_mode():
+    envs = make(1, autoreset_mode="NextStep")
+    prompts, _ = envs.reset(options={"task_id": "d1"})
+    envs.step([answer("2")])
+    assert envs.step([None])[0] == prompts
+
+
+def test_task_ids_limit_every_slot():
+    envs = make(3, task_ids=iter(["d2", "d5", "d7"]))
+    assert sorted(envs.reset(seed=0)[1]["task_id"]) == [task.id for task in envs.tasks] == ["d2", "d5", "d7"]
+    with pytest.raises(ValueError, match="task_ids"):
+        envs.reset(options={"task_id": [None, None, "d1"]})
+
+
+def test_each_slot_of_a_mix_has_its_own_prompt_and_tools():
+    sources = {
+        "plain": {"name": "support.toy:Doubling", "prompt": "Q: {problem}"},
+        "code": {"name": "support.toy:Doubling", "prompt": "boxed", "tools": ["python"], "weight": 3},
+    }
+    envs = gym.make_vec("math_gym/Mix-v0", 2, sources=sources)
+    assert envs.stop_strings == gym.make(toy.ID, prompt="boxed", tools=["python"]).unwrapped.stop_strings != []
+    assert make(1).stop_strings == []
+    assert [schema["function"]["name"] for schema in envs.tool_schemas] == ["answer", "python"]
+    prompts, _ = envs.reset(options={"task_id": ["plain/d1", "code/d2"]})
+    assert prompts[0].startswith("Q: What") and prompts[1].startswith("What")
+    observations, rewards, *_ = envs.step([r"\boxed{2}", "```python\nprint(2 * 2)\n```"])
+    assert list(rewards) == [1, 0] and observations[1].split() == ["```output", "4", "```"]
+    assert list(envs.step([None, r"\boxed{4}"])[1]) == [0, 1]
+    labels = [each.partition("/")[0] for seed in range(200) for each in envs.reset(seed=seed)[1]["task_id"]]
+    envs.close()
+    assert 0.68 < labels.count("code") / len(labels) < 0.82
 
 
 def test_given_tasks_stay_and_the_other_slots_share_a_walk():
