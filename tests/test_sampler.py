@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from math_gym import Sampler
+from math_gym import Benchmark, Sampler, Task
 from math_gym.episode.registry import env_id
 
 TOY = "support.toy:Doubling"
@@ -92,6 +92,16 @@ def test_a_seed_a_state_and_a_pickle_each_give_the_same_draws(kind, before, afte
 def test_a_batch_repeats_a_task_only_when_it_must(rounds):
     for ids in play(Sampler(TOY), rounds):
         assert len(set(ids)) == min(len(ids), 7)
+
+
+class Repeating(Benchmark):
+    def load(self, split):
+        return [Task("same", f"What is {n} + 0?", str(n)) for n in range(3)]
+
+
+def test_a_split_that_repeats_an_id_is_named():
+    with pytest.raises(ValueError, match="the same id, such as 'same'"):
+        Sampler(f"{__name__}:Repeating").sample(2)
 
 
 def test_seeds_differ():

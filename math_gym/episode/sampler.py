@@ -20,6 +20,8 @@ from math_gym.episode.task_record import TaskRecord
 _FORMAT = 2
 """Format 1 is a `Curriculum`'s record of levels alone."""
 
+_PLAIN_NUMBERS = frozenset((float, int, bool))
+
 Record = TaskRecord | LevelRecord
 
 
@@ -223,6 +225,8 @@ def _read_id(given: Any) -> str:
 
 def _read_group(task_id: str, entry: Any) -> list[float]:
     """The rewards of the episodes that were graded."""
+    if type(entry) is list and _PLAIN_NUMBERS.issuperset(map(type, entry)) and all(0 <= each <= 1 for each in entry):
+        return entry  # the usual case, which the loop below would take several times as long over
     items, group = _as_list(entry), []
     for given in [entry] if items is None else items:
         reward = given if type(given) is float else _plain(given)

@@ -9,7 +9,7 @@ import hashlib
 import json
 import math
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -28,6 +28,7 @@ _MIXED = 0.35
 """A spread that no run of equal rewards reaches."""
 _LEAST_PASS_SHARE = 0.15
 _LARGEST_RESERVE = 32
+_LARGEST_ROUND = 8192
 _WEAR = 64
 """A task's weight is halved by this many episodes within one pass, which spreads the returns over many tasks."""
 
@@ -123,29 +124,33 @@ class TaskRecord:
         # The pass has this weight too, so that a few mixed tasks can't take all the returns' share.
         reserve = _UNIT * min(math.sqrt(len(self._tasks)) / 4, _LARGEST_RESERVE)
         pass_seed, had_begun = self._order_seed, self._has_begun
-        drawn: list[int] = []
-        taken: set[int] = set()
+        taken: dict[int, None] = {}
+        hidden: list[int] = []
         try:
-            for _ in range(count):
-                total = self._weights.total
-                if rng.random() < min(most_returns, total / (total + reserve)):
-                    row = self._weights.find(int(rng.integers(total)))
-                else:
-                    row = self._next_in_pass(taken, rng)
-                drawn.append(row)
-                taken.add(row)
-                self._weights.clear(row)
+            while len(taken) < count:
+                # Most batches take one round. The next makes up for repeats, and can't return to a task that is taken.
+                if taken:
+                    fresh = list(taken)[len(hidden) :]
+                    self._weights.set(np.array(fresh), np.zeros(len(fresh), np.int64))
+                    hidden += fresh
+                total, wanted = self._weights.total, min(count - len(taken), _LARGEST_ROUND)
+                if returns := rng.binomial(wanted, min(most_returns, total / (total + reserve))):
+                    taken.update(dict.fromkeys(self._weights.find(rng.integers(total, size=returns)).tolist()))
+                for _ in range(wanted - returns):
+                    taken[self._next_in_pass(taken, rng)] = None
         finally:
             if had_begun and self._order_seed != pass_seed:
                 self._table[: len(self._ids), _PLAYED] = 0
                 self._weigh(np.arange(len(self._ids)))
-            else:
-                self._weigh(np.fromiter(taken, np.int64))
-        return [self._ids[row] for row in drawn]
+            elif hidden:
+                self._weigh(np.array(hidden))
+        task_ids = [self._ids[row] for row in taken]
+        rng.shuffle(task_ids)
+        return task_ids
 
-    def _next_in_pass(self, taken: set[int], rng: np.random.Generator) -> int:
+    def _next_in_pass(self, taken: Container[int], rng: np.random.Generator) -> int:
         size = len(self._tasks)
-        for _ in range(2 * size):  # the end of this pass and all of the next, in case the split repeats an id
+        for _ in range(2 * size):  # the end of this pass and all of the next
             if self._position == size:
                 self._order, self._order_seed, self._position = None, int(rng.integers(2**53)), 0
                 self._has_begun = True
@@ -153,8 +158,8 @@ class TaskRecord:
                 self._order = np.random.default_rng(self._order_seed).permutation(size)
             self._position += 1
             if (row := self._row(self._id_at(int(self._order[self._position - 1])))) not in taken:
-                break
-        return row
+                return row
+        raise ValueError(f"Split {self._split.name!r} gives several tasks the same id, such as {self._ids[row]!r}.")
 
     def _row(self, task_id: str) -> int:
         row = self._rows.setdefault(task_id, len(self._ids))
@@ -183,12 +188,12 @@ def _spread(table: NDArray[Any]) -> NDArray[np.float64]:
 
 
 class _Weights:
-    """Integers in blocks, each with its sum, so that a weighted draw reads about the square root of them."""
+    """Integers in blocks, each with its sum, so that a weighted draw reads few of them."""
 
     def __init__(self, size: int) -> None:
-        self._width = math.isqrt(size) + 1
-        self._each = np.zeros(self._width**2, np.int64)
-        self._sums = np.zeros(self._width, np.int64)
+        self._width = math.isqrt(size) // 8 + 1  # a batch reads all the sums once, and a block for each draw
+        self._sums = np.zeros(size // self._width + 1, np.int64)
+        self._each = np.zeros(len(self._sums) * self._width, np.int64)
         self.total = 0
 
     def set(self, rows: NDArray[np.int64], weights: NDArray[np.int64]) -> None:
@@ -198,18 +203,14 @@ class _Weights:
         np.add.at(self._sums, rows // self._width, changes)
         self.total += int(changes.sum())
 
-    def clear(self, row: int) -> None:
-        weight = int(self._each[row])
-        self._each[row] = 0
-        self._sums[row // self._width] -= weight
-        self.total -= weight
-
-    def find(self, point: int) -> int:
-        """The row that covers this point, when the weights are laid end to end."""
+    def find(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The rows that cover these points, when the weights are laid end to end."""
         ends = self._sums.cumsum()
-        block = int(ends.searchsorted(point, "right"))
-        start, within = block * self._width, point - (ends[block] - self._sums[block])
-        return start + int(self._each[start : start + self._width].cumsum().searchsorted(within, "right"))
+        blocks = ends.searchsorted(points, "right")
+        within = points - ends[blocks] + self._sums[blocks]
+        passed = self._each.reshape(-1, self._width)[blocks].cumsum(axis=1) <= within[:, None]
+        rows: NDArray[np.int64] = blocks * self._width + passed.sum(axis=1)
+        return rows
 
 
 def _pack(data: bytes) -> str:
