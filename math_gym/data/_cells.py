@@ -23,7 +23,7 @@ _DAMAGED = re.compile(
     r"|(\t)(?=(?:frac|binom|imes|heta|riangle|ilde|ext(?:bf|it|rm)?|anh?|au)(?![A-Za-z]))"
     r"|(\r)(?=(?:ight(?:arrow)?|ho|angle|floor|ceil)(?![A-Za-z])))"
 )
-_PRINTED = re.compile(r"""\s*(?:\[\s*\{?|\{)\s*["']""")
+_PRINTED = re.compile(r"""\s*(?:\[\s*\{?|\{)\s*["'\d-]""")
 # NumPy puts no commas between items.
 _LITERAL = re.compile(
     r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')(?P<gap>\s+(?=["']))?|None|True|False|\}\s+\{""", re.DOTALL

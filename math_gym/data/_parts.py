@@ -69,7 +69,8 @@ def is_blank(value: object) -> bool:
 
 def _is_labelled(options: list[str]) -> bool:
     labels = "".join(match[1].upper() if (match := _LABEL.match(option)) else "?" for option in options)
-    return ascii_uppercase.startswith(labels) or all(re.match(r"\(\d\) ", option) for option in options)
+    in_order = "?" not in labels and list(labels) == sorted(set(labels)) and labels[0] in "AB"
+    return in_order or all(re.match(r"\(\d\) ", option) for option in options)
 
 
 def _has_labels(problem: str, count: int) -> bool:

@@ -18,6 +18,7 @@ from math_gym.data._batches import Batch
 from math_gym.data._cells import ASSISTANT, USER, cell_text, is_chat, last_message, parsed, without_format_request
 from math_gym.data._layout import ambiguous
 
+_QUOTED_LIST = re.compile(r"""^\[\s*["']""")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _WORD = re.compile(r"[^\W\d_]{2,}|[\u4e00-\u9fff]")
 _MOST_WORDS_IN_AN_ANSWER = 7
@@ -52,11 +53,11 @@ class Reader:
         for name in columns.doubtful:
             self._note_if_left_out(batch, name, problems)
         texts = {"problem": problems, "answer": answers}
-        for role, name in (("id", columns.id), ("type", columns.type)):
+        for role, column in (("id", columns.id), ("type", columns.type)):
             texts[role] = pa.repeat("", len(problems))
-            if name is not None:
+            if column is not None:
                 with suppress(ValueError):  # they can be done without
-                    texts[role] = _column(batch, name)
+                    texts[role] = _column(batch, column)
         return texts
 
     def _answers(self, batch: Batch, twins: list[str]) -> Any:
@@ -65,7 +66,7 @@ class Reader:
     def _results(self, batch: Batch, name: str) -> Any:
         is_reply = name in self._columns.problem
         texts = _column(batch, name, _reply_text if is_reply else _answer_text)
-        if _any_matches(texts, r"""^\[\s*["']"""):
+        if _any_matches(texts, _QUOTED_LIST.pattern):
             unlisted = (self._unlisted(batch, *each) for each in zip(texts.to_pylist(), batch.places, strict=True))
             texts = pa.array(list(unlisted), pa.string())
         is_solution = is_reply or name == self._columns.solution
@@ -82,7 +83,8 @@ class Reader:
         return pa.array(list(map(result, texts.to_pylist())), pa.string())
 
     def _unlisted(self, batch: Batch, text: str, place: int) -> str:
-        if not isinstance(items := parsed(text), list) or not all(isinstance(each, str) for each in items):
+        items = parsed(text) if _QUOTED_LIST.match(text) else None
+        if not isinstance(items, list) or not all(isinstance(each, str) for each in items):
             return text
         if len(items := list(filter(None, dict.fromkeys(map(str.strip, items))))) > 1:
             self.notes.setdefault(

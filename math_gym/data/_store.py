@@ -30,7 +30,6 @@ MOST_ROWS_NAMED = 100
 _VERSION = 2
 """Raise it whenever the same file would be converted differently."""
 _SMALL_BYTES = 1 << 20
-_ONE_THREAD = {"use_threads": False}
 
 Summary = dict[str, Any]
 Store = tuple[list[Any], Summary]
@@ -97,10 +96,9 @@ def _mapped(path: Path) -> Store:
 
 def _read(source: Any) -> Store:
     """The summary comes with an empty batch at the end, so a stream that was cut short has none."""
-    batches = []
-    for batch, notes in pa.ipc.open_stream(
-        source, options=pa.ipc.IpcReadOptions(**_ONE_THREAD)
-    ).iter_batches_with_custom_metadata():
+    batches: list[Any] = []
+    stream = pa.ipc.open_stream(source, options=pa.ipc.IpcReadOptions(use_threads=False))
+    for batch, notes in stream.iter_batches_with_custom_metadata():
         if not len(batch):
             return batches, json.loads(notes[b"summary"])
         batches.append(batch)
@@ -110,7 +108,7 @@ def _read(source: Any) -> Store:
 def _convert(path: Path, layout: Layout, version: str, sink: Any) -> None:
     summary: Summary = {"rows": 0, "skipped": 0, "named": [], "unit": "row", "id_column": None, "notes": []}
     writer, record = None, pa.record_batch([[]] * len(COLUMNS), COLUMNS)
-    options = pa.ipc.IpcWriteOptions(**_ONE_THREAD)
+    options = pa.ipc.IpcWriteOptions(use_threads=False)
     for record in _records(path, layout, version, summary):
         writer = writer or pa.ipc.new_stream(sink, record.schema, options=options)
         writer.write_batch(record)

@@ -69,17 +69,19 @@ def _read_json(lines: Lines, layout: Layout) -> Table:
     if count == 1 and (rows := _rows_within(row, layout)):
         names = dict.fromkeys(name for row in rows for name in _flat(row))
         return Table(list(names), enumerate(rows, start=1), "row")
-    lists = [key for key, value in seen.items() if value and isinstance(value, list)]
-    if count == 1 and len(lists) == 1 and layout.recognises(list(seen)) < 2 and not is_chat(seen[lists[0]]):
-        text = "".join(lines())  # an object around the list of rows
-        if start := re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*(?=\[\s*\{)", text):
+    lists = [key for key, value in row.items() if isinstance(value, list) and value and _is_row(value[0], layout)]
+    if count == 1 and len(lists) == 1 and layout.recognises(list(seen)) < 2:  # an object around the list of rows
+        text = "".join(lines())
+        if start := re.search(re.escape(json.dumps(lists[0])) + r"\s*:\s*(?=\[)", text):
             inner = text[start.end() : _decoder().raw_decode(text, start.end())[1]]
             return _read_json(partial(io.StringIO, "\n" * text.count("\n", 0, start.end()) + inner), layout)
     return Table(list(seen), _objects(lines, _decoder()))
 
 
 def _objects(lines: Lines, decoder: json.JSONDecoder) -> Iterator[tuple[int, Row]]:
-    for line, value in json_values(lines(), decoder, typed=True):
+    first, second, *_ = *map(str.strip, islice(filter(str.strip, lines()), 2)), "", ""
+    has_arrays_as_rows = first.endswith("]") and second.startswith("[")
+    for line, value in json_values(lines(), decoder, typed=not has_arrays_as_rows):
         if isinstance(value, dict):
             yield line, value
         elif is_chat(value):  # in Open-Reasoner-Zero's files, the assistant's message holds the reference
@@ -88,6 +90,11 @@ def _objects(lines: Lines, decoder: json.JSONDecoder) -> Iterator[tuple[int, Row
             yield line, {"messages": value} | ({} if truth is None else {"ground_truth": truth})
         else:
             raise ValueError(f"line {line} does not hold a JSON object")
+
+
+def _is_row(value: object, layout: Layout) -> bool:
+    """A message of a chat is not one."""
+    return isinstance(value, dict) and (not is_chat([value]) or layout.recognises(list(_flat(value))) == 2)
 
 
 def _rows_within(whole: Row, layout: Layout) -> list[Row] | None:

@@ -1,0 +1,240 @@
+"""The layouts that public math data sets come in. Each rule is tried in every format that can hold it."""
+
+import csv
+import json
+import warnings
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from math_gym import DataError, tool_call
+from math_gym.data import DataWarning, open_tasks
+
+LAYOUTS = Path(__file__).with_name("layouts")
+CASES = [json.loads(line) for line in (LAYOUTS / "expected.jsonl").read_text().splitlines()]
+RELEASED_FINGERPRINTS = {
+    "dapo_repeated.parquet": "8fb9eaf122b7f6b3",
+    "amc_float.jsonl": "13436a61dced9de8",
+    "olympiad_list.jsonl": "a43daf1d95de0aba",
+    "gsm8k.jsonl": "adf9b28d7d49b5cf",
+    "deepmath.parquet": "dc15e605ebc18fdf",
+    "aime_odd_types.jsonl": "f8835a67a09f0f38",
+    **dict.fromkeys(
+        ["math_fbox_solution.jsonl", "openr1.parquet", "big_math.parquet", "deepscaler.json"], "59fdcd34e2e17a03"
+    ),
+}
+
+pytestmark = pytest.mark.filterwarnings("error::math_gym.data.DataWarning")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+def test_a_public_layout_loads_whole_with_no_keyword(case):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*deepscaler.json: skipped 1 ")
+        env = gym.make("math_gym/Custom-v0", data=LAYOUTS / case["file"])
+    with env:
+        tasks = env.unwrapped.tasks
+        assert tasks.fingerprint == RELEASED_FINGERPRINTS.get(case["file"], tasks.fingerprint)
+        assert len({task.problem for task in tasks}) == len(case["expect"])
+        for task in tasks:
+            (row,) = (row for row in case["expect"] if row["problem_contains"] in task.problem)
+            for answer, reward in ((row["right_answer"], 1), (row["wrong_answer"], 0)):
+                assert row["problem_contains"] in env.reset(options={"task_id": task.id})[0]
+                assert env.step(tool_call("answer", answer=answer))[1] == reward
+
+
+@pytest.fixture(params=[".jsonl", ".parquet", ".csv"], scope="module")
+def read(request, tmp_path_factory):
+    """Saves rows, and gives each task's problem and reference. In CSV, a list is printed as Python prints it."""
+    path = tmp_path_factory.mktemp("layouts") / f"rows{request.param}"
+
+    def read(*rows, **keywords):
+        if path.suffix == ".parquet":
+            pq.write_table(pa.Table.from_pylist(rows), path)
+        elif path.suffix == ".jsonl":
+            path.write_text("\n".join(map(json.dumps, rows)))
+        else:
+            with path.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
+        return [(task.problem, task.reference) for task in open_tasks(path, **keywords)]
+
+    return read
+
+
+PIECES = [*"1,'\"[]é ∞{}$", r"\frac", r"\times", r"\neq", r"\rho", r"\\", r"\{", r"\beta", r"\underline", "None", "\n"]
+ANSWERS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join).map(str.strip).filter(bool)
+
+
+@given(st.lists(ANSWERS, min_size=1, max_size=3))
+def test_an_answer_in_a_printed_list_is_that_answer(tmp_path_factory, answers):
+    printers = [json.dumps, repr, lambda items: json.dumps(items, ensure_ascii=False, indent=1)]
+    rows = [{"problem": "x", "answer": printer([answer])} for answer in answers for printer in printers]
+    (path := tmp_path_factory.getbasetemp() / "lists.json").write_text(json.dumps(rows))
+    assert [task.reference for task in open_tasks(path)] == [answer for answer in answers for _ in printers]
+
+
+@pytest.mark.parametrize("answer", [r"\frac{1}{2}", r"2 \times 3", r"x \neq 1", r"\left(1\right)", r"\sqrt{2}"])
+def test_a_list_that_was_typed_with_single_backslashes_keeps_its_latex(read, answer):
+    assert read(*({"problem": "x", "answer": f"[{quote}{answer}{quote}]"} for quote in "'\"")) == [("x", answer)] * 2
+
+
+def test_brackets_that_are_mathematics_stay(read):
+    answers = ["[0, 1]", "[3]", "[[1, 2], [3, 4]]", "[a', b']", "[1, 2)", "[]", '["a", 1']
+    assert [pair[1] for pair in read(*({"problem": "x", "answer": each} for each in answers))] == answers
+
+
+@pytest.mark.parametrize("several", [["1", "2", "1"], '["1", "2"]', str(np.array(["1", "2"]))])
+def test_a_list_of_several_answers_needs_them_all_and_says_so(read, several):
+    with pytest.warns(DataWarning, match="list of several"):
+        assert read({"problem": "x", "answer": several}) == [("x", "1, 2")]
+
+
+@pytest.mark.parametrize(
+    ("row", "problem", "reference"),
+    [
+        ({"body": "Ann has 9.", "question": "How many?", "answer": "9 (toy cars)"}, "Ann has 9.\n\nHow many?", "9"),
+        ({"context": "Let x = 2.", "problem": "Find x.", "answer": "2"}, "Let x = 2.\n\nFind x.", "2"),
+        ({"Body": "Let x = 2.", "Question": "Let x  = 2. Find x.", "Answer": "2"}, "Let x  = 2. Find x.", "2"),
+        ({"question": "Sum?", "table": "1 | 2", "table_title": "Pies", "answer": "3"}, "Pies\n\n1 | 2\n\nSum?", "3"),
+        ({"instruction": "Add.", "input": "1, 2", "answer": "3"}, "1, 2\n\nAdd.", "3"),
+        ({"question": "Odd?", "options": ["2", "3"], "answer": "B"}, "Odd?\n\n(A) 2\n(B) 3", "B"),
+        ({"question": "Odd?", "options": ["A)2", "B)3"], "correct": "B"}, "Odd?\n\nA)2\nB)3", "B"),
+        (
+            {"question": "Odd?", "options": {"A": "2", "B": "3"}, "answer": None, "label": "B"},
+            "Odd?\n\n(A) 2\n(B) 3",
+            "B",
+        ),
+        (
+            {"question": "Odd?", "choices": {"text": ["2", "3"], "label": ["A", "B"]}, "answerKey": "B"},
+            "Odd?\n\n(A) 2\n(B) 3",
+            "B",
+        ),
+        (
+            {"question": "Odd?", "choices": [{"label": "A", "text": "2"}, {"label": "B", "text": "3"}], "answer": "B"},
+            "Odd?\n\n(A) 2\n(B) 3",
+            "B",
+        ),
+        ({"question": "Odd?", "choices": [2, 3], "answer": "B"}, "Odd?\n\n(A) 2\n(B) 3", "B"),
+        ({"question": "Odd?", "A": "2", "B": "3", "C": "4", "answer": "B"}, "Odd?\n\n(A) 2\n(B) 3\n(C) 4", "B"),
+        ({"question": "Odd?", "A": "2", "B": None, "C": "3", "answer": "C"}, "Odd?\n\n(A) 2\n(C) 3", "C"),
+        ({"question": "Odd?", "choices": ["2", "1"], "answer": "1"}, "Odd?\n\n- 2\n- 1", "1"),
+        ({"question": "Top?", "choices": ["B", "A"], "answer": "A"}, "Top?\n\n- B\n- A", "A"),
+        ({"question": "Odd?", "choices": ["3", "4"], "answer": 0}, "Odd?\n\n(A) 3\n(B) 4", "A"),
+        ({"question": "Odd?", "choices": ["4", "3"], "answer": 2}, "Odd?\n\n(A) 4\n(B) 3", "B"),
+        ({"question": "Is 2 or 3 odd?", "options": ["3", "2"], "answer": "A"}, "Is 2 or 3 odd?\n\n(A) 3\n(B) 2", "A"),
+        (
+            {"question": "(A) x (B) y", "options": ["both", "none"], "answer": "A"},
+            "(A) x (B) y\n\n(A) both\n(B) none",
+            "A",
+        ),
+        ({"question": "Odd? A. $2$ B. $3$", "options": ["2", "3"], "answer": "B"}, "Odd? A. $2$ B. $3$", "B"),
+        ({"question": "Odd? (A) 2 (B) 3", "options": "A) 2 B) 3", "answer": "B"}, "Odd? (A) 2 (B) 3", "B"),
+        ({"problem": "Add 1, 2, 3.", "a": 1, "b": 2, "c": 3, "answer": "6"}, "Add 1, 2, 3.", "6"),
+        ({"problem": "x", "context": None, "options": None, "solution_text": "y", "answer": "1"}, "x", "1"),
+        ({"conversations": [{"from": "system", "value": "s"}, {"from": "human", "value": "x"}], "gt": "1"}, "x", "1"),
+        (
+            {"prompt": [{"role": "user", "content": [{"type": "text", "text": t} for t in "xy"]}], "label": 1},
+            "x\ny",
+            "1",
+        ),
+        ({"messages": [{"role": "user", "content": "x"}, {"role": "assistant", "content": r"\boxed{1}"}]}, "x", "1"),
+        ({"input": "x", "target": "1"}, "x", "1"),
+        ({"problem": "x", "solution": "By counting, one.", "label": "1"}, "x", "1"),
+        ({"problem": "x", "solution": r"\boxed{1}", "label": "easy"}, "x", "1"),
+        ({"problem": "x y", "question": "x  y", "answer": "So.\n#### 1", "final_answer": "1"}, "x y", "1"),
+        ({"problem": None, "question": "x", "answer": "1"}, "x", "1"),
+    ],
+)
+def test_a_row_is_posed_whole(read, row, problem, reference):
+    assert read(row, row) == [(problem, reference)] * 2
+
+
+def test_answers_that_count_the_options_are_never_guessed_in_silence(read):
+    def rows(*answers):
+        return [{"question": "x", "choices": ["p", "q", "r"], "answer": answer} for answer in answers]
+
+    assert [[pair[1] for pair in read(*rows(1, other))] for other in (0, 3)] == [["B", "A"], ["A", "C"]]
+    with pytest.warns(DataWarning, match="count the options from 0"):
+        assert read(*rows(1))[0][1] == "B"
+    with pytest.raises(DataError, match="both from 0 and from 1"):
+        read(*rows(0, 3))
+    with pytest.raises(DataError, match=r"(row 9001|line 900[12]) is not an option's number"):
+        read(*rows(*[0] * 9000, 3))
+
+
+@pytest.mark.parametrize(
+    "other", [{"premises": ["p"]}, {"problemSetup": "p"}, {"image": "1.png"}, {"options": {"hint": "p"}}]
+)
+def test_what_looks_like_part_of_the_problem_is_never_dropped_in_silence(read, other):
+    with pytest.warns(DataWarning, match=f"{next(iter(other))!r} looks like part of the problem"):
+        assert read({"problem": "x", "answer": "1"} | other) == [("x", "1")]
+
+
+def test_a_named_problem_column_is_posed_alone_with_a_warning(read):
+    with pytest.warns(DataWarning, match="'Body' looks like part"):
+        assert read({"Body": "b", "Question": "x", "Answer": "1"}, problem_column="Question") == [("x", "1")]
+
+
+@pytest.mark.parametrize(("twin", "role"), [("question", "problem"), ("final_answer", "answer")])
+def test_twin_columns_must_agree_in_every_row(read, twin, role):
+    row = {"problem": "1", "answer": "1", twin: "1"}
+    with pytest.raises(DataError, match=rf"could be the {role}, and they differ at (row 9001|line 900[12])"):
+        read(*[row] * 9000, row | {twin: "2"})
+
+
+def test_a_solution_column_holds_bare_answers_only_if_most_of_it_does(read):
+    def solved(*solutions):
+        return [pair[1] for pair in read(*({"problem": "x", "solution": each} for each in solutions))]
+
+    bare = ["$12$", "Yes", r"\frac{\pi}{2} \text{ square units of area}", "0.5", "7", "No such function exists"]
+    assert solved(*bare, r"\boxed{3}") == [*bare, "3"]
+    with pytest.warns(DataWarning, match="skipped 1"):
+        assert solved(*bare, "We add the two sides, and so we see that it is 5") == bare
+    with pytest.warns(DataWarning, match="skipped 1"):
+        assert solved(r"So \boxed{3}.", r"So \boxed{4}.", "x = 5 - y") == ["3", "4"]
+    with pytest.raises(DataError, match="no row has both"):
+        solved("Add them to get 5.", "Obvious.")
+
+
+TABLE = {"problem": ["x", "y"], "answer": ["1", "2"], "level": [3, 4]}
+ROWS = pa.table(TABLE).to_pylist()
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        TABLE,
+        {name: dict(zip("07", cells, strict=True)) for name, cells in TABLE.items()},
+        dict(zip("07", ROWS, strict=True)),
+        {"columns": list(TABLE), "index": [0, 7], "data": [list(row.values()) for row in ROWS]},
+        {"schema": {"fields": [{"name": "problem"}], "primaryKey": ["index"]}, "data": ROWS},
+        {"label": "week 3", "rows": ROWS},
+    ],
+    ids=["lists", "columns", "index", "split", "table", "wrapped"],
+)
+def test_json_by_column_or_by_key(tmp_path, whole):
+    (tmp_path / "a.json").write_text(json.dumps(whole))
+    tasks = open_tasks(tmp_path / "a.json")
+    assert [(task.id, task.problem, task.reference, task.metadata["level"]) for task in tasks] == [
+        ("1", "x", "1", 3),
+        ("2", "y", "2", 4),
+    ]
+
+
+@pytest.mark.parametrize("form", [json.dumps, lambda rows: "\n".join(map(json.dumps, rows))], ids=["array", "lines"])
+def test_rows_that_are_chats_with_the_reference_in_the_reply(tmp_path, form):
+    rows = [[{"from": "human", "value": "x"}, {"from": "assistant", "ground_truth": {"value": each}}] for each in "12"]
+    (tmp_path / "a.json").write_text(form(rows))
+    assert [(task.problem, task.reference) for task in open_tasks(tmp_path / "a.json")] == [("x", "1"), ("x", "2")]
+
+
+def test_columns_of_unequal_length_are_refused(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(TABLE | {"answer": ["1"]}))
+    with pytest.raises(DataError, match="columns differ in length"):
+        open_tasks(tmp_path / "a.json")
