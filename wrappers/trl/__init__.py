@@ -1,34 +1,24 @@
-"""For TRL's `GRPOTrainer`: a data set, a reward function, and environments whose tools the trainer drives.
+"""For TRL's `GRPOTrainer`: a data set, a reward function, episodes of several turns, and a sampler of tasks."""
 
-All three take an environment's name and the keywords of `gym.make`.
-"""
-
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Unpack
 
-from math_gym.episode.driver import Driver
-from math_gym.episode.messages import Message, assistant_message
 from math_gym.episode.pool import Envs
+from math_gym.episode.sampler import Sampler
 from math_gym.episode.settings import Keywords
-from math_gym.task import Status, Verdict
 from math_gym.wrappers._extras import require
 from math_gym.wrappers._prompts import prompts, trl_row
-from math_gym.wrappers.trl._tools import NO_TASK_ID, ToolEnvironment, environment_class
+from math_gym.wrappers.trl import _rollouts
+from math_gym.wrappers.trl._rewards import Rewards
+from math_gym.wrappers.trl._tools import environment_class
 
 if TYPE_CHECKING:
     from datasets import Dataset
+    from trl import GRPOTrainer
 
 require("trl", "trl", "datasets")
 
-__all__ = ["dataset", "environment_factory", "reward_function"]
-
-_MOST_THREADS = 64
-_OPEN_REASONING = re.compile(r"<think>\s*\Z")
-
-Completion = str | list[Message]
+__all__ = ["dataset", "environment_factory", "play_episodes", "reward_function", "use_sampler"]
 
 
 def dataset(
@@ -44,14 +34,15 @@ def dataset(
 
     Args:
         name: The environment's name, such as `"AIME2025"`.
-        size: How many tasks. By default all of a finite split, or 1,000 of the endless split `generated`.
-        seed: Decides which tasks are drawn from the endless split. A finite split keeps its order.
+        size: How many tasks. By default all of a finite split, or 1,000 of the endless split `generated`. A `Mix`
+            with weights or an endless source is drawn by weight, for as many rows as it has tasks, and at least 1,000.
+        seed: Decides which tasks are drawn from the endless split or by weight. A finite split keeps its order.
         system: A system message to put before each problem.
         conversational: Whether a prompt is a list of chat messages. If false it is plain text, for a base model.
         **keywords: Keywords of `gym.make`, such as `split` and `level`.
 
     Returns:
-        Rows of `prompt`, `task_id` and `split`. They hold no reference answer.
+        Rows of `prompt`, `task_id`, `split` and `ticket`, which names the task. They hold no reference answer.
     """
     from datasets import Dataset
 
@@ -67,8 +58,9 @@ def reward_function(
 ) -> Callable[..., list[float | None]]:
     r"""Make a reward function, to pass to `GRPOTrainer` in `reward_funcs`.
 
-    It grades a batch in parallel, and logs the share of each status. If the trainer also has an `environment_factory`,
-    this function reports the rewards of those episodes in their place, so that each counts once.
+    It grades each row against the task that its ticket names, even in other data, or raises `DataError` if that task
+    has changed. It logs statuses, rewards by source and counts of tool errors. If the trainer plays episodes, by
+    `play_episodes` or an `environment_factory`, this function reports their rewards, so that each counts once.
 
     Args:
         name: The environment's name, such as `"AIME2025"`.
@@ -78,7 +70,7 @@ def reward_function(
     Returns:
         A function that gives each completion's reward, or None where our side failed to grade it. It can be pickled.
     """
-    return _Rewards(Envs(name, boxed, keywords))
+    return Rewards(Envs(name, boxed, keywords))
 
 
 def environment_factory(name: str, *, boxed: bool = True, **keywords: Unpack[Keywords]) -> Callable[[], Any]:
@@ -98,54 +90,26 @@ def environment_factory(name: str, *, boxed: bool = True, **keywords: Unpack[Key
     return factory
 
 
-class _Rewards:
-    def __init__(self, envs: Envs) -> None:
-        self._envs = envs
-        self.__name__ = "math_gym"
+def play_episodes(trainer: "GRPOTrainer") -> None:
+    """Have a trainer play whole episodes, so that the model's code blocks run and it goes on from their output.
 
-    def __call__(
-        self,
-        prompts: Sequence[Completion] | None = None,
-        completions: Sequence[Completion] = (),
-        *,
-        task_id: Sequence[str] | None = None,
-        split: Sequence[str] | None = None,
-        environments: Sequence[object] | None = None,
-        log_metric: Callable[[str, float], None] | None = None,
-        log_extra: Callable[[str, list[str]], None] | None = None,
-        **_: Any,
-    ) -> list[float | None]:
-        def grade(row: int) -> Verdict:
-            if environments is not None and isinstance(environment := environments[row], ToolEnvironment):
-                verdict: Verdict = environment._hand_over(_closing_text(completions[row]))
-                return verdict
-            if task_id is None:
-                raise ValueError(NO_TASK_ID)
-            with self._envs.at(str(task_id[row]), None if split is None else split[row]) as env:
-                return Driver(env).finish(*_said(prompts[row] if prompts else "", completions[row]))
+    This sets the trainer's `rollout_func`. What the model is shown is left out of the loss, but counts toward
+    `max_completion_length`.
 
-        with ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
-            verdicts = list(threads.map(grade, range(len(completions))))
-        if log_metric is not None and verdicts:
-            counts = Counter(verdict.status for verdict in verdicts)
-            for status in Status:
-                if status is not Status.PENDING:
-                    log_metric(f"status/{status}", counts[status] / len(verdicts))
-        if log_extra is not None:
-            log_extra("status", [verdict.status.value for verdict in verdicts])
-            log_extra("reason", [verdict.reason for verdict in verdicts])
-        return [None if verdict.status is Status.UNGRADED else verdict.reward for verdict in verdicts]
+    Args:
+        trainer: One that has a `reward_function` among its `reward_funcs`, and no tools or `environment_factory`.
+    """
+    _rollouts.attach(trainer)
 
 
-def _said(prompt: Completion, completion: Completion) -> Sequence[str | Message]:
-    """The assistant's messages. There are several if the trainer ran tools of the user's own."""
-    if not isinstance(completion, str):
-        return [each for each in completion if each.get("role", "assistant") == "assistant"]
-    # Where the prompt opens the reasoning, a completion that never closes it has no answer.
-    return [f"<think>{completion}" if isinstance(prompt, str) and _OPEN_REASONING.search(prompt) else completion]
+def use_sampler(trainer: "GRPOTrainer", sampler: Sampler) -> None:
+    """Have a sampler choose a trainer's training tasks, learn from their rewards, and be saved in its checkpoints.
 
+    Args:
+        trainer: One that has a `reward_function` among its `reward_funcs`. Its `train_dataset` then gives only the
+            length of an epoch and the form of a prompt, such as its system message.
+        sampler: One with the same name and keywords as that data set.
+    """
+    from math_gym.wrappers.trl._sampling import Steering  # it imports PyTorch
 
-def _closing_text(completion: Completion) -> str:
-    """The last message, unless it called tools. It may hold a box, or calls that TRL could not read."""
-    last = assistant_message(completion) if isinstance(completion, str) else completion[-1]
-    return assistant_message(last)["content"] if last["role"] == "assistant" and not last.get("tool_calls") else ""
+    Steering(trainer, sampler).attach()

@@ -4,18 +4,18 @@ import asyncio
 import copyreg
 import inspect
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, ClassVar
 
 from math_gym.actions import ToolSpec
-from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
+from math_gym.episode.messages import CUT_OFF, Message
 from math_gym.episode.pool import Env, Envs, close_all
 from math_gym.task import Status, Verdict
+from math_gym.wrappers.trl._result import Result
 
 _OVER = "The episode is over, and this call was not run."
-NO_TASK_ID = "The data set needs a column 'task_id', as math_gym.wrappers.trl.dataset() gives it."
 
 
 class _MadeClass(type):
@@ -29,12 +29,19 @@ def _reduce(cls: Any) -> Any:
 copyreg.pickle(_MadeClass, _reduce)
 
 
+def begin_row(envs: Envs, task_id: Any, split: str | None, ticket: str | None) -> Driver:
+    if task_id is None:
+        raise ValueError("The data set needs a column 'task_id', as math_gym.wrappers.trl.dataset() gives it.")
+    return envs.begin(str(task_id), split, ticket)
+
+
 class ToolEnvironment:
     _envs: ClassVar[Envs]
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="math_gym-trl")
         self._driver: Driver | None = None
+        self._result: Result | None = None
         self._borrowed: list[Env] = []
         self._calls: list[dict[str, Any]] = []
         self._turn: asyncio.Future[list[str]] | None = None
@@ -42,40 +49,46 @@ class ToolEnvironment:
         self._handed_over = False
         weakref.finalize(self, close_all, self._borrowed)  # TRL never closes an environment
 
-    def reset(self, task_id: str | None = None, split: str | None = None, **_: Any) -> None:
+    def reset(self, task_id: str | None = None, split: str | None = None, ticket: str | None = None, **_: Any) -> None:
         """Begin an episode on a row's task. It returns nothing, since the row's prompt already holds the problem."""
-        if task_id is None:
-            raise ValueError(NO_TASK_ID)
         if self._driver is not None:
             self._driver.give_up(Status.UNGRADED, "The trainer began another episode before it scored this one.")
-        self._give_back()
-        self._driver, self._error, self._handed_over = None, None, False
-        self._borrowed.append(self._envs.take(str(task_id), split))
-        driver = Driver(self._borrowed[0])
-        driver.reset(seed=0, options={"task_id": str(task_id)})
-        self._driver = driver
+            self._give_back(self._driver)
+        self._result, self._error, self._handed_over = None, None, False
+        self._driver = begin_row(self._envs, task_id, split, ticket)
+        self._borrowed.append(self._driver.env)
 
     def get_reward(self) -> float | None:
         """End the episode, and return its reward: None if it is `ungraded`, or the reward function has counted it."""
-        verdict = self._finish("")
-        return None if self._handed_over or verdict.status is Status.UNGRADED else verdict.reward
+        result = self._finish("")
+        return None if self._handed_over else result.reward
 
-    def _hand_over(self, closing_text: str) -> Verdict:
-        self._handed_over = True
-        return self._finish(closing_text)
+    def _hand_over(self, said: Sequence[Message]) -> Result:
+        """The last message is played unless it made calls. It may hold a box, or calls that TRL could not read."""
+        self._handed_over, last = True, said[-1]
+        if "tool_calls" not in last:
+            return self._finish(last)
+        # TRL runs the calls of a message even if it was cut off.
+        was_run = self._driver is not None and self._driver.info["turn"] >= len(said)
+        result = self._finish("")
+        if was_run and CUT_OFF in last:
+            return result._replace(verdict=Verdict(0.0, Status.UNANSWERED, last[CUT_OFF]))
+        return result
 
-    def _finish(self, action: str) -> Verdict:
+    def _finish(self, last: str | Message) -> Result:
         if self._error is not None:  # TRL showed it to the model, and went on
             raise self._error
-        if self._driver is None:
+        if self._driver is not None:
+            self._result = Result.of(self._driver, self._driver.finish(last))
+            self._give_back(self._driver)
+        if self._result is None:
             raise RuntimeError("No episode has begun. Call reset() first.")
-        verdict = self._driver.finish(action)
-        self._give_back()
-        return verdict
+        return self._result
 
-    def _give_back(self) -> None:
-        while self._borrowed:
-            self._envs.give_back(self._borrowed.pop())
+    def _give_back(self, driver: Driver) -> None:
+        self._driver = None
+        self._borrowed.clear()
+        self._envs.end(driver)
 
     async def _call(self, name: str, arguments: dict[str, Any]) -> str:
         """TRL starts the calls of a message together. They are gathered into one turn, and run in order."""
@@ -101,10 +114,10 @@ class ToolEnvironment:
 
 
 def environment_class(envs: Envs) -> type:
-    """TRL looks for tools on the class, and logs the reward under its name."""
-    core = core_of(envs.sample, "environment_factory")
-    tools = {spec.name: _method(spec) for spec in core.tool_specs}
-    return _MadeClass(type(core.benchmark).__name__, (ToolEnvironment,), {**tools, "_envs": envs})
+    """TRL looks for tools on the class, so a mixture has those of all its sources. It logs under the class's name."""
+    core = envs.sample
+    tools = {spec.name: _method(spec) for source in core.sources for spec in source.tool_specs}
+    return _MadeClass(type(core.declared).__name__, (ToolEnvironment,), {**tools, "_envs": envs})
 
 
 def _method(spec: ToolSpec) -> Callable[..., Any]:
