@@ -183,13 +183,7 @@ class MathEnv(gym.Env[str, str]):
             raise gym.error.ResetNeeded("No episode is running. Call reset() first.")
         self._turn += 1
         turn = _Turn()
-        try:
-            verdict = self.interruption.verdict if self.interruption else self._play(action, turn)
-        except InfrastructureError as error:
-            verdict = Verdict(0.0, Status.UNGRADED, str(error))
-            turn.outputs.append("The environment failed, and the episode is over.")
-        if verdict.status is Status.PENDING and self._turn >= self.max_turns:
-            verdict = Verdict(0.0, Status.UNANSWERED, f"The last turn passed with no submission. {verdict.reason}")
+        verdict = self._take_turn(action, turn)
         self._running = verdict.status is Status.PENDING
         if not self._running:
             self._resources.end_episode()
@@ -293,6 +287,24 @@ class MathEnv(gym.Env[str, str]):
     def _in_source(self, label: str, own: Task) -> "_Located":
         source = next(each for each in self.sources if each.label == label)
         return _Located(source, own, labelled(label, own) if self._is_mix else own)
+
+    def verdict_alone(self, action: str) -> Verdict:
+        # What an action earns as the last turn on the task that `find` last gave. It spares a pool the prompt and the
+        # seeding of `reset`, so it is only for sources that run no code.
+        assert self._found is not None
+        self._current, self.source, self.interruption = self._found, self._found.source, None
+        self._turn, self._running, self.counts = self.source.max_turns, False, dict.fromkeys(COUNTS, 0)
+        return self._take_turn(action, _Turn())
+
+    def _take_turn(self, action: str, turn: "_Turn") -> Verdict:
+        try:
+            verdict = self.interruption.verdict if self.interruption else self._play(action, turn)
+        except InfrastructureError as error:
+            verdict = Verdict(0.0, Status.UNGRADED, str(error))
+            turn.outputs.append("The environment failed, and the episode is over.")
+        if verdict.status is Status.PENDING and self._turn >= self.max_turns:
+            verdict = Verdict(0.0, Status.UNANSWERED, f"The last turn passed with no submission. {verdict.reason}")
+        return verdict
 
     def _play(self, action: str, turn: "_Turn") -> Verdict:
         if exceeds_bytes(action, MAX_ACTION_BYTES):
