@@ -67,7 +67,7 @@ def is_chat(value: object) -> TypeGuard[list[dict[str, Any]]]:
 
 def last_message(chat: list[dict[str, Any]], speakers: Sequence[str]) -> object:
     for message in reversed(chat):
-        if str(message.get("role", message.get("from", "user"))).lower() in speakers:
+        if str(message.get("role", message.get("from", "user"))).strip().lower() in speakers:
             return message.get("content", message.get("value"))
     return None
 

@@ -228,7 +228,7 @@ def _strings(cells: Any, places: Any, text_of: Cell) -> Any:
     elif pa.types.is_list(kind) or pa.types.is_large_list(kind):
         items = cells.flatten()
         if pa.types.is_struct(items.type) and {"role", "content"} <= {field.name for field in items.type}:
-            roles = pc.utf8_lower(pc.struct_field(items, "role").cast(pa.string()))
+            roles = pc.utf8_lower(pc.utf8_trim_whitespace(pc.struct_field(items, "role").cast(pa.string())))
             from_user = np.flatnonzero(pc.is_in(roles, pa.array(USER)))
             last = np.full(len(cells), -1)
             np.maximum.at(last, pc.list_parent_indices(cells).to_numpy()[from_user], from_user)

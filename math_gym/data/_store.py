@@ -3,15 +3,17 @@
 Nothing reads the file itself afterwards, so writing it again changes no task that was loaded.
 """
 
+import ctypes
 import hashlib
 import json
+import mmap
 import uuid
 import warnings
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,10 +32,36 @@ MOST_ROWS_NAMED = 100
 _VERSION = 2
 """Raise it whenever the same file would be converted differently."""
 _SMALL_BYTES = 1 << 20
+_TINY_BYTES = 1 << 15
+_MOST_BATCHES_RESIDENT = 24
+_LIBC = ctypes.CDLL(None)
 
 Summary = dict[str, Any]
-Store = tuple[list[Any], Summary]
-"""The batches of the rows that have a problem and an answer, and what was learnt in converting them."""
+
+
+class Store(NamedTuple):
+    batches: list[Any]
+    """Of the rows that have a problem and an answer."""
+    summary: Summary
+    """What was learnt in converting them."""
+    mapping: Any = None
+    """The buffer of the whole copy, if it is mapped from the cache."""
+
+
+_touched: dict[int, Any] = {}
+"""The mapping of each batch that was read lately."""
+
+
+def touch(batch: Any, mapping: Any) -> None:
+    """Call it on reading a batch. Mapped pages count as a process's memory until it lets them go, as it does here."""
+    if mapping is None or id(batch) in _touched:
+        return
+    if len(_touched) >= _MOST_BATCHES_RESIDENT:
+        for each in {each.address: each for each in _touched.copy().values()}.values():
+            # Python's own mmap has this call, but would hold a descriptor open for each file.
+            _LIBC.madvise(ctypes.c_void_p(each.address), ctypes.c_size_t(each.size), mmap.MADV_DONTNEED)
+        _touched.clear()
+    _touched[id(batch)] = mapping
 
 
 def stamp(path: Path) -> str:
@@ -43,8 +71,10 @@ def stamp(path: Path) -> str:
     return hashlib.sha256(path.read_bytes() if status.st_size <= _SMALL_BYTES else times).hexdigest()[:16]
 
 
-def is_small(files: Iterable[Path]) -> bool:
-    return sum(path.stat().st_size for path in files) <= _SMALL_BYTES
+def to_share(files: Collection[Path]) -> set[Path]:
+    """Those that are worth a copy in the cache."""
+    sizes = {path: path.stat().st_size for path in files}
+    return {path for path in files if sizes[path] > _TINY_BYTES} if sum(sizes.values()) > _SMALL_BYTES else set()
 
 
 def id_hash(task_id: str) -> int:
@@ -91,7 +121,8 @@ def _cached(path: Path, layout: Layout, version: str) -> Store:
 
 def _mapped(path: Path) -> Store:
     with pa.memory_map(str(path)) as source:  # the batches keep the mapping, but need no descriptor
-        return _read(source)
+        whole = source.read_buffer()
+    return _read(whole)._replace(mapping=whole)
 
 
 def _read(source: Any) -> Store:
@@ -100,7 +131,7 @@ def _read(source: Any) -> Store:
     stream = pa.ipc.open_stream(source, options=pa.ipc.IpcReadOptions(use_threads=False))
     for batch, notes in stream.iter_batches_with_custom_metadata():
         if not len(batch):
-            return batches, json.loads(notes[b"summary"])
+            return Store(batches, json.loads(notes[b"summary"]))
         batches.append(batch)
     raise pa.ArrowInvalid("It has no summary.")
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -28,12 +28,16 @@ class StoredTasks(TaskSet):
     """The rows of one file, or of the shards of one data set, which are numbered through."""
 
     def __init__(
-        self, files: Sequence[Path], layout: Layout, finish: Callable[[Task], Task] | None = None, shared: bool = False
+        self,
+        files: Sequence[Path],
+        layout: Layout,
+        finish: Callable[[Task], Task] | None = None,
+        shared: set[Path] | None = None,
     ) -> None:
         self._files, self._layout, self._finish = tuple(files), layout, finish
         try:
             self._stamps = list(map(_store.stamp, files))
-            self._shared = shared or not _store.is_small(files)
+            self._shared = _store.to_share(files) if shared is None else shared.intersection(files)
         except OSError as error:
             raise DataError(f"Cannot load {error.filename}: {error.strerror}.") from error
         self._open()
@@ -43,11 +47,11 @@ class StoredTasks(TaskSet):
 
     def _open(self) -> None:
         opening = zip(self._files, self._stamps, strict=True)
-        stores = [_store.open_store(path, self._layout, stamp, self._shared) for path, stamp in opening]
-        self.batches = [batch for batches, _ in stores for batch in batches]
-        self._summaries = [summary for _, summary in stores]
-        self._file_of = [file for file, (batches, _) in enumerate(stores) for _ in batches]
-        self._starts = [0, *accumulate(map(len, self.batches))]
+        stores = [_store.open_store(path, self._layout, stamp, path in self._shared) for path, stamp in opening]
+        self._batches = [batch for store in stores for batch in store.batches]
+        self._summaries, self._mappings = [store.summary for store in stores], [store.mapping for store in stores]
+        self._file_of = [file for file, store in enumerate(stores) for _ in store.batches]
+        self._starts = [0, *accumulate(map(len, self._batches))]
         self._rows_before = [0, *accumulate(summary["rows"] for summary in self._summaries)]
 
     def _warn(self) -> None:
@@ -75,6 +79,7 @@ class StoredTasks(TaskSet):
             return [self[each] for each in position]
         batch, row = _place(self._starts, position)
         file, (arrays, names) = self._file_of[batch], self._columns[batch]
+        _store.touch(self._batches[batch], self._mappings[file])
         problem, answer, task_id, kind, number, place, _, *other = [array[row].as_py() for array in arrays]
         metadata = json.loads(other[0]) if names == [""] else dict(zip(names, other, strict=True))
         metadata["where"] = self._where(file, place)
@@ -99,15 +104,23 @@ class StoredTasks(TaskSet):
             return None
         return next((task for position in positions if (task := self[position]).id == task_id), None)
 
+    def chunks(self, name: str) -> Iterator[Any]:
+        """One of the store's own columns, a batch at a time."""
+        return (self._chunk(batch, name) for batch in range(len(self._batches)))
+
+    def _chunk(self, batch: int, name: str) -> Any:
+        _store.touch(self._batches[batch], self._mappings[self._file_of[batch]])
+        return self._batches[batch].column(_store.COLUMNS.index(name))  # metadata may have the same name
+
     @cached_property
     def _columns(self) -> list[tuple[list[Any], list[str]]]:
         """Each batch's arrays, and the names of its metadata. Arrow would make these objects anew for every task."""
-        return [(batch.columns, batch.schema.names[len(_store.COLUMNS) :]) for batch in self.batches]
+        return [(batch.columns, batch.schema.names[len(_store.COLUMNS) :]) for batch in self._batches]
 
     @cached_property
     def _numbers(self) -> Any:
-        batches = zip(self._file_of, self.batches, strict=True)
-        return np.concatenate([self._rows_before[file] + _array(batch, "number") for file, batch in batches])
+        chunks = zip(self._file_of, self.chunks("number"), strict=True)
+        return np.concatenate([self._rows_before[file] + numbers.to_numpy() for file, numbers in chunks])
 
     @cached_property
     def _index(self) -> Any:
@@ -115,15 +128,15 @@ class StoredTasks(TaskSet):
         if any(self._summaries[file]["id_column"] is None for file in self._file_of):
             return None
         keys = np.arange(len(self), dtype=np.uint64)
-        for start, batch in zip(self._starts, self.batches, strict=False):
-            keys[start : start + len(batch)] |= _array(batch, "id_hash").astype(np.uint64) << np.uint64(32)
+        for start, chunk in zip(self._starts, self.chunks("id_hash"), strict=False):
+            keys[start : start + len(chunk)] |= chunk.to_numpy().astype(np.uint64) << np.uint64(32)
         keys.sort()
         hashes = (keys >> np.uint64(32)).astype(np.uint32)
         repeats = hashes[1:] == hashes[:-1]
         seen = {""}  # whose hash is 0
         for key in keys[np.append(repeats, False) | np.append(False, repeats) | (hashes == 0)]:
             batch, row = _place(self._starts, int(key) & _LOW_HALF)
-            if (task_id := self.batches[batch].column(_store.COLUMNS.index("id"))[row].as_py()) in seen:
+            if (task_id := self._chunk(batch, "id")[row].as_py()) in seen:
                 return None
             seen.add(task_id)
         return keys
@@ -136,15 +149,15 @@ class StoredTasks(TaskSet):
 
     @cached_property
     def fingerprint(self) -> str:  # type: ignore[override]
-        return _fingerprint(self.batches)
+        return _fingerprint([self])
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
-        return state | {"batches": None} if self._shared else state
+        return state | {"_batches": None, "_mappings": None} if self._shared else state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        if state["batches"] is None:
+        if state["_batches"] is None:
             if self.is_stale():
                 raise DataError(f"Cannot restore the tasks of {self._files[0]}: it has changed, or is not here.")
             self._open()
@@ -155,7 +168,7 @@ class LabelledTasks(TaskSet):
 
     def __init__(self, listing: Callable[[], Mapping[str, Sequence[Path]]], layout: Layout) -> None:
         self._listing, self._files = listing, listing()
-        shared = not _store.is_small(path for files in self._files.values() for path in files)
+        shared = _store.to_share([path for files in self._files.values() for path in files if path.exists()])
         self._parts = {label: StoredTasks(files, layout, shared=shared) for label, files in self._files.items()}
         self._labels = list(self._parts)
         self._starts = [0, *accumulate(map(len, self._parts.values()))]
@@ -189,7 +202,7 @@ class LabelledTasks(TaskSet):
 
     @cached_property
     def fingerprint(self) -> str:  # type: ignore[override]
-        return _fingerprint([batch for part in self._parts.values() for batch in part.batches])
+        return _fingerprint(self._parts.values())
 
 
 def _place(starts: list[int], position: int) -> tuple[int, int]:
@@ -197,16 +210,12 @@ def _place(starts: list[int], position: int) -> tuple[int, int]:
     return part, position - starts[part]
 
 
-def _array(batch: Any, name: str) -> Any:
-    return batch.column(_store.COLUMNS.index(name)).to_numpy()  # by position, since metadata may have the same name
-
-
-def _fingerprint(batches: Iterable[Any]) -> str:
+def _fingerprint(parts: Collection[StoredTasks]) -> str:
     """Of the problems and answers in order, however they were split into batches and files."""
     digest = hashlib.sha256()
-    for column in map(_store.COLUMNS.index, ("problem", "answer")):
+    for name in ("problem", "answer"):
         lengths, text = hashlib.sha256(), hashlib.sha256()
-        for chunk in (batch.column(column) for batch in batches):
+        for chunk in (chunk for part in parts for chunk in part.chunks(name)):
             _, offsets, data = chunk.buffers()
             ends = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
             lengths.update(np.diff(ends).tobytes())

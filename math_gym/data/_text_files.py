@@ -100,18 +100,24 @@ def _is_row(value: object, layout: Layout) -> bool:
 def _rows_within(whole: Row, layout: Layout) -> list[Row] | None:
     """The rows of a file that is one object, as pandas writes it: by column, by index, or split."""
     names, values = list(whole), list(whole.values())
+    keyed = {name: column for name, column in whole.items() if isinstance(column, dict) and "text" not in column}
+    listed = {name: column for name, column in whole.items() if isinstance(column, list) and not is_chat(column)}
     if all(isinstance(whole.get(key), list) for key in ("columns", "data")):
         if all(isinstance(row, list) and len(row) == len(whole["columns"]) for row in whole["data"]):
             return [dict(zip(map(str, whole["columns"]), row, strict=True)) for row in whole["data"]]
     elif layout.recognises(names) < 2:
         if values and all(isinstance(row, dict) and layout.recognises(list(_flat(row))) for row in values):
             return values
-    elif all(isinstance(column, dict) and column.keys() == values[0].keys() for column in values):
-        return None if "text" in values[0] else [{name: whole[name][key] for name in names} for key in values[0]]
-    elif all(isinstance(column, list) and not is_chat(column) for column in values):
-        if len(set(map(len, values))) > 1:
-            raise ValueError(f"its columns differ in length: {dict(zip(names, map(len, values), strict=True))}")
-        return [dict(zip(names, row, strict=True)) for row in zip(*values, strict=True)]
+    elif layout.recognises(list(keyed)) == 2:
+        keys = dict.fromkeys(key for column in keyed.values() for key in column)
+        return [{name: column.get(key) for name, column in keyed.items()} for key in keys]
+    elif layout.recognises(list(listed)) == 2 and any(
+        len(listed[name]) > 1 for name in listed if layout.recognises([name])
+    ):
+        lengths = {name: len(column) for name, column in listed.items()}
+        if len(set(lengths.values())) > 1:
+            raise ValueError(f"its columns differ in length: {lengths}")
+        return [dict(zip(listed, row, strict=True)) for row in zip(*listed.values(), strict=True)]
     return None
 
 

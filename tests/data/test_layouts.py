@@ -137,7 +137,7 @@ def test_a_list_of_several_answers_needs_them_all_and_says_so(read, several):
         ({"question": "Odd? (A) 2 (B) 3", "options": "A) 2 B) 3", "answer": "B"}, "Odd? (A) 2 (B) 3", "B"),
         ({"problem": "Add 1, 2, 3.", "a": 1, "b": 2, "c": 3, "answer": "6"}, "Add 1, 2, 3.", "6"),
         ({"problem": "x", "context": None, "options": None, "solution_text": "y", "answer": "1"}, "x", "1"),
-        ({"conversations": [{"from": "system", "value": "s"}, {"from": "human", "value": "x"}], "gt": "1"}, "x", "1"),
+        ({"conversations": [{"from": "system", "value": "s"}, {"from": " Human", "value": "x"}], "gt": "1"}, "x", "1"),
         (
             {"prompt": [{"role": "user", "content": [{"type": "text", "text": t} for t in "xy"]}], "label": 1},
             "x\ny",
@@ -211,12 +211,15 @@ ROWS = pa.table(TABLE).to_pylist()
     [
         TABLE,
         {name: dict(zip("07", cells, strict=True)) for name, cells in TABLE.items()},
+        {"note": "x"}
+        | {name: dict(zip("07", cells, strict=True)) for name, cells in TABLE.items()}
+        | {"tag": {"7": 1}},
         dict(zip("07", ROWS, strict=True)),
         {"columns": list(TABLE), "index": [0, 7], "data": [list(row.values()) for row in ROWS]},
         {"schema": {"fields": [{"name": "problem"}], "primaryKey": ["index"]}, "data": ROWS},
         {"label": "week 3", "rows": ROWS},
     ],
-    ids=["lists", "columns", "index", "split", "table", "wrapped"],
+    ids=["lists", "columns", "ragged", "index", "split", "table", "wrapped"],
 )
 def test_json_by_column_or_by_key(tmp_path, whole):
     (tmp_path / "a.json").write_text(json.dumps(whole))

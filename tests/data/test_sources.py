@@ -260,3 +260,13 @@ def test_a_copy_that_was_cut_short_anywhere_is_made_again():
         copy.unlink()
         copy.write_bytes(whole[:size])
         assert len(load(path)) == 80
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/smaps"), reason="needs Linux")
+def test_reading_every_task_leaves_little_of_the_copy_in_memory(monkeypatch):
+    monkeypatch.setattr(_store, "_MOST_BATCHES_RESIDENT", 2)
+    tasks = load(write("a.jsonl", sums(range(400), note="x" * 100_000)))
+    assert all(len(task.metadata["note"]) == 100_000 for task in tasks) and tasks[0].reference == "0"
+    (copy,) = Path("cache").resolve().rglob("*.arrow")
+    after_its_name = Path("/proc/self/smaps").read_text().partition(str(copy))[2]
+    assert int(after_its_name.partition("Rss:")[2].split()[0]) * 1000 < copy.stat().st_size / 3
