@@ -288,6 +288,9 @@ class MathEnv(gym.Env[str, str]):
         source = next(each for each in self.sources if each.label == label)
         return _Located(source, own, labelled(label, own) if self._is_mix else own)
 
+    def source_of(self, task_id: str) -> Source | None:
+        return self._found.source if self.find(task_id) and self._found else None
+
     def verdict_alone(self, action: str) -> Verdict:
         # What an action earns as the last turn on the task that `find` last gave. It spares a pool the prompt and the
         # seeding of `reset`, so it is only for sources that run no code.

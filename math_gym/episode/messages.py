@@ -10,6 +10,7 @@ from math_gym.limits import MAX_SHOWN_CHARACTERS
 from math_gym.llm import text_of
 
 _LEAST_SHOWN = 200
+_PLAIN = {"role", "content"}
 
 Message = dict[str, Any]
 CUT_OFF = "cut_off"
@@ -22,6 +23,8 @@ def assistant_message(given: Any, turn: int = 0) -> Message:
     """Turn text, a dict or a client's object into a plain message, with text as `content` and an id on every call."""
     if isinstance(given, str):
         return {"role": "assistant", "content": given}
+    if type(given) is dict and given.keys() == _PLAIN and type(given["content"]) is str:
+        return {"role": "assistant", "content": given["content"]}
     if hasattr(given, "model_dump"):
         given = given.model_dump()
     if not isinstance(given, Mapping):

@@ -6,7 +6,7 @@ import os
 import re
 import threading
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -17,16 +17,19 @@ from math_gym.episode.benchmark import declaration
 from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
 from math_gym.episode.env import MathEnv
+from math_gym.episode.messages import CUT_OFF, Message, message_action
+from math_gym.episode.mix import Mix
 from math_gym.episode.registry import env_id
 from math_gym.episode.settings import FIELDS, Role, names_of
 from math_gym.episode.splits import GENERATED, GENERATED_TEST
 from math_gym.episode.ticket import Ticket, digest
 from math_gym.errors import DataError
-from math_gym.task import Task, Verdict
+from math_gym.task import Status, Task, Verdict
 
 Env = gym.Env[str, str]
 
 _GENERATED_ID = re.compile(r"[a-z0-9_]+-v\d+-\d-\d+")
+_TURNS = names_of(Role.TURNS)
 
 _lent: weakref.WeakKeyDictionary[MathEnv, list[MathEnv]] = weakref.WeakKeyDictionary()
 """For each environment that is out, the list of idle ones that it goes back to."""
@@ -37,10 +40,11 @@ class _Shelf:
 
     def __init__(self, name: str, keywords: Mapping[str, Any], boxed: bool) -> None:
         spec = gym.spec(env_id(name))
-        self._wrappers = spec.additional_wrappers
+        self.wrappers = spec.additional_wrappers
         bare = dataclasses.replace(spec, additional_wrappers=())
         self.first = core_of(gym.make(bare, disable_env_checker=True, **keywords), "A pool")
         self.first.takes_boxes = boxed
+        self.is_mix = isinstance(self.first.declared, Mix)
         self._idle, self._made = [self.first], [self.first]
         weakref.finalize(self, close_all, self._made)
 
@@ -55,23 +59,19 @@ class _Shelf:
     def wrapped(self, core: MathEnv) -> Env:
         """In the wrappers that its id was registered with."""
         env: Any = core
-        for wrapper in self._wrappers:
+        for wrapper in self.wrappers:
             env = load_env_creator(wrapper.entry_point)(env, **wrapper.kwargs or {})
         return cast(Env, env)
 
-    def begin(self, task_id: str, seed: int, expected: str | None = None) -> Driver | None:
+    def take_at(self, task_id: str, expected: str) -> MathEnv | None:
         """None if this data has no task with that id and the expected digest."""
-        env = self.take()
+        env, is_found = self.take(), False
         try:
-            if expected is None or _is(env.find(task_id), expected):
-                driver = Driver(self.wrapped(env))
-                driver.reset(seed, {"task_id": task_id})
-                return driver
-        except BaseException:
-            give_back(env)
-            raise
-        give_back(env)
-        return None
+            is_found = _is(env.find(task_id), expected)
+        finally:
+            if not is_found:
+                give_back(env)
+        return env if is_found else None
 
 
 class Envs:
@@ -92,21 +92,35 @@ class Envs:
         self, task_id: str, split: str | None = None, ticket: Ticket | str | None = None, seed: int = 0
     ) -> Driver:
         """Begin an episode on a row's task. Give the driver to `end` afterwards. A row with no ticket is trusted."""
-        if not ticket:
-            driver = self._own(task_id, split, {}).begin(task_id, seed)
-            assert driver is not None
-            return driver
-        ticket = ticket if isinstance(ticket, Ticket) else Ticket.loads(ticket)
-        if task_id != ticket.task_id:
-            raise DataError(f"The row's task_id is {task_id!r}, but its ticket is that of {ticket.task_id!r}.")
-        for shelf in self._shelves_for(ticket):
-            if driver := shelf.begin(task_id, seed, ticket.digest):
-                return driver
-        where = ticket.keywords.get("sources", {}).get(ticket.source, ticket.keywords).get("data", ticket.env)
-        raise DataError(
-            f"Task {task_id!r} of {where} is no longer the one that this row was made from, so it can't be graded. "
-            "Restore the data, or make the rows again."
-        )
+        shelf, env = self._take_for(task_id, split, ticket)
+        try:
+            driver = Driver(shelf.wrapped(env))
+            driver.reset(seed, {"task_id": task_id})
+        except BaseException:
+            give_back(env)
+            raise
+        return driver
+
+    def score_at_once(
+        self, task_id: str, split: str | None, ticket: Ticket | str | None, replies: Sequence[Message]
+    ) -> tuple[str | None, list[Verdict]] | None:
+        """A task's label in a mixture, and what `finish` would give each reply to it, with no episode's cost.
+
+        Returns None if episodes are needed: to run code, to wait on a grader, or for wrappers to see them.
+        """
+        shelf, env = self._take_for(task_id, split, ticket)
+        try:
+            if shelf.wrappers or (source := env.source_of(task_id)) is None or source.may_wait:
+                return None
+            specs, is_opened = source.tool_specs, source.settings.opens_reasoning
+            return source.label if shelf.is_mix else None, [
+                Verdict(0.0, Status.UNANSWERED, reply[CUT_OFF])
+                if CUT_OFF in reply
+                else env.verdict_alone(message_action(reply, specs, is_opened))
+                for reply in replies
+            ]
+        finally:
+            give_back(env)
 
     def end(self, driver: Driver) -> None:
         """Give back a driver's environment. If its episode is not over, its workspace is freed."""
@@ -130,12 +144,27 @@ class Envs:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
 
+    def _take_for(self, task_id: str, split: str | None, ticket: Ticket | str | None) -> tuple[_Shelf, MathEnv]:
+        if not ticket:
+            return (shelf := self._own(task_id, split, {})), shelf.take()
+        ticket = ticket if isinstance(ticket, Ticket) else Ticket.loads(ticket)
+        if task_id != ticket.task_id:
+            raise DataError(f"The row's task_id is {task_id!r}, but its ticket is that of {ticket.task_id!r}.")
+        for shelf in self._shelves_for(ticket):
+            if env := shelf.take_at(task_id, ticket.digest):
+                return shelf, env
+        where = ticket.keywords.get("sources", {}).get(ticket.source, ticket.keywords).get("data", ticket.env)
+        raise DataError(
+            f"Task {task_id!r} of {where} is no longer the one that this row was made from, so it can't be graded. "
+            "Restore the data, or make the rows again."
+        )
+
     def _shelves_for(self, ticket: Ticket) -> Iterator[_Shelf]:
         """Our own data comes first, since the ticket's paths may be those of another machine."""
         name, _, keywords = self._arguments
         if name is not None and ticket.env == self.sample.env_id:
             # The row's prompt has told the model how to answer.
-            told = names_of(Role.TURNS) if "prompt" in ticket.keywords else ("opens_reasoning",)
+            told = _TURNS if "prompt" in ticket.keywords else ("opens_reasoning",)
             inherited = {key: ticket.keywords[key] for key in told if key in ticket.keywords and key not in keywords}
             try:
                 own = self._own(ticket.task_id, ticket.split, inherited)

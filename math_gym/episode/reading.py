@@ -62,8 +62,10 @@ def _up_to_first_block(text: str, source: Source, is_last_turn: bool) -> Request
 
 
 def _marked(text: str, source: Source) -> Submission | None:
-    answer = final_answer(text)
     least = least_marker(source.settings.prompt) if source.is_plain else Marker.BOX
+    if least is Marker.BOX and "box" not in text:  # the search for a statement is the slow part of reading
+        return None
+    answer = final_answer(text)
     return Submission(answer.text) if answer.marker >= least else None
 
 

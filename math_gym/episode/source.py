@@ -48,12 +48,12 @@ class Source:
     def tool_specs(self) -> tuple[ToolSpec, ...]:
         return self.benchmark.submit_tool, *(tool.spec for tool in self.tools.values())
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """Whether the prompt lists no tools, so that boxes and code blocks stand for calls."""
         return self.settings.prompt != "tools"
 
-    @property
+    @cached_property
     def runs_blocks(self) -> bool:
         return self.is_plain and PYTHON.spec.name in self.settings.tools
 
@@ -65,6 +65,13 @@ class Source:
     def max_turns(self) -> int:
         offers_tools = self.settings.tools if self.is_plain else self.tools
         return self.settings.max_turns or (_TURNS_WITH_TOOLS if offers_tools else 1)
+
+    @cached_property
+    def may_wait(self) -> bool:
+        """Whether an episode may wait on a sandbox, a judge or a worker, as a benchmark's own methods may too."""
+        kind, is_checked = type(self.benchmark), self.settings.judge is None and self.settings.grader == "auto"
+        is_ours = kind.grade is Benchmark.grade and kind.read_submission is Benchmark.read_submission
+        return bool(self.tools) or not (is_checked and is_ours)
 
     def keywords(self) -> dict[str, Any]:
         """The keywords that make it again, as JSON data with no API key. Where code runs is left out."""

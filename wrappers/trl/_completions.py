@@ -1,6 +1,5 @@
 """TRL's completions as the assistant's messages, with what only the trainer knows of them put back."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from math_gym.actions import after_reasoning, ends_in_reasoning, open_reasoning, outside_reasoning
@@ -15,8 +14,10 @@ _PROBE = "mathgymprobe"
 
 def said(prompt: Completion, completion: Completion) -> list[Message]:
     """The assistant's messages, for a caller that is not a trainer. There are several if tools were run."""
-    *earlier, last = _messages(completion)
-    return [*earlier, last | {"content": _as_read(last["content"], prompt if isinstance(prompt, str) else "")}]
+    messages = _messages(completion)
+    if isinstance(prompt, str):
+        messages[-1]["content"] = _as_read(messages[-1]["content"], prompt)
+    return messages
 
 
 class Reader:
@@ -62,7 +63,7 @@ class Reader:
         return self._rendered[1]
 
 
-def _messages(completion: Completion) -> Sequence[Message]:
+def _messages(completion: Completion) -> list[Message]:
     if isinstance(completion, str):
         return [assistant_message(completion)]
     own = [assistant_message(each) for each in completion if each.get("role", "assistant") == "assistant"]

@@ -1,19 +1,16 @@
 """The reward function."""
 
-import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from typing import Any
 
-from math_gym.episode.benchmark import Benchmark
-from math_gym.episode.driver import Driver
 from math_gym.episode.messages import Message
 from math_gym.episode.pool import Envs
-from math_gym.episode.source import Source
 from math_gym.wrappers.trl import _completions, _internals
 from math_gym.wrappers.trl._completions import Completion
 from math_gym.wrappers.trl._result import Result, log_metrics
-from math_gym.wrappers.trl._tools import ToolEnvironment, begin_row
+from math_gym.wrappers.trl._tools import ToolEnvironment, task_names
 
 MOST_THREADS = 64
 
@@ -53,26 +50,10 @@ class Rewards:
                 return _completions.said(prompt, completions[row])
             return reader.said(prompt, completions[row], completion_ids[row])
 
-        def start(row: int) -> Result | Future[Result]:
-            if environments is not None and isinstance(environment := environments[row], ToolEnvironment):
-                return threads.submit(environment._hand_over, said(row))
-            messages = said(row)
-            driver = begin_row(self.envs, *(None if each is None else each[row] for each in (task_id, split, ticket)))
-            if not _may_wait(driver.core.source):
-                return self._finish(driver, messages)  # threads would only take turns, and slowly
-            if reader is not None and driver.core.stop_strings and not trainer.tools:
-                self.envs.end(driver)
-                raise ValueError(_BLOCKS_ARE_NOT_RUN)
-            free.acquire()  # each episode that has begun holds an environment
-            future = threads.submit(self._finish, driver, messages)
-            future.add_done_callback(lambda _: free.release())
-            return future
-
         if (results := math_gym_result) is None:
-            free = threading.Semaphore(MOST_THREADS)
-            with ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
-                started = [start(row) for row in range(len(completions))]
-            results = [each.result() if isinstance(each, Future) else each for each in started]
+            columns = (task_id, split, ticket, environments)
+            rows = list(zip(*([None] * len(completions) if each is None else each for each in columns), strict=True))
+            results = self._grade(rows, list(map(said, range(len(rows)))), reader is not None and not trainer.tools)
         if log_metric is not None and results:
             log_metrics(results, log_metric)
         if log_extra is not None:
@@ -80,11 +61,32 @@ class Rewards:
             log_extra("reason", [result.verdict.reason for result in results])
         return [result.reward for result in results]
 
-    def _finish(self, driver: Driver, messages: Iterable[Message]) -> Result:
-        try:
-            return Result.of(driver, driver.finish(*messages))
-        finally:
-            self.envs.end(driver)
+    def _grade(self, rows: list[tuple[Any, ...]], said: list[list[Message]], runs_nothing: bool) -> list[Result]:
+        """Threads are only for episodes that wait. On the checker's work they would take turns, and slowly."""
+
+        def play(place: int) -> Result:
+            *names, environment = rows[place]
+            if isinstance(environment, ToolEnvironment):
+                return environment._hand_over(said[place])
+            driver = self.envs.begin(*task_names(*names))
+            try:
+                if runs_nothing and driver.core.stop_strings:
+                    raise ValueError(_BLOCKS_ARE_NOT_RUN)
+                return Result.of(driver, driver.finish(*said[place]))
+            finally:
+                self.envs.end(driver)
+
+        results: dict[int, Result] = {}
+        for (task_id, split, ticket, environment), group in groupby(range(len(rows)), rows.__getitem__):
+            if environment is None and (places := [place for place in group if len(said[place]) == 1]):
+                replies = [said[place][0] for place in places]
+                if scored := self.envs.score_at_once(*task_names(task_id, split, ticket), replies):
+                    for place, verdict in zip(places, scored[1], strict=True):
+                        results[place] = Result(verdict, scored[0], {})
+        if left := [place for place in range(len(rows)) if place not in results]:
+            with ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
+                results.update(zip(left, threads.map(play, left), strict=True))
+        return [results[place] for place in range(len(rows))]
 
 
 def find_rewards(trainer: Any, caller: str) -> Rewards:
@@ -92,9 +94,3 @@ def find_rewards(trainer: Any, caller: str) -> Rewards:
     if len(found) != 1:
         raise ValueError(f"{caller} needs one reward_function() among the trainer's reward_funcs, not {len(found)}.")
     return found[0]
-
-
-def _may_wait(source: Source) -> bool:
-    """Whether an episode may wait on a sandbox, a judge or a worker, as a benchmark's own grader may too."""
-    is_checked = source.settings.judge is None and source.settings.grader == "auto"
-    return not is_checked or len(source.tool_specs) > 1 or type(source.benchmark).grade is not Benchmark.grade

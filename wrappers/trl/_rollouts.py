@@ -12,7 +12,7 @@ from math_gym.wrappers.trl._completions import Completion
 from math_gym.wrappers.trl._internals import Row
 from math_gym.wrappers.trl._result import Result
 from math_gym.wrappers.trl._rewards import MOST_THREADS, find_rewards
-from math_gym.wrappers.trl._tools import begin_row
+from math_gym.wrappers.trl._tools import task_names
 
 
 def attach(trainer: Any) -> None:
@@ -38,7 +38,7 @@ class _Rollouts:
         with ExitStack() as stack:
             episodes = []
             for row, prompt in zip(self._rows, prompts, strict=True):
-                driver = begin_row(self._envs, row.get("task_id"), row.get("split"), row.get("ticket"))
+                driver = self._envs.begin(*task_names(row.get("task_id"), row.get("split"), row.get("ticket")))
                 stack.callback(self._envs.end, driver)
                 episodes.append(Transcript(tokenizer, prompt, driver, budget, **trainer.chat_template_kwargs))
             _play(trainer, episodes)

@@ -29,10 +29,11 @@ def _reduce(cls: Any) -> Any:
 copyreg.pickle(_MadeClass, _reduce)
 
 
-def begin_row(envs: Envs, task_id: Any, split: str | None, ticket: str | None) -> Driver:
+def task_names(task_id: Any, split: str | None, ticket: str | None) -> tuple[str, str | None, str | None]:
+    """A row's columns, as the pool takes them."""
     if task_id is None:
         raise ValueError("The data set needs a column 'task_id', as math_gym.wrappers.trl.dataset() gives it.")
-    return envs.begin(str(task_id), split, ticket)
+    return str(task_id), split, ticket
 
 
 class ToolEnvironment:
@@ -55,7 +56,7 @@ class ToolEnvironment:
             self._driver.give_up(Status.UNGRADED, "The trainer began another episode before it scored this one.")
             self._give_back(self._driver)
         self._result, self._error, self._handed_over = None, None, False
-        self._driver = begin_row(self._envs, task_id, split, ticket)
+        self._driver = self._envs.begin(*task_names(task_id, split, ticket))
         self._borrowed.append(self._driver.env)
 
     def get_reward(self) -> float | None:
