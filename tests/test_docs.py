@@ -31,7 +31,7 @@ def name(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name)
 def test_examples_run(page, mirror, tmp_path):
-    for extra, module in EXTRAS.items():
+    for extra, module in (EXTRAS | {"skyrl": "skyrl_gym"}).items():  # .ci/skyrl runs that page
         if re.search(rf"(import|from|wrappers\.) ?{extra}", examples(page)):
             pytest.importorskip(module, reason=f"the extra {extra!r} is not installed")
     script = tmp_path / "example.py"

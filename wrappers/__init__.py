@@ -12,6 +12,6 @@ __all__ = ["BoxedAnswer", "ChatMessages", "Curriculum", "RecordEpisodes"]
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name not in ("openreward", "rllib", "trl", "verl"):
+    if name not in ("openreward", "openrlhf", "rllib", "skyrl", "slime", "trl", "verifiers", "verl"):
         raise AttributeError(f"module 'math_gym.wrappers' has no attribute {name!r}")
     return import_module(f"{__name__}.{name}")
