@@ -5,7 +5,6 @@ import json
 import math
 import pickle
 import runpy
-from pathlib import Path
 
 import gymnasium as gym
 import pytest
@@ -16,68 +15,17 @@ from support import ROOT, read_jsonl
 from support.endpoint import Endpoint, error
 from support.toy import recorded
 
-trl = pytest.importorskip("trl", reason="the extra 'trl' is not installed")
+pytest.importorskip("trl", reason="the extra 'trl' is not installed")
 
-import tokenizers  # noqa: E402
-import torch  # noqa: E402
-import transformers  # noqa: E402
-
-from math_gym.wrappers.trl import dataset, environment_factory, reward_function  # noqa: E402
+from math_gym.wrappers.trl import dataset, environment_factory, reward_function
+from support.grpo import make_tokenizer, tiny_model, train
 
 ROOT_SUMS = "root_sums-v1-1-0"  # its answer is 211
 
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    """A byte a token, with Qwen's chat template."""
-    alphabet = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())
-    inner = tokenizers.Tokenizer(tokenizers.models.BPE({byte: place for place, byte in enumerate(alphabet)}, []))
-    inner.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
-    inner.decoder = tokenizers.decoders.ByteLevel()
-    made = transformers.PreTrainedTokenizerFast(tokenizer_object=inner, eos_token="<|im_end|>", pad_token="<|pad|>")
-    made.chat_template = (Path(trl.__file__).parent / "chat_templates" / "qwen2_5.jinja").read_text()
-    return made
-
-
-def tiny_model(tokenizer):
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
-    ids = {"eos_token_id": tokenizer.eos_token_id, "pad_token_id": tokenizer.pad_token_id}
-    config = transformers.LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=8192, **sizes, **ids)
-    return transformers.AutoModelForCausalLM.from_config(config)
-
-
-def train(tmp_path, tokenizer, rows, script=None, **sources):
-    """One step on four completions. `script` holds each round's, since a random model never calls a tool."""
-    model = tiny_model(tokenizer)
-    arguments = trl.GRPOConfig(
-        output_dir=tmp_path,
-        use_cpu=True,
-        bf16=False,
-        max_steps=1,
-        per_device_train_batch_size=4,
-        num_generations=4,
-        max_completion_length=1500 if script else 8,
-        max_tool_calling_iterations=3,
-        gradient_checkpointing=False,
-        report_to="none",
-        save_strategy="no",
-        logging_steps=1,
-    )
-    trainer = trl.GRPOTrainer(model=model, processing_class=tokenizer, args=arguments, train_dataset=rows, **sources)
-    rounds, seen = iter(script or ()), []
-
-    def generate(input_ids, **_):
-        seen.append(tokenizer.batch_decode(input_ids))
-        texts = [text + tokenizer.eos_token for text in next(rounds)]
-        said = tokenizer(texts, padding=True, padding_side="right", return_tensors="pt")["input_ids"]
-        return torch.cat([input_ids, said], dim=1)
-
-    if script:
-        model.generate = generate
-    before = model.lm_head.weight.clone()
-    trainer.train()
-    return trainer.state.log_history[0], seen, not torch.equal(before, model.lm_head.weight)
+    return make_tokenizer()
 
 
 def test_a_step_with_the_models_own_completions(tmp_path, tokenizer):
@@ -130,7 +78,7 @@ def test_the_example(tmp_path, tokenizer, monkeypatch):
 
 def test_the_data_set_holds_the_environments_prompts_and_no_reference():
     rows = dataset("PrincipiaBench", split="generated", size=5, seed=3, system="Be brief.")
-    assert rows.column_names == ["prompt", "task_id", "split"] and len(set(rows["task_id"])) == 5
+    assert rows.column_names == ["prompt", "task_id", "split", "ticket"] and len(set(rows["task_id"])) == 5
     assert list(rows["task_id"]) == list(dataset("PrincipiaBench", split="generated", size=5, seed=3)["task_id"])
     with gym.make("math_gym/PrincipiaBench-v0", split="generated") as env:
         prompt, _ = env.reset(options={"task_id": rows[0]["task_id"]})
