@@ -142,10 +142,8 @@ def timed(function, *args, **keywords):
 def speed(folder, own_ids):
     """The peer is NumPy's weighted choice, which is what a sampler with one weight for each task would call."""
     path, rng = tasks_file(folder, MILLION, own_ids), np.random.default_rng(0)
-    _, first = timed(math_gym.Sampler, "Custom", data=path)
-    sampler, again = timed(math_gym.Sampler, "Custom", data=path)
+    sampler = math_gym.Sampler("Custom", data=path)
     print(f"\nA million tasks, {'with ids of their own' if own_ids else 'numbered'}")
-    print(f"made in {first:.2f} s with the reading of the file, and in {again * 1e3:.1f} ms once that is read")
 
     def turn(n):
         rewards = rng.random((n, 8)) < rng.choice([0, 0.5, 1], (n, 1))

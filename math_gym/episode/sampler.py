@@ -41,7 +41,8 @@ class Sampler:
     def __init__(self, name: str, *, seed: int | None = 0, **keywords: Unpack[Keywords]) -> None:
         if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0):
             raise ValueError(f"seed must be None or an integer that is not negative, not {seed!r}.")
-        self._name, self._keywords = name, dict(keywords)
+        self._name = name
+        self._keywords: dict[str, Any] = dict(keywords)
         """For adapters, which make the environments that play these tasks."""
         with core_of(gym.make(env_id(name), disable_env_checker=True, **self._keywords), "Sampler") as env:
             self._open(env.split, seed)
