@@ -82,7 +82,7 @@ def test_our_own_ray_starts_from_a_thread_survives_an_actor_and_leaves_nothing()
     executor.close()
     assert not any(map(is_alive, everything)) and not descendants()
     assert not os.path.exists(rays_home) and not (Path.home() / ".ray").exists()
-    assert os.environ.get("RAY_AUTH_TOKEN_PATH") == variables.get("RAY_AUTH_TOKEN_PATH")
+    assert all(os.environ.get(name) == variables.get(name) for name in ("RAY_AUTH_TOKEN_PATH", "RAY_AUTH_MODE"))
 
     again = open_executor(RayPool(actors=1), "auto")
     assert again.run(DOUBLE).value == 42
@@ -91,16 +91,25 @@ def test_our_own_ray_starts_from_a_thread_survives_an_actor_and_leaves_nothing()
 
 
 @with_real_ray
-def test_our_own_ray_ends_with_a_killed_driver(monkeypatch):
+def test_our_own_ray_asks_for_its_token_and_ends_with_a_killed_driver(monkeypatch):
     monkeypatch.delenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER")  # as on a user's machine
     program = """
+import ray
 from math_gym.sandbox import RayPool, open_executor
 executor = open_executor(RayPool(actors=1), "auto")
-print(executor.isolation(), flush=True)
+print(executor.isolation(), ray.get_runtime_context().gcs_address, flush=True)
 input()
 """
+    visitor = "import ray, sys; ray._raylet.GcsClient(address=sys.argv[1]).internal_kv_keys(b'', None)"
     with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
-        assert driver.stdout.readline() == b"namespaces\n"
+        tier, address = driver.stdout.readline().decode().split()
         tree = descendants()
+        # A client that is told to send no token, as Ray 2.55's is by default.
+        variables = os.environ | {"RAY_AUTH_MODE": "disabled"}
+        visit = subprocess.run([sys.executable, "-c", visitor, address], env=variables, capture_output=True, text=True)
         driver.kill()
+    assert tier == "namespaces"
+    assert visit.returncode and "AuthenticationError" in visit.stderr, visit.stderr
+    names, counts = (line.split() for line in Path("/proc/net/snmp").read_text().splitlines()[:2])
+    assert counts[names.index("OutNoRoutes")] == "0", "Something tried to reach an address beyond loopback."
     assert eventually(lambda: not any(map(is_alive, tree)))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download, utils
 
 from math_gym.data import GitHubFile, HubFile, _download
 
@@ -93,7 +93,9 @@ def point_downloads_at(url, monkeypatch, folder):
         monkeypatch.setenv(name, "127.0.0.1")
     monkeypatch.setenv("HF_ENDPOINT", url)
     monkeypatch.setattr(constants, "ENDPOINT", url)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", url + "/{repo_id}/resolve/{revision}/{filename}")
+    template = url + "/{repo_id}/resolve/{revision}/{filename}"
+    for module in (constants, file_download):  # before 1.0, the second has a copy
+        monkeypatch.setattr(module, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
     for name, value in {
         "HF_HUB_CACHE": str(folder / "hub-cache"),
         "HF_HUB_OFFLINE": False,
@@ -105,6 +107,8 @@ def point_downloads_at(url, monkeypatch, folder):
         monkeypatch.setenv(name, str(value))
         monkeypatch.setattr(constants, name, value)
     monkeypatch.setattr(_download, "RAW_FILES", url)
+    if hasattr(utils, "reset_sessions"):  # before 1.0, a session keeps the offline mode that it was made in
+        utils.reset_sessions()
 
 
 @contextmanager

@@ -19,7 +19,8 @@ def main(scratch: str) -> None:
     try:
         import ray
 
-        ray.init(address="local", include_dashboard=False, log_to_driver=False)
+        # If Ray found a TPU, it would ask a cloud metadata address about it.
+        ray.init(address="local", resources={"TPU": 0}, include_dashboard=False, log_to_driver=False)
         os.write(caller, ray.get_runtime_context().gcs_address.encode())
         os.read(caller, 1)
         if sys.platform != "linux":  # elsewhere, its processes can't be listed

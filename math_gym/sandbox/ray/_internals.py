@@ -7,7 +7,7 @@ from ray._common.utils import get_system_memory
 from ray._private import ray_constants
 from ray._private.utils import get_used_memory
 
-__all__ = ["forget_token", "get_system_memory", "get_used_memory", "in_worker", "is_alive", "ray_constants"]
+__all__ = ["get_system_memory", "get_used_memory", "in_worker", "is_alive", "ray_constants", "reread_authentication"]
 
 
 def in_worker() -> bool:
@@ -19,6 +19,8 @@ def is_alive(actor: Any) -> bool:
     return bool(ray._private.state.actors(actor._actor_id.hex()).get("State") == "ALIVE")
 
 
-def forget_token() -> None:
-    """Ray keeps the first token that it reads, and each Ray that we start has its own."""
+def reread_authentication() -> None:
+    """Ray keeps the first mode and token that it reads from the environment, and each Ray that we start has its own."""
+    # In this order, or a thread of Ray's may look for a token that is gone, and abort the process.
+    ray._raylet.Config.initialize("")  # type: ignore[attr-defined]
     ray._raylet.AuthenticationTokenLoader.instance().reset_cache()  # type: ignore[attr-defined]

@@ -21,7 +21,7 @@ from math_gym.sandbox.guest.processes import wait_readable
 from math_gym.sandbox.local import _descriptors
 from math_gym.sandbox.local._server import reap
 from math_gym.sandbox.local._visibility import PACKAGE
-from math_gym.sandbox.ray._internals import forget_token, ray_constants
+from math_gym.sandbox.ray._internals import ray_constants, reread_authentication
 
 _START_SECONDS = 180.0
 _STOP_SECONDS = 30.0
@@ -85,11 +85,13 @@ def _start() -> None:
     scratch = Path(tempfile.mkdtemp(prefix="math-gym-ray-"))
     _undo.callback(shutil.rmtree, scratch, ignore_errors=True)
     (scratch / "ray_bootstrap_config.yaml").write_text("{}\n")
-    _undo.callback(forget_token)
+    _undo.callback(reread_authentication)
+    if not os.environ.get("RAY_AUTH_MODE"):  # older releases ask for no token unless they are told to
+        _undo.enter_context(_variable("RAY_AUTH_MODE", "token"))
     if not any(map(os.environ.get, _TOKEN_VARIABLES)):
         (scratch / "token").write_text(secrets.token_hex(32))
         _undo.enter_context(_variable("RAY_AUTH_TOKEN_PATH", str(scratch / "token")))
-    forget_token()
+    reread_authentication()
     address = _start_head(scratch)
     # The head listens on loopback alone, and Ray would swap that address for the machine's outer one.
     _undo.callback(setattr, ray_constants, "ENABLE_RAY_CLUSTER", ray_constants.ENABLE_RAY_CLUSTER)
