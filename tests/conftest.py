@@ -1,9 +1,11 @@
 import os
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import shared_data
+from math_gym.sandbox import open_executor
+from support import ray_sandbox, shared_data
 
 os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", TRL_EXPERIMENTAL_SILENCE="1", RAY_USAGE_STATS_ENABLED="0")
 os.environ.pop("RAY_ADDRESS", None)
@@ -14,10 +16,28 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # The slow tests lie together, and by default xdist may hand them all to one worker.
+    config.option.maxschedchunk = config.getoption("maxschedchunk", None) or 50
+
+
 @pytest.fixture(autouse=True)
 def no_downloads(monkeypatch, tmp_path_factory):
     """An empty mirror, so that no test can reach a hub by accident."""
     monkeypatch.setenv("MATH_GYM_DATA", str(tmp_path_factory.getbasetemp() / "empty-mirror"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_fork_server(request):
+    """A share in the local pool, or each environment that runs code would take two seconds to start it anew.
+
+    The pool starts on first use. A module that watches this process's descendants must see it end.
+    """
+    if hasattr(request.module, "descendants") or ray_sandbox.inside():
+        yield
+    else:
+        with closing(open_executor("local", "auto")):
+            yield
 
 
 @pytest.fixture

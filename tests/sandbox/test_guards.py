@@ -272,7 +272,9 @@ def test_memory_is_limited_over_the_whole_tree(run, disguise):
     ],
     ids=["files", "deleted files", "folders"],
 )
-def test_the_disk_is_limited_and_the_episode_goes_on(open_workspace, fill):
+def test_the_disk_is_limited_and_the_episode_goes_on(open_workspace, fill, monkeypatch):
+    if "mkdir" in fill:  # some disks take a minute to remove so many. Under Ray, they are still made on the disk.
+        monkeypatch.setattr("tempfile.tempdir", "/dev/shm")
     workspace = open_workspace(memory_mb=512)
     result = workspace.python(f"import os, time; print('so far')\n{fill}\ntime.sleep(30)")
     assert result.outcome is Outcome.LIMIT and "disk limit of 64 MB" in result.message
