@@ -1,5 +1,6 @@
 """Reads the two Principia data sets. Their layouts are unconfirmed, so files and columns are found by name."""
 
+import logging
 import re
 import warnings
 from collections import Counter
@@ -22,6 +23,8 @@ from math_gym.task import Task, TaskSet
 _REPO = "facebook/principia-bench"
 _TRAINING_REPO = "facebook/principia-collection"
 _PUBLISHED_COUNTS = {"SuperGPQA": 1452, "RealMath": 632, "Physics": 110, "ARB": 47}
+_AUTHORS_TOTAL = 2558
+"""Meta's own page counts more problems than the published environment has."""
 # The likeliest name comes first. `solution` is not among them, since it may hold a whole derivation.
 _COLUMN_NAMES = {
     "problem": ("problem_statement", "problem", "question"),
@@ -41,7 +44,9 @@ def load_test() -> TaskSet:
     if len(tasks) < len(read):
         _warn(f"{len(read) - len(tasks):,} rows of PrincipiaBench have no problem or no answer, and are left out.")
     counts = Counter(task.metadata["source"] for task in tasks)
-    if counts != _PUBLISHED_COUNTS:
+    if counts == _PUBLISHED_COUNTS or len(tasks) == _AUTHORS_TOTAL:
+        logging.getLogger(__name__).info("PrincipiaBench has %s.", _describe(counts))
+    else:
         _warn(
             f"PrincipiaBench has {_describe(counts)} here, but was published with {_describe(_PUBLISHED_COUNTS)}. "
             "Scores are not comparable with published ones."

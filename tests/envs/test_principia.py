@@ -67,6 +67,12 @@ def test_the_published_counts_give_no_warning(folder):
     assert (len(tasks), tasks[0].metadata, tasks[-1].id) == (2241, {"source": "SuperGPQA"}, "2240")
 
 
+def test_the_authors_total_gives_no_warning_and_is_logged(folder, caplog):
+    with warnings.catch_warnings(action="error"), caplog.at_level("INFO", "math_gym"):
+        load(folder, part_0=[ROW | {"id": number} for number in range(2558)])
+    assert "2,558 tasks" in caplog.text
+
+
 def test_columns_are_matched_by_name(folder):
     (task,) = load(folder, rows=[{"Ground Truth": ["2x"], "solution": "Long.", "Question": "Q", "ID": 7}])
     assert (task.id, task.problem, task.reference, task.metadata) == ("7", "Q", "2x", {"source": "unknown"})
