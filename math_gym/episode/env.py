@@ -82,8 +82,8 @@ class MathEnv(gym.Env[str, str]):
         """The current task's source."""
         self._resources_by_label = {source.label: Resources(source.settings) for source in self.sources}
         self._walk: Walk | None = None
-        self._current: _Located | None = None
-        self._found: _Located | None = None
+        self._current: Located | None = None
+        self._found: Located | None = None
         self._turn = 0
         self._running = False
         self.outputs: list[str] = []
@@ -156,7 +156,7 @@ class MathEnv(gym.Env[str, str]):
         super().reset(seed=seed)
         if seed is not None:
             self._walk = None
-        located = self._locate(options or self._next_in_walk())
+        located = self.locate(options or self._next_in_walk())
         self._resources.end_episode()
         self._current, self.source = located, located.source
         self._turn, self._running, self.interruption = 0, True, None
@@ -264,7 +264,7 @@ class MathEnv(gym.Env[str, str]):
         return isinstance(self.split, MixedSplit)
 
     @property
-    def _located(self) -> "_Located":
+    def _located(self) -> "Located":
         if self._current is None:
             raise AttributeError("There is no current task before the first reset().")
         return self._current
@@ -274,7 +274,7 @@ class MathEnv(gym.Env[str, str]):
             self._walk = self.split.walk(np.random.default_rng(self.np_random.integers(2**63)))
         return self._walk.next()
 
-    def _locate(self, choice: Choice) -> "_Located":
+    def locate(self, choice: Choice) -> "Located":
         task_id = choice.get("task_id")
         if self._found is None or len(choice) > 1 or not isinstance(task_id, str) or task_id != self._found.task.id:
             # It is kept, since a generated task can be slow to build again.
@@ -284,18 +284,14 @@ class MathEnv(gym.Env[str, str]):
                 self._found = self._in_source(self.source.label, self.split.pick(choice))
         return self._found
 
-    def _in_source(self, label: str, own: Task) -> "_Located":
+    def _in_source(self, label: str, own: Task) -> "Located":
         source = next(each for each in self.sources if each.label == label)
-        return _Located(source, own, labelled(label, own) if self._is_mix else own)
+        return Located(source, own, labelled(label, own) if self._is_mix else own)
 
-    def source_of(self, task_id: str) -> Source | None:
-        return self._found.source if self.find(task_id) and self._found else None
-
-    def verdict_alone(self, action: str) -> Verdict:
-        # What an action earns as the last turn on the task that `find` last gave. It spares a pool the prompt and the
-        # seeding of `reset`, so it is only for sources that run no code.
-        assert self._found is not None
-        self._current, self.source, self.interruption = self._found, self._found.source, None
+    def verdict_alone(self, located: "Located", action: str) -> Verdict:
+        # What an action earns as an episode's last turn. It spares a pool the prompt and the seeding of `reset`, so it
+        # is only for sources that run no code.
+        self._current, self.source, self.interruption = located, located.source, None
         self._turn, self._running, self.counts = self.source.max_turns, False, dict.fromkeys(COUNTS, 0)
         return self._take_turn(action, _Turn())
 
@@ -377,7 +373,7 @@ class _Turn:
 
 
 @dataclasses.dataclass(frozen=True)
-class _Located:
+class Located:
     source: Source
     own: Task
     """The task as its source has it."""

@@ -16,7 +16,7 @@ from gymnasium.envs.registration import load_env_creator
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
-from math_gym.episode.env import MathEnv
+from math_gym.episode.env import Located, MathEnv
 from math_gym.episode.messages import CUT_OFF, Message, message_action
 from math_gym.episode.mix import Mix
 from math_gym.episode.registry import env_id
@@ -40,11 +40,11 @@ class _Shelf:
 
     def __init__(self, name: str, keywords: Mapping[str, Any], boxed: bool) -> None:
         spec = gym.spec(env_id(name))
-        self.wrappers = spec.additional_wrappers
+        self._wrappers = spec.additional_wrappers
         bare = dataclasses.replace(spec, additional_wrappers=())
         self.first = core_of(gym.make(bare, disable_env_checker=True, **keywords), "A pool")
         self.first.takes_boxes = boxed
-        self.is_mix = isinstance(self.first.declared, Mix)
+        self._is_mix = isinstance(self.first.declared, Mix)
         self._idle, self._made = [self.first], [self.first]
         weakref.finalize(self, close_all, self._made)
 
@@ -59,7 +59,7 @@ class _Shelf:
     def wrapped(self, core: MathEnv) -> Env:
         """In the wrappers that its id was registered with."""
         env: Any = core
-        for wrapper in self.wrappers:
+        for wrapper in self._wrappers:
             env = load_env_creator(wrapper.entry_point)(env, **wrapper.kwargs or {})
         return cast(Env, env)
 
@@ -72,6 +72,23 @@ class _Shelf:
             if not is_found:
                 give_back(env)
         return env if is_found else None
+
+    def score(self, located: Located, replies: Sequence[Message]) -> tuple[str | None, list[Verdict]] | None:
+        source = located.source
+        if self._wrappers or source.may_wait:
+            return None
+        env = self.take()
+        try:
+            return source.label if self._is_mix else None, [
+                Verdict(0.0, Status.UNANSWERED, reply[CUT_OFF])
+                if CUT_OFF in reply
+                else env.verdict_alone(
+                    located, message_action(reply, source.tool_specs, source.settings.opens_reasoning)
+                )
+                for reply in replies
+            ]
+        finally:
+            give_back(env)
 
 
 class Envs:
@@ -102,25 +119,22 @@ class Envs:
         return driver
 
     def score_at_once(
-        self, task_id: str, split: str | None, ticket: Ticket | str | None, replies: Sequence[Message]
-    ) -> tuple[str | None, list[Verdict]] | None:
-        """A task's label in a mixture, and what `finish` would give each reply to it, with no episode's cost.
+        self, groups: Sequence[tuple[str, str | None, str | None, Sequence[Message]]]
+    ) -> list[tuple[str | None, list[Verdict]] | None]:
+        """For each task's id, split, ticket and replies: its label in a mixture, and what `finish` gives each reply.
 
-        Returns None if episodes are needed: to run code, to wait on a grader, or for wrappers to see them.
+        A group gets None if it needs episodes: to run code, to wait on a grader, or for wrappers to see them.
         """
-        shelf, env = self._take_for(task_id, split, ticket)
-        try:
-            if shelf.wrappers or (source := env.source_of(task_id)) is None or source.may_wait:
-                return None
-            specs, is_opened = source.tool_specs, source.settings.opens_reasoning
-            return source.label if shelf.is_mix else None, [
-                Verdict(0.0, Status.UNANSWERED, reply[CUT_OFF])
-                if CUT_OFF in reply
-                else env.verdict_alone(message_action(reply, specs, is_opened))
-                for reply in replies
-            ]
-        finally:
-            give_back(env)
+        # Each stage is taken over the whole batch, which keeps it in the processor's caches.
+        tickets = [Ticket.loads(ticket) if ticket else None for _, _, ticket, _ in groups]
+        found = []
+        for (task_id, split, _, _), ticket in zip(groups, tickets, strict=True):
+            shelf, env = self._take_for(task_id, split, ticket)
+            try:
+                found.append((shelf, env.locate({"task_id": task_id})))
+            finally:
+                give_back(env)
+        return [shelf.score(located, group[3]) for (shelf, located), group in zip(found, groups, strict=True)]
 
     def end(self, driver: Driver) -> None:
         """Give back a driver's environment. If its episode is not over, its workspace is freed."""

@@ -137,7 +137,7 @@ def test_scoring_at_once_gives_what_episodes_give(keywords):
 
     @given(st.lists(MESSAGES, max_size=3))
     def agree(replies):
-        assert envs.score_at_once(ROOT_SUMS, None, None, replies) == (None, list(map(played, replies)))
+        assert envs.score_at_once([(ROOT_SUMS, None, None, replies)]) == [(None, list(map(played, replies)))]
 
     agree()
 

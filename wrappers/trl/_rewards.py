@@ -76,13 +76,15 @@ class Rewards:
             finally:
                 self.envs.end(driver)
 
-        results: dict[int, Result] = {}
-        for (task_id, split, ticket, environment), group in groupby(range(len(rows)), rows.__getitem__):
-            if environment is None and (places := [place for place in group if len(said[place]) == 1]):
-                replies = [said[place][0] for place in places]
-                if scored := self.envs.score_at_once(*task_names(task_id, split, ticket), replies):
-                    for place, verdict in zip(places, scored[1], strict=True):
-                        results[place] = Result(verdict, scored[0], {})
+        simple = (place for place, row in enumerate(rows) if row[-1] is None and len(said[place]) == 1)
+        groups = [(task_names(*row[:-1]), list(places)) for row, places in groupby(simple, rows.__getitem__)]
+        scores = self.envs.score_at_once([(*names, [said[place][0] for place in places]) for names, places in groups])
+        results = {
+            place: Result(verdict, scored[0], {})
+            for (_, places), scored in zip(groups, scores, strict=True)
+            if scored is not None
+            for place, verdict in zip(places, scored[1], strict=True)
+        }
         if left := [place for place in range(len(rows)) if place not in results]:
             with ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
                 results.update(zip(left, threads.map(play, left), strict=True))
