@@ -96,11 +96,12 @@ def test_a_new_keyword_needs_one_file(tmp_path):
         cwd=tmp_path,
     )
     (row,) = pyarrow.parquet.read_table(tmp_path / "a.parquet").to_pylist()
-    assert json.loads(row["extra_info"]["keywords"])["patience"] == 7
+    assert json.loads(row["extra_info"]["ticket"])["keywords"]["patience"] == 7
     script = f"""
+from math_gym.episode import pool
 from math_gym.wrappers import verl
 verl.compute_score({row["data_source"]!r}, "", "1", {row["extra_info"]!r}, patience=9)
-print([envs.sample.unwrapped.settings.patience for envs in verl._envs.values()])
+print([shelf.first.settings.patience for envs in pool._by_keywords.values() for shelf in envs._shelves.values()])
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "[9]\n"
 
