@@ -99,9 +99,10 @@ def test_an_ungraded_episode_is_counted_and_left_out_of_its_sources_score(tmp_pa
     assert not any(name.startswith("reward/") for name in metrics)
 
 
-def test_a_guess_in_reasoning_that_the_template_opened_earns_nothing(tmp_path):
-    row = custom_row(tmp_path, "skyrl")
-    register(opens_reasoning=True)
+@pytest.mark.parametrize(("flags", "options"), [(["--opens-reasoning"], {}), ([], {"opens_reasoning": True})])
+def test_a_guess_in_reasoning_that_the_template_opened_earns_nothing(tmp_path, flags, options):
+    row = custom_row(tmp_path, "skyrl", *flags)
+    register(**options)
     assert (reward(row, r"Maybe \boxed{42}, but"), reward(row, r"Yes.</think>\boxed{42}")) == (0, 1)
 
 
