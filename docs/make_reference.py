@@ -20,7 +20,7 @@ MODULES = [
     "math_gym",
     "math_gym.data",
     "math_gym.wrappers",
-    *(f"math_gym.wrappers.{adapter}" for adapter in ("trl", "verl", "rllib", "openreward")),
+    *(f"math_gym.wrappers.{adapter}" for adapter in ("trl", "verl", "openrlhf", "slime", "rllib", "openreward")),
 ]
 _SECTION = re.compile(r"^(?:Args|Attributes):\n((?: {4}.*\n?)+)", re.MULTILINE)
 _ENTRY = re.compile(r"^ {4}\**(\w+)(?: \(.*?\))?:(.*(?:\n {5}.*)*)", re.MULTILINE)

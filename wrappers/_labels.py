@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from math_gym.actions import ends_in_reasoning
+from math_gym.actions import ends_in_reasoning, open_reasoning
 from math_gym.episode import pool
 from math_gym.episode.driver import Driver
 from math_gym.episode.messages import CUT_OFF
@@ -60,14 +60,13 @@ def check_options(options: Mapping[str, Any]) -> None:
 def score(label: Any, prompt: str, reply: str, *, is_cut_off: bool = False, **options: Any) -> Result:
     """Play the reply as the only turn. `prompt` is the text that the model was given, after any chat template."""
     check_options(options)
-    is_open = ends_in_reasoning(prompt)
+    reply = open_reasoning(reply, prompt) if ends_in_reasoning(prompt) else reply
     if isinstance(label, str) and _JSON_OBJECT.match(label):
         driver = pool.begin(label, **options)
         try:
-            driver.finish({"content": reply, "opens_reasoning": is_open, CUT_OFF: is_cut_off and OUT_OF_TOKENS})
+            driver.finish({"content": reply, CUT_OFF: is_cut_off and OUT_OF_TOKENS})
             return Result.of(driver)
         finally:
             pool.end(driver)
-    options["opens_reasoning"] = is_open or options.get("opens_reasoning", False)
     verdict = _reference.verdict("" if is_cut_off else reply, label, question=prompt, **options)
     return Result(Verdict(0.0, Status.UNANSWERED, OUT_OF_TOKENS) if is_cut_off else verdict, "reference")

@@ -131,6 +131,7 @@ def test_a_guess_in_reasoning_that_the_prompt_opened_earns_nothing(tmp_path):
     prompt = f"{rendered(row)}<think>\n"
     for label in (row["label"], "42"):
         assert [reward(prompt, label, each) for each in (r"Maybe \boxed{42}", r"So.</think>\boxed{42}")] == [0, 1]
+        assert reward(prompt, label, r"Another family's [/THINK] closes nothing. \boxed{42}") == 0
 
 
 @pytest.mark.parametrize("end", ["<|im_end|>", "<|endoftext|>", "</s>", "<|eot_id|>", "<｜end▁of▁sentence｜>"])
