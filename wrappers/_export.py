@@ -55,8 +55,10 @@ def _asks_for_turns(keywords: Mapping[str, Any]) -> bool:
 
 
 def _row(layout: str, env: MathEnv, messages: list[Message], index: int, has_turns: bool) -> dict[str, Any]:
+    row: dict[str, Any]
     if layout == "trl":
-        return trl_row(env, messages)
+        row = trl_row(env, messages)
+        return row
     task, ticket = env.task, Ticket.of(env).dumps()
     if layout in ("openrlhf", "slime"):
         return {"prompt": messages, "label": ticket}

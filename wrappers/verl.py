@@ -101,10 +101,9 @@ def _by_ticket(ticket: Ticket, response: str, truth: Any, extra: Mapping[str, An
             "Change the data itself, and export it again."
         )
     settings = Settings.of({name: keywords[name] for name in keywords if name in FIELDS})
-    least = least_marker(settings.prompt)
-    return _reference.verdict(
-        response, truth, question=question, tool=benchmark.submit_tool, least=least, **settings.keywords()
-    )
+    reading = {"tool": benchmark.submit_tool, "least": least_marker(settings.prompt)}
+    verdict: Verdict = _reference.verdict(response, truth, question=question, **reading, **settings.keywords())
+    return verdict
 
 
 def _needs_its_task(benchmark: type[Benchmark]) -> bool:
@@ -122,8 +121,9 @@ def _on_trust(source: str, response: str, truth: Any, extra: Mapping[str, Any], 
         if benchmark.takes_code:
             raise ValueError(f"A row of {source} needs extra_info['task_id'], as `math-gym export` writes it.")
     question = next((str(extra[key]) for key in ("question", "problem", "raw_problem") if extra.get(key)), "")
-    least = Marker.BOX if is_ours else Marker.STATEMENT
-    return _reference.verdict(response, truth, question=question, tool=benchmark.submit_tool, least=least, **options)
+    reading = {"tool": benchmark.submit_tool, "least": Marker.BOX if is_ours else Marker.STATEMENT}
+    verdict: Verdict = _reference.verdict(response, truth, question=question, **reading, **options)
+    return verdict
 
 
 def _play(name: str, response: str, extra: Mapping[str, Any], options: dict[str, Any]) -> Verdict:

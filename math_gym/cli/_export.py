@@ -29,4 +29,5 @@ def export(
     with bad_values_as_errors():
         keywords |= read_assignments(assignments, [name])
         count = export_split(name, layout, out, size=limit, seed=seed, system=system, **keywords)
-    say(f"{count:,} tasks of the split {split!r} are in {out}.")
+    whose = "the mixture" if "sources" in keywords else f"the split {split!r}"  # a source may have its own split
+    say(f"{count:,} tasks of {whose} are in {out}.")
