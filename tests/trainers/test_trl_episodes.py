@@ -1,7 +1,10 @@
 """Code blocks, mixtures and the sampler under the real GRPOTrainer."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -207,6 +210,27 @@ def test_a_sampler_that_would_change_the_rows_is_refused_at_once(tmp_path, data,
     )
     with pytest.raises(ValueError, match="already"):
         use_sampler(trainer, Sampler("Custom", **fitting))
+
+
+def test_two_processes_with_different_sources_stay_in_step(tmp_path):
+    write_problems(tmp_path / "plain.jsonl", [("Say.", 1)])
+    write_problems(tmp_path / "coded.jsonl", [("Code.", 5)])
+    shared = {"WORLD_SIZE": "2", "MASTER_ADDR": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
+    command = [sys.executable, "-m", "support.grpo_process", tmp_path]
+    processes = [
+        subprocess.Popen(command, cwd=ROOT / "tests", env=os.environ | shared | {"RANK": rank, "LOCAL_RANK": rank})
+        for rank in "01"
+    ]
+    try:
+        assert [process.wait(timeout=300) for process in processes] == [0, 0]
+    finally:
+        for process in processes:
+            process.kill()
+    results = [json.loads((tmp_path / f"{rank}.json").read_text()) for rank in "01"]
+    assert sorted("Code." in result["seen"][0][0] for result in results) == [False, True]
+    assert [len(result["seen"]) for result in results] == [2, 2], "one that has finished still generates"
+    for log in (result["log"] for result in results):
+        assert (log["sources/plain/reward"], log["sources/coded/reward"], log["episodes/tool_errors"]) == (0.5, 0, 1)
 
 
 def test_the_manuals_job(tmp_path, monkeypatch):
