@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from collections import Counter
 
 import gymnasium as gym
@@ -21,6 +22,7 @@ from support.endpoint import Endpoint
 MIX = "math_gym/Mix-v0"
 DOUBLING = {"name": "support.toy:Doubling"}
 FRESH = {"name": "AIME2025", "split": "generated", "level": 1}
+ASKS_FOR_A_LABEL = {"prompt": "{problem} End with 'Answer:'."}
 
 
 def write(path, answers):
@@ -94,7 +96,7 @@ def test_the_indices_of_an_endless_mix_name_different_tasks(weights):
         ({"a/b": DOUBLING}, ValueError, "'a/b'"),
         ({"mine": "AIME2025"}, ValueError, "'mine'.*'name'"),
         ({"mine": {"name": "AIME1900"}}, ValueError, "'mine'.*AIME1900"),
-        ({"mine": DOUBLING | {"wieght": 2}}, TypeError, "'mine'.*wieght"),
+        ({"mine": DOUBLING | {"wieght": 2}}, ValueError, "'mine'.*wieght"),
         ({"mine": DOUBLING | {"split": "train"}}, ValueError, "'mine'.*train"),
         ({"mine": {"name": "Custom", "data": "absent.jsonl"}}, math_gym.DataError, "'mine'.*absent"),
         ({"mine": {"name": "Mix", "sources": {"a": DOUBLING}}}, ValueError, "'mine'.*Mix"),
@@ -142,6 +144,13 @@ def test_rows_follow_the_weights_or_else_give_each_task_once(files):
 
     assert labels(files) == {"a": 3, "b": 2}
     assert labels({"a": files["a"], "b": files["b"] | {"weight": 4}}, 500)["b"] == pytest.approx(400, abs=30)
+
+
+def test_rows_of_a_folders_test_file_come_with_a_warning(tmp_path):
+    for name, answer in (("train", 5), ("test", 6)):
+        write(tmp_path / f"{name}.jsonl", [answer])
+    with pytest.warns(UserWarning, match="choose the split 'train'"):
+        next(prompts("Mix", None, 0, None, {"sources": {"mine": {"name": "Custom", "data": str(tmp_path)}}}))
 
 
 @given(st.lists(st.integers(1, 7).map("d{}".format), min_size=1, unique=True))
@@ -197,6 +206,36 @@ def test_a_row_gets_its_own_reward_or_an_error(tmp_path_factory, first, other, r
             ]
         except math_gym.DataError:
             assert is_rewritten
+
+
+@pytest.mark.parametrize("level", ["alone", "mix", "source"])
+@pytest.mark.parametrize("is_own_data", [True, False])
+@pytest.mark.parametrize(
+    ("made", "given", "reply", "expected"),
+    [
+        (ASKS_FOR_A_LABEL, {}, "Answer: 11", "^correct"),
+        (ASKS_FOR_A_LABEL, {"prompt": "boxed"}, "Answer: 11", "^correct"),
+        (ASKS_FOR_A_LABEL | {"tools": ["python"]}, {"tools": []}, "<code>1</code>\nAnswer: 11", "block ran"),
+        ({}, ASKS_FOR_A_LABEL, "Answer: 11", "^correct"),
+        ({"opens_reasoning": True}, {}, r"Maybe \boxed{11}", "^unanswered"),
+        ({}, {"opens_reasoning": True}, r"Maybe \boxed{11}", "^unanswered"),
+        ({"grader": "math-verify"}, {}, r"\boxed{11}", "math-verify"),
+        ({"grader": "math-verify"}, {"grader": "auto"}, r"\boxed{11}", "^correct(?!.*math-verify)"),
+    ],
+)
+def test_a_row_is_played_with_its_own_settings_whichever_data_the_scorer_has(
+    files, level, is_own_data, made, given, reply, expected
+):
+    label = "a" if is_own_data else "b"
+    if level == "alone":
+        ticket, _ = tickets("Custom", data=files["a"]["data"], **made)[0]
+        envs = pool.Envs("Custom", True, {"data": files[label]["data"], **given})
+    else:
+        own, shared = (made, {}) if level == "source" else ({}, made)
+        ticket, _ = tickets("Mix", sources={"a": files["a"] | own}, **shared)[0]
+        envs = pool.Envs("Mix", True, {"sources": {"a": files[label]}, **given})
+    verdict = envs.begin(Ticket.loads(ticket).task_id, ticket=ticket).finish(reply)
+    assert re.search(expected, f"{verdict.status} {verdict.reason}")
 
 
 def test_a_ticket_of_a_mix_needs_only_its_own_source(files, tmp_path):

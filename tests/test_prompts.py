@@ -71,7 +71,13 @@ def test_only_the_placeholder_is_replaced(before, after):
 
 @pytest.mark.parametrize(
     "keywords",
-    [{"prompt": "box"}, {"prompt": "{question}"}, {"prompt": None}, {"opens_reasoning": "yes"}],
+    [
+        {"prompt": "box"},
+        {"prompt": "{question}"},
+        {"prompt": None},
+        {"prompt": "{problem} \boxed{}"},
+        {"opens_reasoning": "yes"},
+    ],
     ids=str,
 )
 def test_a_bad_setting_is_named_when_the_environment_is_made(keywords):
@@ -130,6 +136,23 @@ def test_what_follows_a_block_is_ignored(python, after):
 def test_an_answer_before_the_first_block_is_submitted(python):
     assert status(python, "It is \\boxed{14}. To check:\n" + BLOCK.format("print(1)") + "\n\\boxed{15}") == "correct"
     assert python.unwrapped.counts["tool_calls"] == 0
+
+
+@pytest.mark.parametrize(
+    ("before", "submits"),
+    [
+        ("Wait, it's easier to try them all.", False),
+        ("Let me see what the answer is using Python:", False),
+        ("The answer should be < 1000.", False),
+        ("I will use <answer> tags, but first:", False),
+        ("I must end with Answer: and the number.", False),
+        *((rf"The format is \boxed{{{each}}}.", False) for each in ("", "...", r"\dots", r"\text{final answer}")),
+        *((each, True) for each in ("Answer: 14", "<answer>14</answer>", r"\boxed{∞}", r"\boxed{1} or \boxed{2}")),
+    ],
+)
+def test_talk_about_the_answer_does_not_keep_a_block_from_running(before, submits):
+    env = begun(prompt="{problem} End with 'Answer: X'.", tools=["python"])
+    assert env.unwrapped.would_submit(f"{before}\n{BLOCK.format('print(1)')}") == submits
 
 
 def test_a_block_in_finished_reasoning_does_not_run(python):

@@ -1,12 +1,14 @@
 """A split as rows of prompts, for trainers that read a data set."""
 
 import itertools
+import os
 import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import gymnasium as gym
 
+from math_gym.data import locate
 from math_gym.episode.core import core_of
 from math_gym.episode.env import MathEnv
 from math_gym.episode.messages import Message
@@ -14,6 +16,7 @@ from math_gym.episode.mix import Mix, MixedSplit
 from math_gym.episode.registry import env_id
 from math_gym.episode.splits import Split
 from math_gym.episode.ticket import Ticket
+from math_gym.errors import DataError
 
 ENDLESS_SIZE = 1000
 
@@ -48,9 +51,21 @@ def _draws(split: Split, size: int | None) -> int | None:
 def _warn_of_test_problems(env: MathEnv, keywords: dict[str, Any]) -> None:
     for source in env.sources:
         own = env.declared.sources[source.label] if isinstance(env.declared, Mix) else {}
-        if "split" not in keywords and "split" not in own and source.benchmark.families:
+        if "split" in keywords or "split" in own:
+            continue
+        if source.benchmark.families:
             name = type(source.benchmark).__name__
             warnings.warn(f"These are {name}'s test problems. To train, choose the split 'generated'.", stacklevel=4)
+        data = getattr(source.benchmark, "data", ())
+        for folder in filter(_has_other_training_files, data if isinstance(data, tuple) else [data]):
+            warnings.warn(f"These are the test problems in {folder}. To train, choose the split 'train'.", stacklevel=4)
+
+
+def _has_other_training_files(data: object) -> bool:
+    try:
+        return isinstance(data, str) and os.path.isdir(data) and locate(data, "train") != locate(data, "test")
+    except DataError:
+        return False
 
 
 def trl_row(env: MathEnv, prompt: list[Message] | str) -> dict[str, Any]:

@@ -52,6 +52,7 @@ class Transcript:
         self._reply_start = 0
         self._is_always_opened = core.source.settings.opens_reasoning
         self._in_reasoning = self._is_always_opened or ends_in_reasoning(text)
+        self._opened_by = text
 
     @property
     def ids(self) -> list[int]:
@@ -105,10 +106,10 @@ class Transcript:
     def _play(self, text: str, length: int, ending: str = "") -> None:
         """Play a reply that takes up `length` of `response_ids`, before the token `ending` if it has one."""
         driver, runs = self.driver, self.driver.metrics()["tool_calls"]
-        read = open_reasoning(text) if self._in_reasoning else text
+        read = open_reasoning(text, self._opened_by) if self._in_reasoning else text
         # With `opens_reasoning` set, the environment would take the rest of an answer for reasoning.
         closer = "</think>" if self._is_always_opened and not self._in_reasoning else ""
-        following, *_ = driver.play({"content": closer + text, "opens_reasoning": self._in_reasoning})
+        following, *_ = driver.play(closer + read)
         self.turns += 1
         calls = [] if self.is_over else parse_action(read, driver.core.tool_specs)
         ran_block = not self.is_over and not calls and driver.metrics()["tool_calls"] > runs
@@ -122,10 +123,11 @@ class Transcript:
             is_new_line = self._decode(self.response_ids[-1:]).endswith("\n")
             shown = f"{observation}\n" if is_new_line else f"\n{observation}\n"
             before, after = (outside_reasoning(each).count(_SAID) for each in (read, f"{read}\n{_SAID}"))
+            self._opened_by = self._opened_by if self._in_reasoning else ""
             self._in_reasoning = before == after
         else:
             shown = self._tool_turn(calls, ending) or self._user_turn(observation, ending)
-            self._in_reasoning = self._is_always_opened or ends_in_reasoning(shown)
+            self._in_reasoning, self._opened_by = self._is_always_opened or ends_in_reasoning(shown), shown
         self._show(shown)
 
     def _show(self, text: str) -> None:

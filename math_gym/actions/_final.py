@@ -28,6 +28,8 @@ _NOT_ITS_OWN = re.compile(
     r"|~(?<!\S~)~[^~\s][^~\n]{0,80}~~(?!\S)",
     re.DOTALL,
 )
+_PLACEHOLDER = re.compile(r"answer|\A(?:\\[lc]?dots|\W)*+\Z(?<![∞∅])", re.IGNORECASE)
+_LABEL = re.compile(r"answer[*_ ]*+:|<answer>|####", re.IGNORECASE)
 _NOT_CODE = (None, "text", "plaintext", "latex", "tex", "math", "markdown")
 _SUPPOSES = re.compile(r"\b(?:if|wrong|incorrect|common|tempting|naive)\b[^.\n]*+\Z", re.IGNORECASE)
 _NAMES_A_BOX = re.compile(r"\b(?!is\b)[A-Za-z]++[ $`]++\Z")
@@ -73,6 +75,16 @@ def final_answer(response: str) -> FinalAnswer:
             return FinalAnswer(text, marker)
         response, text = text, _read(text).text
     return FinalAnswer(_NESTED, marker)
+
+
+def is_committed(answer: FinalAnswer, response: str) -> bool:
+    """Whether a response that goes on has given this answer, and not only spoken of the answer or its format.
+
+    A box must hold more than a placeholder. A statement needs a label such as `Answer:`, and must not be prose.
+    """
+    if _PLACEHOLDER.search(answer.text) and not answer.is_refused:
+        return False
+    return answer.marker is Marker.BOX or bool(_LABEL.search(response) and not WORD.search(answer.text))
 
 
 def _read(response: str) -> FinalAnswer:

@@ -114,7 +114,8 @@ def _typed(key: str, text: str, annotation: Any) -> Any:
         try:
             return adapter.validate_json(text)
         except pydantic.ValidationError:
-            raise MathGymError(f"--set {key} can't be {text!r}: {error.errors()[0]['msg']}.") from None
+            hint = " Write it in JSON, with double quotes." if text.lstrip().startswith(("[", "{")) else ""
+            raise MathGymError(f"--set {key} can't be {text!r}: {error.errors()[0]['msg']}.{hint}") from None
 
 
 def read_key(variable: str | None, flag: str) -> str | None:

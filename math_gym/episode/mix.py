@@ -88,11 +88,18 @@ def _open(label: str, name: str, shared: Mapping[str, Any], own: Mapping[str, An
 
 @contextmanager
 def _naming(label: str) -> Iterator[None]:
-    kinds = DataError, TypeError, ValueError
     try:
         yield
-    except kinds as error:
-        raise next(kind for kind in kinds if isinstance(error, kind))(f"Source {label!r}: {error}") from error
+    except (DataError, TypeError, ValueError) as error:
+        raise (DataError if isinstance(error, DataError) else ValueError)(f"Source {label!r}: {error}") from error
+
+
+def of_source(keywords: Mapping[str, Any], label: str) -> Mapping[str, Any]:
+    """Of a mixture's keywords, those that hold for one source. Any other environment's are returned as they are."""
+    if "sources" not in keywords:
+        return keywords
+    merged = {**keywords, **keywords["sources"].get(label, {})}
+    return {key: value for key, value in merged.items() if key not in ("sources", "name", "weight")}
 
 
 def labelled(label: str, task: Task) -> Task:

@@ -18,7 +18,7 @@ from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
 from math_gym.episode.env import Located, MathEnv
 from math_gym.episode.messages import CUT_OFF, Message, message_action
-from math_gym.episode.mix import Mix
+from math_gym.episode.mix import Mix, of_source
 from math_gym.episode.registry import env_id
 from math_gym.episode.settings import FIELDS, Role, names_of
 from math_gym.episode.splits import GENERATED, GENERATED_TEST
@@ -29,7 +29,9 @@ from math_gym.task import Status, Task, Verdict
 Env = gym.Env[str, str]
 
 _GENERATED_ID = re.compile(r"[a-z0-9_]+-v\d+-\d-\d+")
-_TURNS = names_of(Role.TURNS)
+_TASKS = names_of(Role.TASKS)
+_TOLD = ("prompt", "tools", "max_turns")
+"""What a row's prompt has told the model, so that a ticket's value always holds."""
 
 _lent: weakref.WeakKeyDictionary[MathEnv, list[MathEnv]] = weakref.WeakKeyDictionary()
 """For each environment that is out, the list of idle ones that it goes back to."""
@@ -60,7 +62,7 @@ class _Shelf:
         """In the wrappers that its id was registered with."""
         env: Any = core
         for wrapper in self._wrappers:
-            env = load_env_creator(wrapper.entry_point)(env, **wrapper.kwargs or {})
+            env = load_env_creator(wrapper.entry_point)(env=env, **wrapper.kwargs or {})
         return cast(Env, env)
 
     def take_at(self, task_id: str, expected: str) -> MathEnv | None:
@@ -94,7 +96,7 @@ class _Shelf:
 class Envs:
     """Lends each thread an environment of its own, for whichever split or data a task is from.
 
-    With no `name`, it plays only rows that have a ticket. Keywords that are given win over a ticket's.
+    With no `name`, it plays only rows that have a ticket. A ticket's keywords hold unless others are given.
     """
 
     def __init__(self, name: str | None, boxed: bool, keywords: Mapping[str, Any]) -> None:
@@ -167,7 +169,7 @@ class Envs:
         for shelf in self._shelves_for(ticket):
             if env := shelf.take_at(task_id, ticket.digest):
                 return shelf, env
-        where = ticket.keywords.get("sources", {}).get(ticket.source, ticket.keywords).get("data", ticket.env)
+        where = of_source(ticket.keywords, ticket.source).get("data", ticket.env)
         raise DataError(
             f"Task {task_id!r} of {where} is no longer the one that this row was made from, so it can't be graded. "
             "Restore the data, or make the rows again."
@@ -176,19 +178,24 @@ class Envs:
     def _shelves_for(self, ticket: Ticket) -> Iterator[_Shelf]:
         """Our own data comes first, since the ticket's paths may be those of another machine."""
         name, _, keywords = self._arguments
+        made, given = of_source(ticket.keywords, ticket.source), of_source(keywords, ticket.source)
+        given = {key: value for key, value in given.items() if key not in _TOLD or key not in made}
         if name is not None and ticket.env == self.sample.env_id:
-            # The row's prompt has told the model how to answer.
-            told = _TURNS if "prompt" in ticket.keywords else ("opens_reasoning",)
-            inherited = {key: ticket.keywords[key] for key in told if key in ticket.keywords and key not in keywords}
+            inherited = {key: value for key, value in made.items() if key not in given and _is_inherited(key, made)}
+            own_values = of_source(keywords, ticket.source)  # so that the data that was loaded first is used again
+            inherited = {key: value for key, value in inherited.items() if own_values.get(key) != value}
             try:
-                own = self._own(ticket.task_id, ticket.split, inherited)
+                own = self._own(ticket.task_id, ticket.split, _change(keywords, ticket.source, inherited))
             except (DataError, ValueError):  # the ticket's split is one of other data
                 pass
             else:
                 yield own
-        settings = {key: keywords[key] for key in FIELDS if key in keywords and key not in names_of(Role.TASKS)}
+        ours = {key: value for key, value in given.items() if key in FIELDS and key not in _TASKS}
         key = ticket.env, ticket.split, json.dumps(ticket.keywords)
-        arguments = ticket.env, ticket.keywords | settings | {"split": ticket.split}
+        arguments = (
+            ticket.env,
+            ticket.keywords | _change(ticket.keywords, ticket.source, ours) | {"split": ticket.split},
+        )
         yield (shelf := self._shelf(key, *arguments))
         while shelf.first.split.is_stale():  # the row may be newer than our loading of its file
             is_new = (key := (*key, "again")) not in self._shelves  # type: ignore[assignment]
@@ -209,7 +216,7 @@ class Envs:
             keywords = keywords | {"task_ids": None}
         if split not in (GENERATED, GENERATED_TEST) and keywords.get("split") != split and "sources" not in keywords:
             keywords = keywords | {"level": None, "family": None}
-        return self._shelf((split, repr(inherited)), name, {**inherited, **keywords, "split": split})
+        return self._shelf((split, repr(inherited)), name, {**keywords, **inherited, "split": split})
 
     def _shelf(self, key: tuple[str, ...], name: str, keywords: Mapping[str, Any]) -> _Shelf:
         if key not in self._shelves:
@@ -250,6 +257,21 @@ def last_step(env: Env, action: str) -> Verdict:
 def close_all(envs: list[Any]) -> None:
     for env in envs:
         env.close()
+
+
+def _is_inherited(key: str, made: Mapping[str, Any]) -> bool:
+    """Whether one of a row's keywords also holds when its task is found in the pool's own data."""
+    if key not in FIELDS:
+        return "data" not in made  # the columns of one file say nothing of another
+    return key not in _TASKS and ("prompt" in made or key not in _TOLD)
+
+
+def _change(keywords: Mapping[str, Any], label: str, values: dict[str, Any]) -> dict[str, Any]:
+    """What to put over these keywords to give a source these values."""
+    if "sources" not in keywords or not values:
+        return values
+    sources = keywords["sources"]
+    return {"sources": {**sources, label: {**sources[label], **values}}} if label in sources else {}
 
 
 def _is(task: Task | None, expected: str) -> bool:

@@ -10,6 +10,7 @@ from math_gym.actions import (
     ToolCall,
     code_blocks,
     final_answer,
+    is_committed,
     open_reasoning,
     outside_reasoning,
     parse_action,
@@ -55,18 +56,19 @@ def _up_to_first_block(text: str, source: Source, is_last_turn: bool) -> Request
         # The last call may hold the block as an argument.
         return calls if isinstance(calls[-1], ToolCall) else None
     if not source.benchmark.takes_code:
-        return _marked(before, source) or block
+        return _marked(before, source, goes_on=True) or block
     if is_last_turn:
         return _last_block(text)
     return Submission(block.code) if source.benchmark.is_solution(block.code) else block
 
 
-def _marked(text: str, source: Source) -> Submission | None:
+def _marked(text: str, source: Source, goes_on: bool = False) -> Submission | None:
     least = least_marker(source.settings.prompt) if source.is_plain else Marker.BOX
     if least is Marker.BOX and "box" not in text:  # the search for a statement is the slow part of reading
         return None
     answer = final_answer(text)
-    return Submission(answer.text) if answer.marker >= least else None
+    is_marked = answer.marker >= least and (not goes_on or is_committed(answer, text))
+    return Submission(answer.text) if is_marked else None
 
 
 def _last_block(text: str) -> Submission | None:

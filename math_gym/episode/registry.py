@@ -1,5 +1,6 @@
 """Gymnasium ids. Everything is registered by string, so that nothing is imported before it is used."""
 
+import os
 from importlib import import_module
 
 import gymnasium as gym
@@ -37,6 +38,8 @@ def env_id(name: str) -> str:
         known_id = f"{_NAMESPACE}/{known}-v0"
         if name.lower() in (known.lower(), known_id.lower()):
             return known_id
+    if os.path.isfile(name):
+        raise ValueError(f"{name!r} is a file. To pose its problems, use the environment 'Custom' with data={name!r}.")
     path = name.removeprefix(f"{_NAMESPACE}/").removesuffix("-v0").replace(":", ".")
     if "." in path and all(part.isidentifier() for part in path.split(".")):
         return _outside_id(path)

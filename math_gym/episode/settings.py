@@ -72,6 +72,8 @@ class Settings:
         sandbox.check_options(self.executor, self.isolation)
         if not (isinstance(self.prompt, str) and (self.prompt in ("tools", "boxed") or PLACEHOLDER in self.prompt)):
             raise ValueError(f"prompt is 'tools', 'boxed' or a template with {PLACEHOLDER}, not {self.prompt!r:.60}.")
+        if "\boxed" in self.prompt:  # a backspace, as an ordinary Python string makes of it
+            raise ValueError(r"prompt holds a backspace where \boxed was meant. Write it as a raw string, r'...'.")
         if not isinstance(self.opens_reasoning, bool):
             raise ValueError(f"opens_reasoning must be True or False, not {self.opens_reasoning!r}.")
         judge = Judge(**self.judge) if isinstance(self.judge, Mapping) else self.judge  # as `record` wrote it

@@ -92,7 +92,7 @@ def test_under_every_template_outputs_are_shown_and_a_guess_in_opened_reasoning_
         assert "No tool call was found" in shown and "42" in shown and "mathgym" not in shown, name
         if tokenizer.decode(transcript.prompt_ids).rstrip().endswith("<think>"):
             opened.append(name)
-            assert not play(envs["calls"], tokenizer, f"Maybe {BOX}{END}").is_over, name
+            assert not play(envs["calls"], tokenizer, f"Hm. [/THINK] Maybe {BOX}{END}").is_over, name
     assert len(opened) > 20
 
 

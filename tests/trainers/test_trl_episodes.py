@@ -212,6 +212,14 @@ def test_a_sampler_that_would_change_the_rows_is_refused_at_once(tmp_path, data,
         use_sampler(trainer, Sampler("Custom", **fitting))
 
 
+def test_a_sampler_is_compared_with_every_source(tmp_path, data, many):
+    sources = {"a": {"name": "Custom", "data": data}, "b": {"name": "Custom", "data": data}}
+    rows, rewards = dataset("Mix", sources=sources), reward_function("Mix", sources=sources)
+    sampler = Sampler("Mix", sources=sources | {"b": {"name": "Custom", "data": many}})
+    with pytest.raises(ValueError, match="ticket"):
+        use_sampler(make_trainer(tmp_path, make_tokenizer(), rows, reward_funcs=rewards), sampler)
+
+
 def test_two_processes_with_different_sources_stay_in_step(tmp_path):
     write_problems(tmp_path / "plain.jsonl", [("Say.", 1)])
     write_problems(tmp_path / "coded.jsonl", [("Code.", 5)])

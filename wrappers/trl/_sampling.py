@@ -1,23 +1,26 @@
 """Lets a `Sampler` choose each batch just before it is generated. A data set would be read ahead of the rewards."""
 
 import json
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
-from accelerate.utils import broadcast_object_list
+from accelerate.utils import broadcast_object_list  # type: ignore[import-untyped]
 from transformers import TrainerCallback
 from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
 
 from math_gym.episode.core import core_of
 from math_gym.episode.registry import env_id
 from math_gym.episode.sampler import Sampler
+from math_gym.episode.ticket import Ticket
 from math_gym.wrappers._prompts import trl_row
 from math_gym.wrappers.trl import _internals
 from math_gym.wrappers.trl._internals import Row
 from math_gym.wrappers.trl._rewards import find_rewards
 
 _FILE = "math_gym_sampler.json"
+_ROWS_COMPARED = 1000
 
 
 class Steering(TrainerCallback):
@@ -28,7 +31,7 @@ class Steering(TrainerCallback):
         self._column = trainer.reward_funcs.index(find_rewards(trainer, "use_sampler"))
         if any(isinstance(each, Steering) for each in trainer.callback_handler.callbacks):
             raise ValueError("The trainer already has a sampler.")
-        self._rows = _Rows(sampler, next(iter(trainer.train_dataset)))
+        self._rows = _Rows(sampler, list(islice(trainer.train_dataset, _ROWS_COMPARED)))
         self._drawn: list[str] = []
 
     def attach(self) -> None:
@@ -63,7 +66,8 @@ class Steering(TrainerCallback):
 class _Rows:
     """Makes the row of any task of a sampler's, with the form and the opening of a row of the trainer's data set."""
 
-    def __init__(self, sampler: Sampler, example: Row) -> None:
+    def __init__(self, sampler: Sampler, rows: list[Row]) -> None:
+        example = rows[0]
         self._env = core_of(gym.make(env_id(sampler._name), **sampler._keywords), "use_sampler")
         self._example = example["prompt"]
         task_id = example.get("task_id")
@@ -76,8 +80,10 @@ class _Rows:
         made = self.make(task_id)
         if extra := sorted(example.keys() - made.keys()):
             raise ValueError(f"The sampler's rows could not have train_dataset's column {extra[0]!r}. Remove it.")
-        if example.get("ticket", made["ticket"]) != made["ticket"]:
-            raise _misfit("ticket")
+        of_each_source = {Ticket.loads(row["ticket"]).source: row for row in reversed(rows) if row.get("ticket")}
+        for row in of_each_source.values():
+            if self._env.find(row["task_id"]) is None or self.make(row["task_id"])["ticket"] != row["ticket"]:
+                raise _misfit("ticket")
 
     def make(self, task_id: str) -> Row:
         problem, _ = self._env.reset(options={"task_id": task_id})
@@ -93,6 +99,6 @@ class _Rows:
 
 def _misfit(column: str) -> ValueError:
     return ValueError(
-        f"The {column} of train_dataset's first row is not one that the sampler would give. "
+        f"The {column} of a row of train_dataset is not one that the sampler would give. "
         "Make dataset() and the Sampler with the same name and keywords."
     )
