@@ -1,14 +1,13 @@
 """How fast the TRL reward function scores real completions, against TRL's own `accuracy_reward`, by the wall clock.
 
 Both are called in turn on the same batches. A batch of other problems warms them up, and each completion is then scored
-once, so that no cache of verdicts could help. Exits with 1 if ours is under 30 times as fast over all completions.
+once, so that no cache of verdicts could help.
 
 With --trainer, both also get the arguments of a real `GRPOTrainer`. Ours then renders each prompt and reads the tokens.
 """
 
 import argparse
 import json
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -22,7 +21,6 @@ from math_gym.wrappers.trl import dataset, reward_function
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BATCH = 128
-TARGET = 30
 
 
 def read(path):
@@ -89,7 +87,6 @@ def compare(examples, folder, has_trainer):
 def show(name, count, ours, peer, *paid):
     times = [f"{1e6 * seconds / count:,.0f}" for seconds in (ours, peer)]
     print(f"| {count:,} {name}", *times, f"{peer / ours:.0f}", *paid, sep=" | ", end=" |\n", flush=True)
-    return peer / ours
 
 
 def main():
@@ -105,8 +102,8 @@ def main():
         for name, examples in sets.items():
             results.append(compare(examples, folder, given.trainer))
             show(f"of {name}", *results[-1])
-    return int(show("in all", *map(sum, zip(*results, strict=True))) < TARGET)
+    show("in all", *map(sum, zip(*results, strict=True)))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

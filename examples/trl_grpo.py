@@ -14,7 +14,7 @@ parser.add_argument("--steps", type=int, default=500)
 parser.add_argument("--max-tokens", type=int, default=2048)
 given = parser.parse_args()
 
-keywords = {"split": "generated", "level": [1, 2], "tools": ["python"] if given.tools else None}
+keywords = {"split": "generated", "level": [1, 2]} | ({"tools": ["python"]} if given.tools else {"prompt": "boxed"})
 has_gpu = torch.cuda.is_available()
 GRPOTrainer(
     model=given.model,

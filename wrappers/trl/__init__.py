@@ -14,7 +14,7 @@ from math_gym.wrappers.trl._tools import environment_class
 
 if TYPE_CHECKING:
     from datasets import Dataset
-    from trl import GRPOTrainer
+    from trl.trainer.grpo_trainer import GRPOTrainer
 
 require("trl", "trl", "datasets")
 
@@ -70,7 +70,8 @@ def reward_function(
     Returns:
         A function that gives each completion's reward, or None where our side failed to grade it. It can be pickled.
     """
-    return Rewards(Envs(name, boxed, keywords))
+    rewards: Callable[..., list[float | None]] = Rewards(Envs(name, boxed, keywords))
+    return rewards
 
 
 def environment_factory(name: str, *, boxed: bool = True, **keywords: Unpack[Keywords]) -> Callable[[], Any]:

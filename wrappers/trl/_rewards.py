@@ -14,6 +14,9 @@ from math_gym.wrappers.trl._tools import ToolEnvironment, task_names
 
 MOST_THREADS = 64
 
+_Names = tuple[str, str | None, str | None]
+"""A task's id, split and ticket."""
+
 _BLOCKS_ARE_NOT_RUN = (
     "These rows offer Python in code blocks, but the trainer won't run them. "
     "Call math_gym.wrappers.trl.play_episodes(trainer) before trainer.train()."
@@ -43,17 +46,15 @@ class Rewards:
         trainer = _internals.trainer_of(log_metric)
         # Another's `rollout_func` may render prompts, and end completions, in its own way.
         reader = _completions.Reader(trainer) if trainer is not None and trainer.rollout_func is None else None
-
-        def said(row: int) -> list[Message]:
-            prompt = prompts[row] if prompts else ""
-            if reader is None or completion_ids is None:
-                return _completions.said(prompt, completions[row])
-            return reader.said(prompt, completions[row], completion_ids[row])
-
         if (results := math_gym_result) is None:
+            prompts = prompts or [""] * len(completions)
+            if reader is None or completion_ids is None:
+                said = list(map(_completions.said, prompts, completions))
+            else:
+                said = list(map(reader.said, prompts, completions, completion_ids))
             columns = (task_id, split, ticket, environments)
             rows = list(zip(*([None] * len(completions) if each is None else each for each in columns), strict=True))
-            results = self._grade(rows, list(map(said, range(len(rows)))), reader is not None and not trainer.tools)
+            results = self._grade(rows, said, reader is not None and not trainer.tools)
         if log_metric is not None and results:
             log_metrics(results, log_metric)
         if log_extra is not None:
@@ -77,7 +78,9 @@ class Rewards:
                 self.envs.end(driver)
 
         simple = (place for place, row in enumerate(rows) if row[-1] is None and len(said[place]) == 1)
-        groups = [(task_names(*row[:-1]), list(places)) for row, places in groupby(simple, rows.__getitem__)]
+        groups: list[tuple[_Names, list[int]]] = [
+            (task_names(*row[:-1]), list(places)) for row, places in groupby(simple, rows.__getitem__)
+        ]
         scores = self.envs.score_at_once([(*names, [said[place][0] for place in places]) for names, places in groups])
         results = {
             place: Result(verdict, scored[0], {})

@@ -53,7 +53,7 @@ class _Rollouts:
 
 
 def _play(trainer: Any, episodes: list[Transcript]) -> None:
-    from accelerate.utils import gather_object
+    from accelerate.utils import gather_object  # type: ignore[import-untyped]
 
     running = episodes
     with ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
