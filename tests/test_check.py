@@ -55,6 +55,9 @@ def test_every_test_problem_is_found_in_other_spacing_and_latex(mirror):
 
 
 def test_a_spreadsheets_references_are_doubted():
-    doubtful, sound = ["N/A", "nan", "0,5", "12.0", "0.30000000000000004"], ["0,1", "1,000", "12.50", "0.001", "n"]
+    doubtful, sound = (
+        ["N/A", "nan", "0,5", "proof", "C", "0.30000000000000004"],
+        ["12.0", "0,1", "1,000", "12.50", "0.001", "n"],
+    )
     tasks = [Task(each, f"Problem {place}", each) for place, each in enumerate(doubtful + sound)]
     assert [flaw.where for flaw in audit(tasks, {})] == doubtful

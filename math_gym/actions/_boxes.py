@@ -1,4 +1,4 @@
-"""The boxes in a text, and the result that a worked solution in a data file marks."""
+"""The boxes in a text."""
 
 import re
 from collections.abc import Iterator
@@ -10,9 +10,6 @@ BOX = re.compile(
     r"(?:\{|\Z|(?P<bare>-?\d+(?:\.\d+)?|\\[a-zA-Z]+(?:\{[^{}]*+\})*+|[a-zA-Z](?![a-zA-Z])))"
 )
 BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_SOLUTION_BOX = re.compile(r"\\(?:boxed|fbox)(?![A-Za-z])\s*+(?:\{|(?P<bare>[^$\n]*))")
-_JOINER = re.compile(r"(?:[\s$,]|\\[ ,()]|\\text\{[\s,]*(?:and|or)\s*\}|and|or)*")
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 
 
 class Mark(NamedTuple):
@@ -55,22 +52,3 @@ def last_boxed(text: str) -> str | None:
         last = match
     box = last and _box(text, last)
     return box.text if box and box.is_closed else None
-
-
-def solution_answer(text: str) -> str | None:
-    """The result of a worked solution: what follows `####`, or its last box, with the boxes listed right before it.
-
-    A solution is trusted, so nothing in it is taken for a hedge or for reasoning. None if it marks no result.
-    """
-    _, mark, result = text.rpartition("####")
-    result = result.strip()
-    if mark and "\n" not in result and not _SOLUTION_BOX.search(result):  # else it is a Markdown heading
-        return result.replace(",", "") if _THOUSANDS.fullmatch(result) else result
-    contents: list[str] = []
-    end = 0
-    for box in boxes(text, _SOLUTION_BOX):
-        if not _JOINER.fullmatch(text, end, box.start):
-            contents = []
-        contents.append(box.text.strip())
-        end = box.end
-    return ", ".join(filter(None, dict.fromkeys(contents))) if contents else None

@@ -65,12 +65,7 @@ _TAKES_BACK = re.compile(
 
 def closing_answer(text: str, marks: Sequence[Mark]) -> str:
     """The last mark and those of the same statement as one text, or else `HEDGED` or `DENIED`."""
-    first = len(marks) - 1
-    joints: list[str] = []
-    while first and len(joints) < MOST_MARKS and (joint := _joint(text, marks[first - 1], marks[first])):
-        joints.append(joint)
-        first -= 1
-    marks, joints = marks[first:], ["", *reversed(joints)]
+    marks, joints = _statement(text, marks)
     after = text[marks[-1].end : marks[-1].end + _NEAR]
     leads = [_before(text, mark) for mark in marks]
     is_ruled_out = any(each[1] == marks[-1].text for each in _RULES_OUT.finditer(after))
@@ -87,6 +82,23 @@ def closing_answer(text: str, marks: Sequence[Mark]) -> str:
     if offered and _PLAIN.fullmatch(answer):
         answer = offered[1] + _OR + answer
     return answer + _offered_after(answer, after)
+
+
+def joined_boxes(text: str, marks: Sequence[Mark]) -> list[str]:
+    """The parts of a trusted text's closing statement. A value that only rounds the one before it is left out."""
+    marks, joints = _statement(text, marks)
+    marks = [mark for mark, joint in zip(marks, joints, strict=True) if joint != _ROUNDED]
+    return list(dict.fromkeys(_named(marks, [_before(text, mark) for mark in marks])))
+
+
+def _statement(text: str, marks: Sequence[Mark]) -> tuple[Sequence[Mark], list[str]]:
+    """The marks of the closing statement, and what joins each to the one before it."""
+    first = len(marks) - 1
+    joints: list[str] = []
+    while first and len(joints) < MOST_MARKS and (joint := _joint(text, marks[first - 1], marks[first])):
+        joints.append(joint)
+        first -= 1
+    return marks[first:], ["", *reversed(joints)]
 
 
 def qualifies(remark: str) -> bool:

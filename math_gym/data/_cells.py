@@ -65,9 +65,13 @@ def is_chat(value: object) -> TypeGuard[list[dict[str, Any]]]:
     return all(isinstance(each, dict) and ("content" in each or "from" in each) for each in value)
 
 
+def speaker(message: dict[str, Any]) -> str:
+    return str(message.get("role", message.get("from", "user"))).strip().lower()
+
+
 def last_message(chat: list[dict[str, Any]], speakers: Sequence[str]) -> object:
     for message in reversed(chat):
-        if str(message.get("role", message.get("from", "user"))).strip().lower() in speakers:
+        if speaker(message) in speakers:
             return message.get("content", message.get("value"))
     return None
 

@@ -29,7 +29,13 @@ _OTHER_ANSWERS = (
 _ID = ("id", "data_id", "problem_id", "task_id", "unique_id", "uid", "uuid", "extra_info.index")
 _BODY = ("context", "passage", "body", "table_title", "table")
 _OPTIONS = ("options", "choices", "answer_choices", "answer_options")
-_ONE_OPTION = re.compile(r"(?:option|choice)?([a-j])")
+_ONE_OPTION = re.compile(r"(?:option|choice|opt?)?([a-j])")
+_SYSTEM = ("system", "system_prompt", "system_message")
+_VERDICT = ("label", "correct", "target", "gold", "golden")
+_ATTEMPT = re.compile(
+    r"solution|response|completion|output|generat|reply|attempt|predict|rationale|reasoning|steps|proof|answer"
+    r"|messages|conversation"
+)
 _OF_THE_PROBLEM = re.compile(
     r"(?:^| )(?:body|context|passage|option|choice|table|premise|background|scenario|story|stem|setup|preamble|given"
     r"|condition|constraint|assumption|fact|figure|diagram|image|picture|description|statement|instruction|input|text"
@@ -57,12 +63,21 @@ class Columns:
     """One column that holds all the options, or one for each."""
     doubtful: list[str]
     """Those that are named like a part of the problem, but are not posed."""
+    prompts: list[str]
+    """Those that may hold givens beside the problem: its own, if it is a chat, and others named like it."""
+    verdicts: list[str]
+    """Those among `answers` that may instead say whether a solution in another column is right."""
+
+    @property
+    def may_not_be_options(self) -> bool:
+        """Columns `a`, `b` and `c` may be the problem's numbers, and `candidates` may be a model's answers."""
+        return any(name == "a" or _plain(name) == "candidates" for name in self.options)
 
     @property
     def names(self) -> list[str]:
         """All that are needed to make a task."""
         answers = (name for twins in self.answers for name in twins)
-        names = (*self.problem, *answers, self.id, self.type, *self.body, *self.options, *self.doubtful)
+        names = (*self.problem, *answers, self.id, self.type, *self.body, *self.options, *self.doubtful, *self.prompts)
         return [name for name in dict.fromkeys(names) if name is not None]
 
     def is_metadata(self, name: str) -> bool:
@@ -104,12 +119,16 @@ class Layout:
         if _plain(problem[0]) == "instruction":
             body += _each(("input",), rest)
         doubtful = [name for name in rest if (name in options and "a" not in options) or _seems_part(name)]
+        options = options or _each(("candidates",), rest)
+        others = _each((*sum(_PROBLEM, ()), *_SYSTEM), rest)
+        prompts = [*problem, *(name for name in others if name not in (*body, *doubtful))]
         if self.problem_column is not None:  # the user has said what the problem is
-            body, options = [], []
+            body, options, prompts = [], [], []
         doubtful = [name for name in doubtful if name not in (*body, *options)]
-        return Columns(
-            problem, answers, solution, _first(_ID, names), _first(("type",), names), body, options, doubtful
-        )
+        has_attempt = self.answer_column is None and any(_ATTEMPT.search(_plain(name)) for name in names)
+        verdicts = _each(_VERDICT, rest) if has_attempt else []
+        task_id, kind = _first(_ID, names), _first(("type",), names)
+        return Columns(problem, answers, solution, task_id, kind, body, options, doubtful, prompts, verdicts)
 
     def recognises(self, names: Sequence[str]) -> int:
         """How many of the problem and the answer these names could hold."""

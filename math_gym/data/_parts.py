@@ -6,6 +6,7 @@ from string import ascii_uppercase
 from math_gym.data._cells import parsed
 
 _LETTERS = re.compile(r"[\s$(]*[A-Z](?:[\s,;]*[A-Z]){0,4}[\s$).]*")
+_SMALL_LETTER = re.compile(r"\(?([a-j])[).]?")
 _LABEL = re.compile(r"\s*[(\[]?([A-Za-z])\s?[)\].:]")
 
 
@@ -53,6 +54,28 @@ def with_options(problem: str, options: list[str] | str, answer: str, by_letter:
         marks = (f"({letter})" if by_letter else "-" for letter in ascii_uppercase)
         options = [f"{mark} {option}" for mark, option in zip(marks, options, strict=False)]
     return "\n".join([problem, "", *options])
+
+
+def as_labelled(answer: str, problem: str, options: list[str] | str) -> str:
+    """A small letter that names an option becomes a capital, unless the options are labelled with small ones."""
+    if not (letter := _SMALL_LETTER.fullmatch(answer)):
+        return answer
+    texts = options if isinstance(options, list) else [options]
+    is_value = any(option.strip("$ ") == answer.strip("$ ") for option in texts)
+    is_beyond = isinstance(options, list) and letter[1].upper() not in ascii_uppercase[: len(options)]
+    is_label = all(
+        any(re.search(rf"(?<![\w(])\(?{each} ?[)\].:]", text) for text in (problem, *texts))
+        for each in {letter[1], "a", "b"}
+    )
+    is_unlabelled = isinstance(options, str) and not _has_labels(options, 2)
+    is_beyond = is_beyond and not _is_labelled(texts)
+    return answer if is_value or is_label or is_beyond or is_unlabelled else letter[1].upper()
+
+
+def are_letters(answers: list[str]) -> bool:
+    """Whether they name options. One small letter among values is a variable."""
+    given = list(filter(None, answers))
+    return any(map(is_letter, given)) or 2 * sum(bool(_SMALL_LETTER.fullmatch(each)) for each in given) > len(given)
 
 
 def is_letter(answer: str) -> bool:

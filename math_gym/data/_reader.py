@@ -12,17 +12,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from math_gym.actions import solution_answer
-from math_gym.data import _parts
+from math_gym.actions import last_boxed, solution_answer
+from math_gym.data import _parts, _references
 from math_gym.data._batches import Batch
-from math_gym.data._cells import ASSISTANT, USER, cell_text, is_chat, last_message, parsed, without_format_request
+from math_gym.data._cells import ASSISTANT, cell_text, is_chat, last_message, parsed, without_format_request
+from math_gym.data._givens import Givens, last_of_user
 from math_gym.data._layout import ambiguous
 
 _QUOTED_LIST = re.compile(r"""^\[\s*["']""")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _WORD = re.compile(r"[^\W\d_]{2,}|[\u4e00-\u9fff]")
+_PIECE = re.compile(r"\d+|-|(?<![\\A-Za-z])[A-Za-z]+")
 _MOST_WORDS_IN_AN_ANSWER = 7
 _COUNTED_THING = re.compile(r"^(-?\d[\d,./ ]*?) \([A-Za-z][A-Za-z -]+\)$")
+_YES, _NO = {"1", "1.0", "true", "yes", "correct"}, {"0", "0.0", "-1", "false", "no", "incorrect", "wrong"}
 
 Cell = Callable[[object, int], str]
 
@@ -39,8 +42,11 @@ class Reader:
         self._answer = next(filled, columns.answers[0])
         self.notes.clear()
         answers = self._answers(first, self._answer).to_pylist() if columns.options else []
-        if "a" in columns.options and not any(map(_parts.is_letter, answers)):  # a, b and c are the problem's numbers
+        if columns.may_not_be_options and not _parts.are_letters(answers):
+            self._note_if_options(first)
             self._columns = columns = replace(columns, options=[])
+        self._note_verdicts(first)
+        self._givens = {name: Givens(name in columns.problem) for name in columns.prompts}
         self._first_option = self._numbering(first, answers) if columns.options else None
 
     def read(self, batch: Batch) -> dict[str, Any]:
@@ -48,10 +54,13 @@ class Reader:
         columns = self._columns
         problems = _agreed("problem", batch, {name: _problems(batch, name) for name in columns.problem})
         answers = self._answers(batch, self._answer)
+        answers = self._without_placeholders(batch, answers)
         if columns.body or columns.options:
             problems, answers = self._with_parts(batch, problems.to_pylist(), answers.to_pylist())
         for name in columns.doubtful:
             self._note_if_left_out(batch, name, problems)
+        self._note_givens(batch, problems)
+        self._note_letters(batch, problems, answers)
         texts = {"problem": problems, "answer": answers}
         for role, column in (("id", columns.id), ("type", columns.type)):
             texts[role] = pa.repeat("", len(problems))
@@ -73,14 +82,20 @@ class Reader:
         if not is_solution and not _any_matches(texts, r"####|\\boxed|\\fbox"):
             return texts
 
-        def result(text: str) -> str:
+        def result(text: str, place: int) -> str:
             if (marked := solution_answer(text)) is not None:
+                if "boxes" not in self.notes and _leaves_a_box_out(text, marked):
+                    self.notes["boxes"] = (
+                        f"the {name!r} of {batch.unit} {place} boxes another value before its closing statement, and "
+                        f"only {marked[:60]!r} is the reference. If that is not the whole answer, put the answers in a "
+                        "column of their own and name it with answer_column="
+                    )
                 return marked
             if is_solution:
                 return text if self._is_bare and _words(text) <= _MOST_WORDS_IN_AN_ANSWER else ""
             return text
 
-        return pa.array(list(map(result, texts.to_pylist())), pa.string())
+        return pa.array(list(map(result, texts.to_pylist(), batch.places)), pa.string())
 
     def _unlisted(self, batch: Batch, text: str, place: int) -> str:
         items = parsed(text) if _QUOTED_LIST.match(text) else None
@@ -136,9 +151,81 @@ class Reader:
                     if answers[row] not in letters:
                         raise ValueError(f"the answer of {batch.unit} {place} is not an option's number, as others are")
                     answers[row] = letters[answers[row]]
+                answers[row] = _parts.as_labelled(answers[row], problem, choices)
                 problem = _parts.with_options(problem, choices, answers[row], first is not None)
             problems[row] = given if problem == bare else problem
         return pa.array(problems, pa.string()), pa.array(answers, pa.string())
+
+    def _without_placeholders(self, batch: Batch, answers: Any) -> Any:
+        is_none = pc.match_substring_regex(answers, _references.NO_ANSWER)
+        may_be = pc.match_substring_regex(answers, _references.MAYBE_MISSING)
+        for found, what in (
+            (
+                is_none,
+                "stands for no answer, so such rows are skipped. If the answers are elsewhere, pass answer_column=",
+            ),
+            (
+                may_be,
+                r"looks like a missing value, but a reply that says it is paid. Empty the cell, or if it is "
+                r"the answer, put it in \text{}",
+            ),
+        ):
+            if (row := pc.index(found, True).as_py()) >= 0:
+                self.notes.setdefault(what, f"{self._cell(batch, answers, row)} {what}")
+        return pc.if_else(is_none, "", answers)
+
+    def _cell(self, batch: Batch, answers: Any, row: int) -> str:
+        return f"{answers[row].as_py()!r}, the {self._answer[0]!r} of {batch.unit} {batch.places[row]},"
+
+    def _note_letters(self, batch: Batch, problems: Any, answers: Any) -> None:
+        if "letters" in self.notes:
+            return
+        for row in np.flatnonzero(pc.match_substring_regex(answers, _references.LETTER)).tolist():
+            if (problem := problems[row].as_py()) and _references.lacks_option(problem, answers[row].as_py()):
+                self.notes["letters"] = (
+                    f"{self._cell(batch, answers, row)} looks like an option's letter, but the problem shows no such "
+                    "option. Put the options in the problem or in a column named 'options', or name a column of "
+                    "values with answer_column="
+                )
+                return
+
+    def _note_if_options(self, batch: Batch) -> None:
+        problems = _problems(batch, self._columns.problem[0]).to_pylist()
+        for place, problem, options in zip(batch.places, problems, self._options(batch), strict=True):
+            texts = [options] if isinstance(options, str) else options or []
+            if problem and not all(_parts.holds(problem, each) for each in texts):
+                self.notes["options"] = (
+                    f"{self._columns.options} may hold options, as at {batch.unit} {place}, but the model won't see "
+                    "them. If they are options, put them in a column named 'options'. If not, pass "
+                    f"problem_column={self._columns.problem[0]!r}"
+                )
+                return
+
+    def _note_verdicts(self, batch: Batch) -> None:
+        for name in self._columns.verdicts:
+            values = {str(each).strip().lower() for each in _values(batch.cells[name]) if not _parts.is_blank(each)}
+            if not values or not values <= _YES | _NO:
+                continue
+            if name in self._answer:
+                self.notes["verdict"] = (
+                    f"the column {name!r} is taken for the answers, but holds only {sorted(values)}, so it may say "
+                    f"whether a solution is right. Name the answers' column with answer_column=, even if it is {name!r}"
+                )
+            elif self._columns.solution in self._answer and values & _NO:
+                self.notes["verdict"] = (
+                    f"the answers are taken from {self._columns.solution!r}, but the column {name!r} seems to mark "
+                    "some of those as wrong. Remove such rows, or name the answers' column with answer_column="
+                )
+
+    def _note_givens(self, batch: Batch, problems: Any) -> None:
+        for name, givens in self._givens.items():
+            if name not in self.notes and (row := givens.first_row(batch.cells[name], problems)) is not None:
+                where = "the messages before the user's last in " if name in self._columns.problem else ""
+                self.notes[name] = (
+                    f"{where}the column {name!r} may hold givens, as at {batch.unit} {batch.places[row]}, but the "
+                    "model won't see them. If so, add them to the problem. If not, pass "
+                    f"problem_column={self._columns.problem[0]!r}"
+                )
 
     def _note_if_left_out(self, batch: Batch, name: str, problems: Any) -> None:
         if name in self.notes:
@@ -191,6 +278,12 @@ def _reply_text(value: object, place: int) -> str:
     return cell_text(last_message(chat[-1:], ASSISTANT), place) if is_chat(chat) else ""
 
 
+def _leaves_a_box_out(solution: str, result: str) -> bool:
+    """Whether the box before the last has something that the result lacks."""
+    earlier = last_boxed(solution.rpartition("\\boxed")[0])
+    return earlier is not None and not set(_PIECE.findall(earlier)) <= set(_PIECE.findall(result))
+
+
 def _are_bare(solutions: Any) -> bool:
     """Whether most are answers alone, with no working and no mark."""
     texts = list(filter(None, solutions.to_pylist()))
@@ -225,14 +318,9 @@ def _strings(cells: Any, places: Any, text_of: Cell) -> Any:
         return pc.if_else(pc.is_nan(cells), None, cells).cast(pa.string())
     elif pa.types.is_string(kind) or pa.types.is_large_string(kind) or pa.types.is_integer(kind):
         return cells.cast(pa.string())
-    elif pa.types.is_list(kind) or pa.types.is_large_list(kind):
-        items = cells.flatten()
-        if pa.types.is_struct(items.type) and {"role", "content"} <= {field.name for field in items.type}:
-            roles = pc.utf8_lower(pc.utf8_trim_whitespace(pc.struct_field(items, "role").cast(pa.string())))
-            from_user = np.flatnonzero(pc.is_in(roles, pa.array(USER)))
-            last = np.full(len(cells), -1)
-            np.maximum.at(last, pc.list_parent_indices(cells).to_numpy()[from_user], from_user)
-            return _strings(pc.struct_field(items, "content").take(pa.array(last, mask=last < 0)), places, text_of)
+    elif (last := last_of_user(cells)) is not None:
+        contents = pc.struct_field(cells.flatten(), "content")
+        return _strings(contents.take(pa.array(last, mask=last < 0)), places, text_of)
     return pa.array(list(map(text_of, _values(cells), places)), pa.string())
 
 

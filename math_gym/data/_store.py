@@ -29,7 +29,7 @@ from math_gym.errors import DataError
 COLUMNS = ("problem", "answer", "id", "type", "number", "place", "id_hash")
 """Those that each batch starts with. The metadata follows."""
 MOST_ROWS_NAMED = 100
-_VERSION = 2
+_VERSION = 3
 """Raise it whenever the same file would be converted differently."""
 _SMALL_BYTES = 1 << 20
 _TINY_BYTES = 1 << 15

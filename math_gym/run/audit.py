@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from math_gym import grading
+from math_gym.data._references import is_placeholder, lacks_option
 from math_gym.task import Task
 
 _SHINGLE = 4
@@ -23,9 +24,7 @@ _SYNONYMS = {"dfrac": "frac", "tfrac": "frac", "dbinom": "binom", "tbinom": "bin
     spelling: name for name in ("le", "ge") for spelling in (f"{name}q", f"{name}qslant")
 }
 _DOUBTS = (
-    (r"#?n/?a|nan|null|-+|\?+|todo|tbd", "looks like a missing value"),
     (r"-?0,\d\d+|-?0,5", "is read as two values: for a decimal, write a point"),
-    (r"-?\d+\.0", "pays for anything that rounds to it: for an integer, drop the point"),
     (r"-?\d+\.\d*(0{9}|9{9})\d{1,3}", "looks like a float's rounding error, and every digit must match"),
 )
 _SIGNS = str.maketrans({"≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "√": r"\sqrt ", "°": r"^\circ "})
@@ -51,12 +50,20 @@ def audit(tasks: Iterable[Task], test_splits: Mapping[str, Iterable[Task]]) -> I
             yield Flaw("duplicate", where, f"repeats {first[key][0]}")
         else:
             yield Flaw("duplicate", where, f"repeats {first[key][0]}, with another answer")
-        if doubt := next((text for pattern, text in _DOUBTS if re.fullmatch(pattern, reference, re.IGNORECASE)), None):
+        if doubt := _doubt(task.problem, reference):
             yield Flaw("doubtful reference", where, f"{reference[:60]!r} {doubt}")
         elif not grading.can_read(reference):
             yield Flaw("unreadable reference", where, f"only the same words would match {reference[:60]!r}")
         if (match := tests.overlapping(pieces)) is not None:
             yield Flaw("test overlap", where, f"is close to {match}")
+
+
+def _doubt(problem: str, reference: str) -> str | None:
+    if is_placeholder(reference):
+        return "looks like a missing value"
+    if lacks_option(problem, reference):
+        return "looks like an option's letter, but the problem shows no such option"
+    return next((text for pattern, text in _DOUBTS if re.fullmatch(pattern, reference)), None)
 
 
 def _pieces(problem: str) -> list[str]:

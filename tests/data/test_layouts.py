@@ -3,6 +3,7 @@
 import csv
 import json
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 
 import gymnasium as gym
@@ -14,7 +15,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from math_gym import DataError, tool_call
+from math_gym.actions import solution_answer
 from math_gym.data import DataWarning, open_tasks
+from math_gym.grading import grade
 
 LAYOUTS = Path(__file__).with_name("layouts")
 CASES = [json.loads(line) for line in (LAYOUTS / "expected.jsonl").read_text().splitlines()]
@@ -76,7 +79,10 @@ def test_an_answer_in_a_printed_list_is_that_answer(tmp_path_factory, answers):
     printers = [json.dumps, repr, lambda items: json.dumps(items, ensure_ascii=False, indent=1)]
     rows = [{"problem": "x", "answer": printer([answer])} for answer in answers for printer in printers]
     (path := tmp_path_factory.getbasetemp() / "lists.json").write_text(json.dumps(rows))
-    assert [task.reference for task in open_tasks(path)] == [answer for answer in answers for _ in printers]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*'None', .* looks like a missing value")
+        tasks = open_tasks(path)
+    assert [task.reference for task in tasks] == [answer for answer in answers for _ in printers]
 
 
 @pytest.mark.parametrize("answer", [r"\frac{1}{2}", r"2 \times 3", r"x \neq 1", r"\left(1\right)", r"\sqrt{2}"])
@@ -145,7 +151,7 @@ def test_a_list_of_several_answers_needs_them_all_and_says_so(read, several):
         ),
         ({"messages": [{"role": "user", "content": "x"}, {"role": "assistant", "content": r"\boxed{1}"}]}, "x", "1"),
         ({"input": "x", "target": "1"}, "x", "1"),
-        ({"problem": "x", "solution": "By counting, one.", "label": "1"}, "x", "1"),
+        ({"problem": "x", "solution": "By counting, two.", "label": "2"}, "x", "2"),
         ({"problem": "x", "solution": r"\boxed{1}", "label": "easy"}, "x", "1"),
         ({"problem": "x y", "question": "x  y", "answer": "So.\n#### 1", "final_answer": "1"}, "x y", "1"),
         ({"problem": None, "question": "x", "answer": "1"}, "x", "1"),
@@ -200,6 +206,164 @@ def test_a_solution_column_holds_bare_answers_only_if_most_of_it_does(read):
         assert solved(r"So \boxed{3}.", r"So \boxed{4}.", "x = 5 - y") == ["3", "4"]
     with pytest.raises(DataError, match="no row has both"):
         solved("Add them to get 5.", "Obvious.")
+
+
+@pytest.mark.parametrize(
+    ("closing", "reference", "too_little"),
+    [
+        (r"$x=\boxed{2}$ or $x=\boxed{3}$.", "x = 2, x = 3", "3"),
+        (r"$x=\boxed{2}$ and $y=\boxed{3}$.", "x = 2, y = 3", "3"),
+        (r"$x=\boxed{3}$ and $y=\boxed{3}$.", "x = 3, y = 3", "3"),
+        (r"$a=\boxed{1}$, $b=\boxed{2}$, and $c=\boxed{3}$.", "a = 1, b = 2, c = 3", "2, 3"),
+        (r"the least is $\boxed{2}$ and the greatest is $\boxed{3}$.", "2, 3", "3"),
+        (r"$\boxed{2}$ or $\boxed{3}$.", "2, 3", "3"),
+        (r"$\boxed{\frac{1}{3}} \approx \boxed{0.33}$.", r"\frac{1}{3}", "0.3"),
+        (r"it is $\boxed{3}$, and the answer is $\boxed{3}$.", "3", "2"),
+    ],
+)
+def test_the_boxes_of_a_closing_statement_are_one_answer(read, closing, reference, too_little):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r".*only '\\\\frac")
+        assert read({"problem": "x", "solution": (solution := f"We factor. Then {closing}")}) == [("x", reference)]
+    assert [grade(reference=reference, answer=each).reward for each in (solution, too_little)] == [1, 0]
+
+
+@given(
+    st.lists(st.integers(-99, 99), min_size=2, max_size=4, unique=True),
+    st.sampled_from(["xxxx", "xyzw"]),
+    st.sampled_from([" and ", ", ", ", and ", ",\n"]),
+)
+def test_a_solution_earns_its_own_reference_and_its_last_box_does_not(values, names, joint):
+    solution = "Hence " + joint.join(rf"${name}=\boxed{{{each}}}$" for name, each in zip(names, values, strict=False))
+    reference = solution_answer(solution)
+    assert [grade(reference=reference, answer=each).reward for each in (solution, str(values[-1]))] == [1, 0]
+
+
+@pytest.mark.parametrize("joint", [" = ", "$, or equivalently $", "$, that is, $", "$, i.e. $", "$, so it is $"])
+def test_a_box_that_is_restated_counts_once(joint):
+    assert solution_answer(rf"It is $\boxed{{1/2}}{joint}\boxed{{0.5}}$.") == "0.5"
+
+
+PRIME = {"question": "Prime?"}
+LETTERED = "Prime?\n\n(A) 4\n(B) 7\n(C) 9"
+
+
+def across(*names):
+    return dict(zip(names, "479", strict=True))
+
+
+def chat(*turns):
+    return [{"role": role, "content": text} for role, text in (*turns, ("user", "Find f(2)."))]
+
+
+@pytest.mark.parametrize(
+    ("row", "problem", "reference"),
+    [
+        (across(*"abc") | {"answer": "b"}, LETTERED, "B"),
+        (across("opa", "opb", "opc") | {"answer": "B"}, LETTERED, "B"),
+        ({"candidates": list("479"), "answer": "B"}, LETTERED, "B"),
+        ({"choices": list("479"), "answer": "b"}, LETTERED, "B"),
+        ({"choices": list("479"), "answer": "(b)"}, LETTERED, "B"),
+        ({"choices": ["(A) 4", "(B) 7", "(C) 9"], "answer": "b"}, LETTERED, "B"),
+        ({"choices": ["a) 4", "b) 7"], "answer": "b"}, "Prime?\n\na) 4\nb) 7", "b"),
+        ({"options": "a ) 4 , b ) 7", "answer": "b"}, "Prime?\n\na ) 4 , b ) 7", "b"),
+        ({"choices": ["$b$", "$a$"], "answer": "b"}, "Prime?\n\n- $b$\n- $a$", "b"),
+    ],
+)
+def test_a_letter_names_an_option_that_is_shown(read, row, problem, reference):
+    assert read(PRIME | row) == [(problem, reference)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "warning", "keywords"),
+    [
+        ([PRIME | across(*"abc") | {"answer": "7"}], r"\['a', 'b', 'c'\] may hold", {"problem_column": "question"}),
+        ([PRIME | {"candidates": ["4", "7"], "answer": "7"}], "'candidates'.* may", {"problem_column": "question"}),
+        (
+            [PRIME | {"picks": ["4", "7"], "answer": "B", "value": "7"}],
+            "'answer' .* letter",
+            {"answer_column": "value"},
+        ),
+        (
+            [PRIME | {"solution": "It is seven, as we see.", "label": each} for each in (0, 1)],
+            "'label' is taken for the answers",
+            {"answer_column": "label"},
+        ),
+        ([PRIME | {"response": r"\boxed{7}", "correct": True}], "'correct' is taken", {"answer_column": "correct"}),
+        ([PRIME | {"solution": r"\boxed{4}", "label": 0}], "'label' seems to mark", {"answer_column": "solution"}),
+        (
+            [PRIME | {"solution": "One is $\\boxed{2}$.\n\nThe other is $\\boxed{3}$.", "all": "2, 3"}],
+            "'solution' .* boxes another value",
+            {"answer_column": "all"},
+        ),
+        *(
+            ([{"messages": each, "answer": "7"} for each in chats], "'messages' may", {"problem_column": "messages"})
+            for chats in (
+                [chat(("system", "f doubles.")), chat(("system", "f triples."))],
+                [chat(), chat(("system", "f triples."))],
+                [chat(("system", "Let f(x) = 3x + 1."))],
+                [chat(("user", "f doubles. Find f(1)."), ("assistant", "2"))],
+                [chat(("system", "Be brief."))] * 9000 + [chat(("system", "f triples."))],
+            )
+        ),
+        *(
+            (
+                [{"question": "Find f(2).", name: each, "answer": "7"} for each in texts],
+                f"{name!r} may hold givens",
+                {"problem_column": "question"},
+            )
+            for name in ("prompt", "query", "system")
+            for texts in (["Let f(x) = 3x + 1."], ["f doubles. Find f(2).", "f triples. Find f(2)."])
+        ),
+    ],
+)
+def test_a_doubt_names_its_column_and_the_keyword_that_settles_it(read, rows, warning, keywords):
+    with pytest.warns(DataWarning, match=f"{warning}.*{next(iter(keywords))}="):
+        assert len(read(*rows)) == len(rows)
+    assert len(read(*rows, **keywords)) == len(rows)
+
+
+def test_what_every_row_is_told_alike_is_no_given(read):
+    problems = ["Add 1 and 2.", "Solve\nx = 3."]
+    for told in (
+        lambda problem: {"question": problem, "prompt": f"Be brief. {problem} Box it."},
+        lambda problem: {"question": problem, "messages": [{"role": "user", "content": problem}]},
+        lambda problem: {"prompt": [{"role": "system", "content": "Be brief."}, {"role": "user", "content": problem}]},
+    ):
+        assert read(*(told(each) | {"answer": "3"} for each in problems)) == [(each, "3") for each in problems]
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer", "is_lacking"),
+    [
+        ("A number is prime. Which?", "A", True),
+        ("Which is a prime?", "a", True),
+        ("Which is prime?", r"\textbf{(C)}", True),
+        ("Prime? (A) 4 (B) 7", "C", True),
+        ("Prime? (A) 4 (B) 7", "b", True),
+        (r"Prime? $\textbf{(A)}\ 4\qquad\textbf{(B)}\ 7$", "B", False),
+        ("Which corner of ABC is right?", "C", False),
+        ("A and B race. Who wins?", "A", False),
+        ("Simplify $2a - a$.", "a", False),
+        ("Find the limit.", "e", False),
+    ],
+)
+def test_a_letter_that_the_problem_does_not_show_is_told(read, problem, answer, is_lacking):
+    with pytest.warns(DataWarning, match="no such option") if is_lacking else nullcontext():
+        assert read({"problem": problem, "answer": answer}) == [(problem, answer)]
+
+
+@pytest.mark.parametrize("placeholder", ["proof", "notfound", "Not found.", r"\text{Proof}", r"So \boxed{QED}"])
+def test_a_row_whose_answer_says_that_there_is_none_is_skipped(read, placeholder):
+    with pytest.warns(DataWarning, match="skipped 1"), pytest.warns(DataWarning, match="'answer' .* for no answer"):
+        assert read({"problem": "x", "answer": placeholder}, {"problem": "y", "answer": "1"}) == [("y", "1")]
+
+
+@pytest.mark.parametrize("answer", ["None", "N/A", "?"])
+def test_an_answer_that_may_be_missing_is_kept_and_told(read, answer):
+    with pytest.warns(DataWarning, match="looks like a missing value"):
+        assert read({"problem": "x", "answer": answer}) == [("x", answer)]
+    assert read({"problem": "x", "answer": rf"\text{{{answer}}}"})
 
 
 TABLE = {"problem": ["x", "y"], "answer": ["1", "2"], "level": [3, 4]}

@@ -200,6 +200,7 @@ def test_a_worked_solution_gives_its_marked_result(tmp_path, solution, answer):
         assert pairs(load(path)) == [("x", answer)]
 
 
+@pytest.mark.filterwarnings("ignore:.*may hold givens")
 def test_a_chat_gives_the_users_last_message(tmp_path):
     chats = [[("system", "s"), ("user", "a"), ("assistant", "1"), ("user", "b")], [], [("user", "c")]]
     prompts = [[{"role": role, "content": content} for role, content in chat] for chat in chats]
