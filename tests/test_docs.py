@@ -14,6 +14,7 @@ from support.ray_sandbox import run_with_real_ray
 EXTRAS = {"trl": "trl", "rllib": "torch", "openreward": "openreward"}
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+TRAINS = DOCS / "trl.md"  # tests/trainers runs its examples, on a tiny model
 
 
 def examples(page):
@@ -29,7 +30,7 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page) and page != TRAINS], ids=name)
 def test_examples_run(page, mirror, tmp_path):
     for extra, module in (EXTRAS | {"skyrl": "skyrl_gym"}).items():  # .ci/skyrl runs that page
         if re.search(rf"(import|from|wrappers\.) ?{extra}", examples(page)):
