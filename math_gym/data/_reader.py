@@ -54,7 +54,7 @@ class Reader:
         columns = self._columns
         problems = _agreed("problem", batch, {name: _problems(batch, name) for name in columns.problem})
         answers = self._answers(batch, self._answer)
-        answers = self._without_placeholders(batch, answers)
+        self._note_placeholders(batch, answers)
         if columns.body or columns.options:
             problems, answers = self._with_parts(batch, problems.to_pylist(), answers.to_pylist())
         for name in columns.doubtful:
@@ -156,23 +156,14 @@ class Reader:
             problems[row] = given if problem == bare else problem
         return pa.array(problems, pa.string()), pa.array(answers, pa.string())
 
-    def _without_placeholders(self, batch: Batch, answers: Any) -> Any:
-        is_none = pc.match_substring_regex(answers, _references.NO_ANSWER)
-        may_be = pc.match_substring_regex(answers, _references.MAYBE_MISSING)
-        for found, what in (
-            (
-                is_none,
-                "stands for no answer, so such rows are skipped. If the answers are elsewhere, pass answer_column=",
-            ),
-            (
-                may_be,
-                r"looks like a missing value, but a reply that says it is paid. Empty the cell, or if it is "
-                r"the answer, put it in \text{}",
-            ),
-        ):
-            if (row := pc.index(found, True).as_py()) >= 0:
-                self.notes.setdefault(what, f"{self._cell(batch, answers, row)} {what}")
-        return pc.if_else(is_none, "", answers)
+    def _note_placeholders(self, batch: Batch, answers: Any) -> None:
+        """Such rows are kept, since stored exports and run folders name them."""
+        if (row := pc.index(pc.match_substring_regex(answers, _references.PLACEHOLDER), True).as_py()) >= 0:
+            self.notes.setdefault(
+                "placeholders",
+                f"{self._cell(batch, answers, row)} looks like a missing value, but a reply that says it is paid. "
+                "`math-gym check` names all such rows. Empty those cells, or leave the rows out with task_ids=",
+            )
 
     def _cell(self, batch: Batch, answers: Any, row: int) -> str:
         return f"{answers[row].as_py()!r}, the {self._answer[0]!r} of {batch.unit} {batch.places[row]},"

@@ -3,14 +3,13 @@
 import re
 
 # Arrow filters whole columns with these patterns, so they keep to the syntax that it shares with Python.
-NO_ANSWER = (
+PLACEHOLDER = (
     r"(?i)^[\s$]*(?:\\(?:text[a-z]*|mathrm)\{\s*)?"
     r"(?:proof|prove[dn]?|q\.?e\.?d|\\blacksquare|not[ _]?found|todo|tbd|see (?:the )?(?:solution|proof)"
     r"|略|(?:证明)?见解析)"
-    r"[\s$.。}]*$"
+    r"[\s$.。}]*$|^(?:#?n/?a|nan|null|none|unknown|-+|\?+)$"
 )
 """What data sets write where there is no answer to check."""
-MAYBE_MISSING = r"(?i)^(?:#?n/?a|nan|null|none|unknown|-+|\?+)$"
 LETTER = r"^[\s$]*(?:\\(?:text[a-z]*|math(?:rm|bf))\{\s*)?\(?([A-HJa-d])[\s$).}]*$"
 """An option's letter. `I`, `e` and `i` are more often values."""
 
@@ -19,7 +18,7 @@ _ARTICLE = re.compile(r"(?:(?:^|(?<=[.?!] ))A|(?<![\w$])a) (?!(?:and|or|is|be)\b
 
 
 def is_placeholder(reference: str) -> bool:
-    return any(re.match(pattern, reference) for pattern in (NO_ANSWER, MAYBE_MISSING))
+    return re.match(PLACEHOLDER, reference) is not None
 
 
 def lacks_option(problem: str, reference: str) -> bool:

@@ -354,9 +354,9 @@ def test_a_letter_that_the_problem_does_not_show_is_told(read, problem, answer, 
 
 
 @pytest.mark.parametrize("placeholder", ["proof", "notfound", "Not found.", r"\text{Proof}", r"So \boxed{QED}"])
-def test_a_row_whose_answer_says_that_there_is_none_is_skipped(read, placeholder):
-    with pytest.warns(DataWarning, match="skipped 1"), pytest.warns(DataWarning, match="'answer' .* for no answer"):
-        assert read({"problem": "x", "answer": placeholder}, {"problem": "y", "answer": "1"}) == [("y", "1")]
+def test_a_row_whose_answer_says_that_there_is_none_is_kept_and_told(read, placeholder):
+    with pytest.warns(DataWarning, match="'answer' .* looks like a missing value"):
+        assert len(read({"problem": "x", "answer": placeholder}, {"problem": "y", "answer": "1"})) == 2
 
 
 @pytest.mark.parametrize("answer", ["None", "N/A", "?"])
