@@ -44,6 +44,7 @@ _NUMERAL = re.compile(r"[-0-9.]+")
 _PLAIN = re.compile(r"[0-9]+|\(?[A-F]\)?")
 
 # What stands after the last mark.
+_LETTER = re.compile(r"[^\W\d]")
 _GOES_ON_WITH_OR = re.compile(rf"{_DELIMITERS}[.,]?{_DELIMITERS}\(?(?:and/)?or\b[\s,}}]*+(?:equivalently,?)?", re.I)
 _OFFERS_ANOTHER = re.compile(
     rf"\b(?:{_DOUBT}|or else|otherwise,? it(?:'s| is)|(?:another|other) possib\w+(?: answer)? is)"
@@ -68,6 +69,9 @@ def closing_answer(text: str, marks: Sequence[Mark]) -> str:
     marks, joints = _statement(text, marks)
     after = text[marks[-1].end : marks[-1].end + _NEAR]
     leads = [_before(text, mark) for mark in marks]
+    # Only words can offer another answer or take one back, and most replies end at their one mark.
+    if len(marks) == 1 and not (_LETTER.search(after) or _denies(leads[0]) or " or " in leads[0].lower()):
+        return marks[0].text
     is_ruled_out = any(each[1] == marks[-1].text for each in _RULES_OUT.finditer(after))
     if is_ruled_out or _TAKES_BACK.search(after) or any(map(_denies, leads)):
         return DENIED

@@ -28,6 +28,7 @@ _NOT_ITS_OWN = re.compile(
     r"|~(?<!\S~)~[^~\s][^~\n]{0,80}~~(?!\S)",
     re.DOTALL,
 )
+_TAG = re.compile("<[a-z｜][a-z]{3}")
 _PLACEHOLDER = re.compile(r"answer|\A(?:\\[lc]?dots|\W)*+\Z(?<![∞∅])", re.IGNORECASE)
 _LABEL = re.compile(r"answer[*_ ]*+:|<answer>|####", re.IGNORECASE)
 _NOT_CODE = (None, "text", "plaintext", "latex", "tex", "math", "markdown")
@@ -89,17 +90,17 @@ def is_committed(answer: FinalAnswer, response: str) -> bool:
 
 def _read(response: str) -> FinalAnswer:
     text = outside_reasoning(response)
-    text = _NOT_ITS_OWN.sub(_kept, text) if "`" in text or "<" in text or "[" in text or "~" in text else text
+    text = _NOT_ITS_OWN.sub(_kept, text) if _may_hold_blocks(text) else text
     if text != response and not text.strip():
         return FinalAnswer(_UNFINISHED, Marker.NONE)
     last_box = text.rfind("\\boxed")
     text = text[max((last_box if last_box >= 0 else len(text)) - _REACH, 0) :]
     # A form feed or a tab at the start may be what JSON made of \frac or \times.
-    marks = [
-        Mark(start, end, content.lstrip(" \r\n").rstrip(), is_box, is_closed)
-        for start, end, content, is_box, is_closed in deque(boxes(text), MOST_MARKS + 1)
-    ]
-    marks = [box for box in marks if box.text or not (box.is_closed and _is_mentioned(text, box))]
+    marks = []
+    for start, end, content, is_box, is_closed in deque(boxes(text), MOST_MARKS + 1):
+        box = Mark(start, end, content.lstrip(" \r\n").rstrip(), is_box, is_closed)
+        if box.text or not (is_closed and _is_mentioned(text, box)):
+            marks.append(box)
     if marks and not marks[-1].is_closed:
         return FinalAnswer(_UNFINISHED, Marker.NONE)
     marker = Marker.BOX if marks else Marker.STATEMENT
@@ -107,6 +108,11 @@ def _read(response: str) -> FinalAnswer:
         if not marks or _replaces(text, stated, marks[-1]):
             marks.append(stated)
     return FinalAnswer(closing_answer(text, marks), marker) if marks else FinalAnswer(text, Marker.NONE)
+
+
+def _may_hold_blocks(text: str) -> bool:
+    has_tag = "<" in text and _TAG.search(text) is not None
+    return has_tag or "`" in text or "~" in text or ("[" in text and "[TOOL_RESULTS]" in text)
 
 
 def _replaces(text: str, stated: Mark, earlier: Mark) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from math_gym.actions._formats import FORMATS, NAMESPACE
 
@@ -73,7 +74,11 @@ def _group(patterns: list[str]) -> str:
 MARKER = re.compile("|".join(pattern for pattern, _ in _branches(_PATTERNS).values()))
 _KINDS = [kind for _, kinds in _branches(_PATTERNS).values() for kind in kinds]
 # A call is among them because its JSON may turn out to be a message.
-_HIDING = _branches(("call", "reasoning", "reasoning_end", "end_of_turn", "header", "json"))
+_HIDING = ("call", "reasoning", "reasoning_end", "end_of_turn", "header", "json")
+_HIDES, _ONLY_CALLS = (
+    [("\n" if first == r"\n" else first[-1], re.compile(pattern)) for first, (pattern, _) in _branches(kinds).items()]
+    for kinds in (_HIDING, ("function", "line"))
+)
 
 
 def kind_of(marker: re.Match[str]) -> str:
@@ -81,6 +86,19 @@ def kind_of(marker: re.Match[str]) -> str:
     return _KINDS[(marker.lastindex or 0) - 1]
 
 
+@lru_cache(maxsize=1)  # a reply is read for its calls, and then for its answer
 def may_hide(text: str) -> bool:
     """Whether a marker in the text may make part of it invisible. This is far quicker than a search for all kinds."""
-    return any(first[-1] in text and re.search(pattern, text) for first, (pattern, _) in _HIDING.items())
+    return _has_any(text, _HIDES)
+
+
+def may_call(text: str) -> bool:
+    """Whether a marker in the text may start a call."""
+    return may_hide(text) or _has_any(text, _ONLY_CALLS)
+
+
+def _has_any(text: str, patterns: list[tuple[str, re.Pattern[str]]]) -> bool:
+    for first, pattern in patterns:  # noqa: SIM110
+        if first in text and pattern.search(text):
+            return True
+    return False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from math_gym.actions._arguments import resolve
-from math_gym.actions._scan import Scan, visible_text
+from math_gym.actions._scan import attempts, visible_text
 from math_gym.actions._types import BadCall, ToolCall, ToolSpec
 
 
@@ -17,7 +17,7 @@ def parse_action(text: str, tools: Sequence[ToolSpec]) -> list[ToolCall | BadCal
         tools: The tools that it may call.
     """
     specs = {tool.name: tool for tool in tools}
-    return [resolve(attempt, specs) for attempt in Scan(text, specs).attempts]
+    return [resolve(attempt, specs) for attempt in attempts(text, specs)]
 
 
 def outside_reasoning(text: str) -> str:

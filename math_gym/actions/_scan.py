@@ -20,6 +20,7 @@ from math_gym.actions._markers import (
     SEPARATOR,
     SPOKEN,
     kind_of,
+    may_call,
     may_hide,
 )
 from math_gym.actions._objects import NAMELESS, interpret, with_arguments
@@ -55,11 +56,20 @@ _BARE_START = re.compile(
     rf"(?P<reasoning>{BARE_REASONING})|\s*+(?:assistant )?(?P<header>(?!<)(?:{CHANNEL}|{SPOKEN}))", re.DOTALL
 )
 _BARE_HEADER = re.compile(rf"(?:assistant)?(?:commentary)? ?to=({NAME})(?:<\|\w++\|>|commentary|json| )*+")
+_STARTS = _BARE_START, _BARE_HEADER, _FIRST_PYTHONIC
+_SHORT = 200
+"""Up to this length, a scan costs no more than the search for a reason to make one."""
 
 
 def visible_text(text: str) -> str:
     """The text without reasoning and frames. Most responses have neither, and need no scan."""
     return Scan(text, ()).visible_text() if may_hide(text) or _BARE_START.match(text) else text
+
+
+def attempts(text: str, names: Container[str]) -> list[Attempt]:
+    """The attempts at calls outside reasoning. Most long responses have no sign of one, and need no scan."""
+    is_prose = len(text) > _SHORT and not (may_call(text) or any(start.match(text) for start in _STARTS))
+    return [] if is_prose else Scan(text, names).attempts
 
 
 class Scan:

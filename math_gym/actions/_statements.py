@@ -35,10 +35,13 @@ _MATHEMATICS = re.compile(r"[\d$\\=<>≤≥π∞]|\b[A-J]\b")
 _MARKDOWN = re.compile(r"(?<![\w)}])\*\*|\*\*(?![\w(\-{\\]|\.[0-9])|`+|\\text\{['\" ]*+\}|\\(?=['\"])")
 _CLOSING_QUOTES = re.compile(r"(?:(?<![A-Za-z'])|(?='{0,9}\"))['\"”’][\s'\"”’.]{0,20}\Z")
 _MOST_STATEMENTS = 4
+_SHORTEST_MARKER = len("####")
 
 
 def statements(text: str, position: int) -> list[Mark]:
     """The last few answers that are stated from `position` on. An empty `<answer>` tag gives an empty one."""
+    if len(text) - position < _SHORTEST_MARKER:
+        return []
     found = [_statement(text, marker) for marker in deque(_markers(text, position), _MOST_STATEMENTS)]
     return [each for each in found if each.text or text.startswith("<answer>", each.start)]
 

@@ -108,4 +108,6 @@ def restore_latex(text: str) -> str:
     Args:
         text: A problem or an answer. Sound text is returned as it is.
     """
+    if not any(map(text.__contains__, _ESCAPES)):  # far quicker than the search
+        return text
     return _DAMAGED.sub(lambda match: "\\" + _ESCAPES[match[0][-1]], text)

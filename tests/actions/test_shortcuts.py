@@ -1,11 +1,13 @@
 """Each quick search that spares a slow one finds all that the slow one would."""
 
+from unittest.mock import patch
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from math_gym.actions import _closing, _statements, outside_reasoning
+from math_gym.actions import _closing, _final, _statements, outside_reasoning
 from math_gym.actions._formats import FORMATS
-from math_gym.actions._scan import Scan
+from math_gym.actions._scan import Scan, attempts
 
 
 def texts(pieces, size=8):
@@ -41,3 +43,34 @@ def test_every_denial_holds_a_negation(lead):
 def test_a_text_that_is_not_scanned_hides_nothing():
     for text in (f"{before}{token}a" for token in HIDING for before in ("", "So\nf(x) < {")):
         assert outside_reasoning(text) == Scan(text, ()).visible_text()
+
+
+CALLS = ["answer(1)", "[f(x='1')]", "to=f {}", "<function=f>", '<invoke name="f">', '{"name": "f"}', "[TOOL_CALLS]f{}"]
+BLOCKS = ["```py\na", "<code>a", "<python>", "<tool_result>", "[TOOL_RESULTS]", "<｜tool▁output▁begin｜>", " ~~a~~ "]
+
+
+@settings(max_examples=500)
+@given(texts([*CALLS, *HIDING, "f(1)", *["\n", " ", "x < 1"] * 15], 3), st.booleans())
+def test_a_text_that_is_not_scanned_calls_nothing(text, is_at_start):
+    padded = text + " " * 300 if is_at_start else "1 " * 150 + text
+    assert attempts(padded, {"f", "answer"}) == Scan(padded, {"f", "answer"}).attempts
+
+
+def test_each_kind_of_call_is_found_after_a_long_text():
+    found = [call for call in CALLS if attempts(f"{'1 ' * 150}\n{call}", {"f", "answer"})]
+    assert found == [call for call in CALLS if Scan(f"1\n{call}", {"f", "answer"}).attempts] and len(found) > 4
+
+
+@given(texts([*BLOCKS, "<interpreter>", "<", "[", "a"], 3))
+def test_a_text_that_is_not_searched_holds_no_block(text):
+    assert _final._may_hold_blocks(text) or not _final._NOT_ITS_OWN.search(text)
+
+
+@settings(max_examples=300)
+@given(texts([*DENIALS, "5 or ", "5 OR maybe ", " "], 3), texts([*"$.,)} 5", " or 6", ", which is wrong"], 3))
+def test_a_reply_that_ends_at_its_mark_is_read_as_any_other(before, after):
+    text = rf"So {before}\boxed{{7}}{after}"
+    quick = _final.final_answer(text)
+    with patch.object(_closing, "_LETTER") as letter:
+        letter.search.return_value = True
+        assert _final.final_answer(text) == quick
