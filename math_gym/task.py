@@ -1,5 +1,6 @@
 """The vocabulary: tasks, sets of them, and how a submission turned out."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -135,3 +136,14 @@ class TaskSet(Sequence[Task]):
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {task.id: position for position, task in enumerate(self._tasks)}
+
+
+class TasksOnDemand(TaskSet):
+    """Tasks that are made when they are asked for. A subclass gives `__len__`, `_at` and `find`."""
+
+    def __getitem__(self, index: Any) -> Any:
+        position = range(len(self))[index]
+        return list(map(self._at, position)) if isinstance(position, range) else self._at(position)
+
+    @abstractmethod
+    def _at(self, position: int) -> Task: ...

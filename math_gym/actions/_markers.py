@@ -76,8 +76,8 @@ _KINDS = [kind for _, kinds in _branches(_PATTERNS).values() for kind in kinds]
 # A call is among them because its JSON may turn out to be a message.
 _HIDING = ("call", "reasoning", "reasoning_end", "end_of_turn", "header", "json")
 _HIDES, _ONLY_CALLS = (
-    [("\n" if first == r"\n" else first[-1], re.compile(pattern)) for first, (pattern, _) in _branches(kinds).items()]
-    for kinds in (_HIDING, ("function", "line"))
+    [(first[-1], re.compile(pattern)) for first, (pattern, _) in _branches(kinds).items()]
+    for kinds in (_HIDING, ("function",))
 )
 
 
@@ -93,7 +93,7 @@ def may_hide(text: str) -> bool:
 
 
 def may_call(text: str) -> bool:
-    """Whether a marker in the text may start a call."""
+    """Whether a marker in the text may start a call, the start of a line aside."""
     return may_hide(text) or _has_any(text, _ONLY_CALLS)
 
 

@@ -56,7 +56,7 @@ _BARE_START = re.compile(
     rf"(?P<reasoning>{BARE_REASONING})|\s*+(?:assistant )?(?P<header>(?!<)(?:{CHANNEL}|{SPOKEN}))", re.DOTALL
 )
 _BARE_HEADER = re.compile(rf"(?:assistant)?(?:commentary)? ?to=({NAME})(?:<\|\w++\|>|commentary|json| )*+")
-_STARTS = _BARE_START, _BARE_HEADER, _FIRST_PYTHONIC
+_NEXT_LINE = re.compile(rf"\n[ \t]*+\[?(?P<python>{NAME})(?=\()")
 _SHORT = 200
 """Up to this length, a scan costs no more than the search for a reason to make one."""
 
@@ -68,8 +68,15 @@ def visible_text(text: str) -> str:
 
 def attempts(text: str, names: Container[str]) -> list[Attempt]:
     """The attempts at calls outside reasoning. Most long responses have no sign of one, and need no scan."""
-    is_prose = len(text) > _SHORT and not (may_call(text) or any(start.match(text) for start in _STARTS))
-    return [] if is_prose else Scan(text, names).attempts
+    if len(text) <= _SHORT or may_call(text) or _BARE_START.match(text) or _BARE_HEADER.match(text):
+        return Scan(text, names).attempts
+    # Of the lines that start like a call, most are mathematics, such as `f(x) = 1`.
+    lines = _FIRST_PYTHONIC.match(text), *_NEXT_LINE.finditer(text)
+    return Scan(text, names).attempts if any(line and _is_call(line, names) for line in lines) else []
+
+
+def _is_call(name: re.Match[str], names: Container[str]) -> bool:
+    return tool_name(name["python"]) in names or _QUOTED_KEYWORD.match(name.string, name.end()) is not None
 
 
 class Scan:
@@ -252,8 +259,7 @@ class Scan:
         first = _FIRST_PYTHONIC.match(self._text, position)
         if first is None or self._in_fence or self._in_broken_call:
             return position
-        known = tool_name(first["python"]) in self._names
-        if not known and not _QUOTED_KEYWORD.match(self._text, first.end()):
+        if not _is_call(first, self._names):
             return position
         attempts, end, error = self._pythonic(first)
         if error is None:

@@ -98,7 +98,7 @@ def _as_json(literal: re.Match[str]) -> str:
 def without_format_request(problem: str) -> str:
     """Drops the stock requests for a form of answer, which would contradict the environment's own."""
     start = request.end() if (request := _REQUEST_BEFORE.match(problem)) else 0
-    end = request.start() if (request := _REQUEST_AFTER.search(problem)) else None
+    end = request.start() if (request := _REQUEST_AFTER.search(problem, max(len(problem) - 100, 0))) else None
     return problem[start:end].strip() or problem
 
 

@@ -18,13 +18,13 @@ from math_gym.data._cells import restore_latex, without_format_request
 from math_gym.data._layout import Layout
 from math_gym.data._sources import DataWarning
 from math_gym.errors import DataError
-from math_gym.task import Task, TaskSet
+from math_gym.task import Task, TasksOnDemand
 
 _LOW_HALF = (1 << 32) - 1
 _DERIVED = ("_columns", "_index", "_numbers")
 
 
-class StoredTasks(TaskSet):
+class StoredTasks(TasksOnDemand):
     """The rows of one file, or of the shards of one data set, which are numbered through."""
 
     def __init__(
@@ -73,10 +73,7 @@ class StoredTasks(TaskSet):
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def __getitem__(self, index: Any) -> Any:
-        position = range(len(self))[index]
-        if isinstance(position, range):
-            return [self[each] for each in position]
+    def _at(self, position: int) -> Task:
         batch, row = _place(self._starts, position)
         file, (arrays, names) = self._file_of[batch], self._columns[batch]
         _store.touch(self._batches[batch], self._mappings[file])
@@ -163,7 +160,7 @@ class StoredTasks(TaskSet):
             self._open()
 
 
-class LabelledTasks(TaskSet):
+class LabelledTasks(TasksOnDemand):
     """The tasks of several sources in turn. An id is `label/id`, so no source's ids depend on another's rows."""
 
     def __init__(self, listing: Callable[[], Mapping[str, Sequence[Path]]], layout: Layout) -> None:
@@ -176,10 +173,7 @@ class LabelledTasks(TaskSet):
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def __getitem__(self, index: Any) -> Any:
-        position = range(len(self))[index]
-        if isinstance(position, range):
-            return [self[each] for each in position]
+    def _at(self, position: int) -> Task:
         part, own_position = _place(self._starts, position)
         return self._labelled(label := self._labels[part], self._parts[label][own_position])
 

@@ -21,7 +21,7 @@ from math_gym.episode.settings import FIELDS, Settings
 from math_gym.episode.source import Source, declare
 from math_gym.episode.splits import GENERATED, GENERATED_TEST, Choice, Split, Walk
 from math_gym.errors import DataError
-from math_gym.task import Task, TaskSet
+from math_gym.task import Task, TaskSet, TasksOnDemand
 
 _FOR_GENERATED = ("level", "family")
 
@@ -183,7 +183,7 @@ class MixedSplit(Split):
         raise AssertionError(f"No part has the index {index}.")
 
 
-class _Chained(TaskSet):
+class _Chained(TasksOnDemand):
     def __init__(self, parts: Mapping[str, TaskSet]) -> None:
         self._parts = dict(parts)
         self._starts = [0, *itertools.accumulate(map(len, parts.values()))]
@@ -192,10 +192,7 @@ class _Chained(TaskSet):
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def __getitem__(self, index: Any) -> Any:
-        position = range(len(self))[index]
-        if isinstance(position, range):
-            return [self[each] for each in position]
+    def _at(self, position: int) -> Task:
         label, own_index = self.place(position)
         return labelled(label, self._parts[label][own_index])
 

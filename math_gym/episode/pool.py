@@ -150,13 +150,6 @@ class Envs:
         finally:
             give_back(driver.core)
 
-    def take(self, task_id: str | None, split: str | None) -> Env:
-        shelf = self._own(task_id, split, {})
-        return shelf.wrapped(shelf.take())
-
-    def give_back(self, env: Env) -> None:
-        give_back(core_of(env, "A pool"))
-
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from math_gym.episode.benchmark import Benchmark
 from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family, as_family, family_of, rebuild
-from math_gym.task import Task, TaskSet
+from math_gym.task import Task, TaskSet, TasksOnDemand
 
 GENERATED = "generated"
 GENERATED_TEST = "generated_test"
@@ -151,16 +151,15 @@ class _Chosen(_FiniteSplit):
         return ValueError(f"Task {task_id!r} is not among this environment's task_ids.")
 
 
-class _ById(TaskSet):
+class _ById(TasksOnDemand):
     def __init__(self, whole: Split, task_ids: Sequence[str]) -> None:
         self._whole, self._ids, self.fingerprint = whole, task_ids, None
 
     def __len__(self) -> int:
         return len(self._ids)
 
-    def __getitem__(self, index: Any) -> Any:
-        ids = self._ids[index]
-        return self._whole.find(ids) if isinstance(ids, str) else [self._whole.find(each) for each in ids]
+    def _at(self, position: int) -> Task:
+        return self._whole.pick({"task_id": self._ids[position]})
 
     def find(self, task_id: str) -> Task | None:
         return self._whole.find(task_id) if task_id in self._members else None

@@ -50,10 +50,14 @@ BLOCKS = ["```py\na", "<code>a", "<python>", "<tool_result>", "[TOOL_RESULTS]", 
 
 
 @settings(max_examples=500)
-@given(texts([*CALLS, *HIDING, "f(1)", *["\n", " ", "x < 1"] * 15], 3), st.booleans())
+@given(texts([*CALLS, *HIDING, "f(1)", "g(1)", *["\n", " ", "\r", "[", "x < 1"] * 15], 3), st.booleans())
 def test_a_text_that_is_not_scanned_calls_nothing(text, is_at_start):
     padded = text + " " * 300 if is_at_start else "1 " * 150 + text
     assert attempts(padded, {"f", "answer"}) == Scan(padded, {"f", "answer"}).attempts
+
+
+def test_a_call_after_any_space_at_the_start_is_scanned():
+    assert all(attempts(f"{space}f(1){' ' * 300}", {"f"}) for space in ("", "\r", "\v", "[\n"))
 
 
 def test_each_kind_of_call_is_found_after_a_long_text():
