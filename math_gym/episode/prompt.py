@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from math_gym.actions import Marker, ToolSpec, has_statement_marker, tool_call
 from math_gym.episode.settings import PLACEHOLDER
@@ -14,10 +15,14 @@ _ASKS_FOR_CODE = "Please reason step by step, and end with your solution in a co
 _OFFERS_PYTHON = "To run Python, write it in a ```python code block and stop, and you will be shown what it prints."
 _WHICH_BLOCK = "A solution is submitted if its block prints nothing."
 
+_instructions: WeakKeyDictionary[Source, str] = WeakKeyDictionary()
+
 
 def first_observation(source: Source, task: Task, limits: Limits) -> str:
     if not source.is_plain:
-        return f"{source.benchmark.prompt(task, limits)}\n\n{instructions(source.tool_specs, source.max_turns)}"
+        if source not in _instructions:
+            _instructions[source] = instructions(source.tool_specs, source.max_turns)
+        return f"{source.benchmark.prompt(task, limits)}\n\n{_instructions[source]}"
     problem = source.benchmark.plain_prompt(task, limits)
     if source.settings.prompt != "boxed":
         return source.settings.prompt.replace(PLACEHOLDER, problem)
