@@ -216,6 +216,7 @@ def test_a_row_gets_its_own_reward_or_an_error(tmp_path_factory, first, other, r
         (ASKS_FOR_A_LABEL, {}, "Answer: 11", "^correct"),
         (ASKS_FOR_A_LABEL, {"prompt": "boxed"}, "Answer: 11", "^correct"),
         (ASKS_FOR_A_LABEL | {"tools": ["python"]}, {"tools": []}, "<code>1</code>\nAnswer: 11", "block ran"),
+        ({"tools": ["python"]}, {}, math_gym.tool_call("python", code="1"), "`python` ran"),
         ({}, ASKS_FOR_A_LABEL, "Answer: 11", "^correct"),
         ({"opens_reasoning": True}, {}, r"Maybe \boxed{11}", "^unanswered"),
         ({}, {"opens_reasoning": True}, r"Maybe \boxed{11}", "^unanswered"),

@@ -180,7 +180,10 @@ def test_errors_and_timeouts_are_counted_for_each_episode(python):
 
 def test_a_benchmark_that_takes_code_takes_the_last_block():
     env, _, task = generated("HorizonMath", prompt="boxed")
-    draft, output = BLOCK.format("def proposed_solution(): return 0"), "```text\n3\n```"
+    draft, output = (
+        BLOCK.format("def proposed_solution(): return 0"),
+        BLOCK.format("print(proposed_solution())") + "\n```\n3\n```",
+    )
     assert env.step(f"{draft}\nBetter:\n{BLOCK.format(task.reference)}\n{output}")[1] == 1
     env.close()
 
@@ -188,7 +191,8 @@ def test_a_benchmark_that_takes_code_takes_the_last_block():
 def test_with_python_a_solution_that_prints_is_run_and_a_silent_one_is_submitted():
     env, _, task = generated("HorizonMath", prompt="boxed", tools=["python"])
     assert status(env, BLOCK.format(f"{task.reference}\nprint(1)")) == "pending"
-    assert status(env, BLOCK.format(task.reference)) == "correct"
+    assert status(env, BLOCK.format("str(proposed_solution())")) == "pending"
+    assert status(env, BLOCK.format(f"{task.reference}\n# print(proposed_solution())")) == "correct"
     env.close()
 
 

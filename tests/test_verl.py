@@ -126,10 +126,11 @@ def varied_rows(tmp_path_factory):
 
 PIECES = [r"\boxed{42}", r"\boxed{41}", r"\boxed{6 \cdot 7}", "\nAnswer: 42\n", "<think>", "</think>", "<tool_call>{"]
 PIECES += [tool_call("answer", answer="42"), tool_call("answer", answer="24"), "\n```python\npass\n```\n"]
+OPTIONS = [{}, {"opens_reasoning": True}, {"opens_reasoning": False}]
 
 
 @settings(max_examples=60)
-@given(st.lists(st.sampled_from(PIECES), max_size=4).map("".join), st.sampled_from([{}, {"opens_reasoning": True}]))
+@given(st.lists(st.sampled_from(PIECES), max_size=4).map("".join), st.sampled_from(OPTIONS))
 def test_a_row_gets_the_verdict_of_its_tickets_environment(varied_rows, response, options):
     for row in varied_rows:
         driver = pool.begin(ticket_of(row), **options)

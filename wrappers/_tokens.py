@@ -4,7 +4,15 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from math_gym.actions import ToolCall, code_blocks, ends_in_reasoning, open_reasoning, outside_reasoning, parse_action
+from math_gym.actions import (
+    ToolCall,
+    code_blocks,
+    ends_in_reasoning,
+    last_opener,
+    open_reasoning,
+    outside_reasoning,
+    parse_action,
+)
 from math_gym.episode.driver import Driver
 from math_gym.episode.messages import CUT_OFF, Message
 from math_gym.task import Status
@@ -92,7 +100,9 @@ class Transcript:
 
     def _end_of_block(self, text: str) -> int | None:
         """Where the first Python block ends, if generation should have stopped for it."""
-        block = next((each for each in code_blocks(text) if each.is_python), None) if self.stop_strings else None
+        if not self.stop_strings or self.driver.core.turns_left <= 1:  # no turn would be left to use its output
+            return None
+        block = next((each for each in code_blocks(text) if each.is_python), None)
         if block is not None and any(stop in text[max(block.end - len(stop), 0) :] for stop in self.stop_strings):
             return block.end
         return None
@@ -123,7 +133,7 @@ class Transcript:
             is_new_line = self._decode(self.response_ids[-1:]).endswith("\n")
             shown = f"{observation}\n" if is_new_line else f"\n{observation}\n"
             before, after = (outside_reasoning(each).count(_SAID) for each in (read, f"{read}\n{_SAID}"))
-            self._opened_by = self._opened_by if self._in_reasoning else ""
+            self._opened_by = self._opened_by if self._in_reasoning else last_opener(text)
             self._in_reasoning = before == after
         else:
             shown = self._tool_turn(calls, ending) or self._user_turn(observation, ending)
@@ -150,7 +160,8 @@ class Transcript:
         from jinja2 import TemplateError
 
         names = [call.name for call in calls if isinstance(call, ToolCall)]
-        outputs = self.driver.core.outputs
+        core = self.driver.core
+        outputs = within_limit(core.outputs, core.source.settings.max_output_chars)
         if not (self._is_chat and self._template["tools"] and ending and len(names) == len(calls) == len(outputs) > 0):
             return None
         made, answers = [], []

@@ -7,12 +7,12 @@ import difflib
 import importlib
 import json
 import os
-import threading
 import warnings
 from collections.abc import Mapping
 from typing import Any
 
 from math_gym import grading
+from math_gym._forks import Lock
 from math_gym.actions import Marker
 from math_gym.episode import pool
 from math_gym.episode.benchmark import Benchmark, declaration
@@ -30,7 +30,7 @@ _OPTIONS = (*names_of(Role.SCORE, Role.PLACE), "opens_reasoning")
 _NEED_VERL = {"AgentLoop": "_verl_loop", "ReplayBuffer": "_verl_buffer"}
 
 _envs: dict[tuple[Any, ...], pool.Envs] = {}
-_making = threading.Lock()
+_making = Lock()
 
 
 def __getattr__(name: str) -> Any:
@@ -87,7 +87,7 @@ def _scores(verdict: Verdict) -> dict[str, Any]:
 
 def _by_ticket(ticket: Ticket, response: str, truth: Any, extra: Mapping[str, Any], options: dict[str, Any]) -> Verdict:
     own = ticket.keywords["sources"][ticket.source] if declaration(ticket.env) is Mix else {"name": ticket.env}
-    benchmark, keywords = declaration(own["name"]), ticket.keywords | options | own
+    benchmark, keywords = declaration(own["name"]), ticket.keywords | own | options
     if _needs_its_task(benchmark) or keywords.get("tools") or not isinstance(question := extra.get("question"), str):
         driver = pool.begin(ticket, **options)
         try:

@@ -1,9 +1,10 @@
 """The benchmark's declaration."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from math_gym.actions import Content, Parameter, ToolSpec
+from math_gym.actions import Content, Parameter, ToolSpec, bare_code
 from math_gym.episode.benchmark import Benchmark
 from math_gym.episode.resources import Resources
 from math_gym.errors import MathGymError
@@ -20,6 +21,7 @@ from ._records import Record
 from ._rules import rule_for
 from .families import FAMILIES
 
+_DEFINES_SOLUTION = re.compile(r"^(?:def +proposed_solution\b|proposed_solution *=)", re.MULTILINE)
 _CODE = Parameter("code", "Python source that defines proposed_solution.", Content.CODE)
 
 
@@ -61,7 +63,7 @@ class HorizonMath(Benchmark):
         return self._prompt(task, limits, "Give")
 
     def is_solution(self, code: str) -> bool:
-        return "proposed_solution" in code and super().is_solution(code)
+        return _DEFINES_SOLUTION.search(code) is not None
 
     def _prompt(self, task: Task, limits: Limits, how: str) -> str:
         if "mode" not in task.metadata:
@@ -71,6 +73,7 @@ class HorizonMath(Benchmark):
     def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
         if exceeds_bytes(submission, MAX_CODE_BYTES):
             return Verdict.invalid(f"The code is over the limit of {MAX_CODE_BYTES // MIB} MiB.")
+        submission = bare_code(submission)
         if not submission.strip():
             return Verdict.invalid("The code is empty.")
         if not is_numeric(task):

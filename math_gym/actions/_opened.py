@@ -41,6 +41,11 @@ def open_reasoning(reply: str, prompt_text: str = "") -> str:
     return _OPEN + thought.removeprefix(_OPEN).replace(_CLOSE, "</ think>") + rest
 
 
+def last_opener(reply: str) -> str:
+    """The last token in a reply that opens reasoning, which can stand for the prompt of the reply's continuation."""
+    return max(_ENDS, key=reply.rfind)
+
+
 def after_reasoning(text: str) -> str:
     """A reply that says `text`, after a prompt that ends in reasoning."""
     return _CLOSE + text

@@ -77,14 +77,14 @@ class Benchmark(ABC):
         return self.prompt(task, limits)
 
     def is_solution(self, code: str) -> bool:
-        """Say whether a code block is submitted or run, where the benchmark takes code and blocks can also be run.
+        """Say whether a code block could be a submission, for a benchmark that takes code. By default any could.
 
-        By default a block is submitted if it prints nothing.
+        Under a plain prompt, this tells a solution from the blocks that only use it or try something out.
 
         Args:
             code: The code in the block.
         """
-        return "print(" not in code
+        return True
 
     def read_submission(self, call: ToolCall, resources: Resources) -> str | Verdict:
         """Return the text to grade, or a `Verdict` if the call submits nothing. By default this is its first argument.

@@ -4,7 +4,6 @@ import dataclasses
 import json
 import os
 import re
-import threading
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from typing import Any, cast
 import gymnasium as gym
 from gymnasium.envs.registration import load_env_creator
 
+from math_gym._forks import Lock
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
@@ -102,7 +102,7 @@ class Envs:
     def __init__(self, name: str | None, boxed: bool, keywords: Mapping[str, Any]) -> None:
         self._arguments = name, boxed, dict(keywords)
         self._shelves: dict[tuple[str, ...], _Shelf] = {}
-        self._lock = threading.Lock()
+        self._lock = Lock()
         if name is not None:
             # So that a bad keyword is an error before training starts. The generated split needs no data.
             self.sample = self._own(None, None, {}).first
@@ -256,7 +256,7 @@ def _is_inherited(key: str, made: Mapping[str, Any]) -> bool:
     """Whether one of a row's keywords also holds when its task is found in the pool's own data."""
     if key not in FIELDS:
         return "data" not in made  # the columns of one file say nothing of another
-    return key not in _TASKS and ("prompt" in made or key not in _TOLD)
+    return key not in _TASKS
 
 
 def _change(keywords: Mapping[str, Any], label: str, values: dict[str, Any]) -> dict[str, Any]:

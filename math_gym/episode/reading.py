@@ -1,5 +1,6 @@
 """What a reply asks an environment to do: make calls, run a code block, or submit."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,8 @@ from math_gym.actions import (
 )
 from math_gym.episode.prompt import least_marker
 from math_gym.episode.source import Source
+
+_PRINTS = re.compile(r"^[^#\n]*?\bprint *\(", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ def read(reply: str, source: Source, *, takes_boxes: bool, is_last_turn: bool) -
     if any(isinstance(call, ToolCall) for call in calls) or (calls and not is_last_turn):
         return calls
     if source.benchmark.takes_code:
-        submission = _last_block(text) if source.is_plain else None
+        submission = _last_block(text, source) if source.is_plain else None
     else:
         submission = _marked(text, source) if source.is_plain or takes_boxes else None
     return submission or (source.runs_blocks and _block_at_the_end(text)) or calls
@@ -58,8 +61,9 @@ def _up_to_first_block(text: str, source: Source, is_last_turn: bool) -> Request
     if not source.benchmark.takes_code:
         return _marked(before, source, goes_on=True) or block
     if is_last_turn:
-        return _last_block(text)
-    return Submission(block.code) if source.benchmark.is_solution(block.code) else block
+        return _last_block(text, source)
+    is_final = source.benchmark.is_solution(block.code) and not _PRINTS.search(block.code)
+    return Submission(block.code) if is_final else block
 
 
 def _marked(text: str, source: Source, goes_on: bool = False) -> Submission | None:
@@ -71,9 +75,10 @@ def _marked(text: str, source: Source, goes_on: bool = False) -> Submission | No
     return Submission(answer.text) if is_marked else None
 
 
-def _last_block(text: str) -> Submission | None:
+def _last_block(text: str, source: Source) -> Submission | None:
     blocks = list(code_blocks(outside_reasoning(text)))
     blocks = [block for block in blocks if block.is_code] or blocks
+    blocks = [block for block in blocks if source.benchmark.is_solution(block.code)] or blocks
     return Submission(blocks[-1].code) if blocks else None
 
 

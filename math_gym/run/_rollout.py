@@ -116,9 +116,8 @@ async def _next_message(policy: Policy, messages: list[Message], core: MathEnv) 
     tool_schemas = core.tool_schemas
     if isinstance(policy, Model) and core.is_plain:
         # A server would write the tools into the prompt, which the user has asked to be plain.
-        return await policy(
-            messages, tool_schemas if policy.settings["tool_calls"] == "native" else [], core.stop_strings
-        )
+        offered = tool_schemas if policy.settings["tool_calls"] == "native" else []
+        return await policy(messages, offered, core.stop_strings if core.turns_left > 1 else [])
     is_async = inspect.iscoroutinefunction(policy) or inspect.iscoroutinefunction(type(policy).__call__)
     given = policy(messages, tool_schemas) if is_async else await _on_thread(policy, messages, tool_schemas)
     if inspect.isawaitable(given):

@@ -130,6 +130,18 @@ def test_reasoning_goes_on_across_a_block(envs, env, template, before):
     assert outcome(play(envs[env], tokenizer, f"{before}So.</think>\n{BLOCK}", BOX + END)) == "correct"
 
 
+@pytest.mark.parametrize("tag", ["reasoning", "thinking", "think"])
+def test_reasoning_that_the_model_opened_ends_at_its_own_tag_after_a_block(envs, tag):
+    transcript = play(envs["blocks"], byte_tokenizer(), f"<{tag}>{BLOCK}", f"Yes.</{tag}>{BOX}{END}")
+    assert outcome(transcript) == "correct"
+
+
+def test_the_last_turn_is_read_whole(envs):
+    earlier = [BLOCK] * (envs["blocks"].unwrapped.max_turns - 1)
+    transcript = play(envs["blocks"], byte_tokenizer(), *earlier, f"<think>{BLOCK}", f"</think>{BOX}{END}", budget=9000)
+    assert outcome(transcript) == "correct"
+
+
 def test_only_a_token_that_ends_the_turn_makes_a_reply_whole(envs):
     tokenizer = byte_tokenizer(special=["<|call|>"])
     tokenizer.add_tokens(["<br>"])
