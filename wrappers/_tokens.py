@@ -14,7 +14,7 @@ from math_gym.actions import (
     parse_action,
 )
 from math_gym.episode.driver import Driver
-from math_gym.episode.messages import CUT_OFF, Message
+from math_gym.episode.messages import CUT_OFF, Message, within_limit
 from math_gym.task import Status
 
 # They stand for a reply and for an observation, to find what a chat template puts between the two.

@@ -22,6 +22,7 @@ _FENCE = re.compile(r"```++")
 _END_OF_LINE = re.compile(rf"[ \t\r]*+(?:\n|\Z|</code>|</python>|{END_OF_TURN})")
 _START_OF_LINE = re.compile(r"(?:\A|\n)[ \t]*+\Z")
 _NOTHING_MORE = re.compile(rf"\s*+(?:```output\s*+)?(?:(?:{END_OF_TURN})\s*+)*+\Z")
+_FIRST_MARGIN = re.compile(r"(?:[ \t]*+(?:#[^\r\n]*+)?\r?\n)*+([ \t]++)[^\s#\\]")
 
 
 class Block(NamedTuple):
@@ -73,6 +74,21 @@ def code_blocks(text: str) -> Iterator[Block]:
         inner = _OPENER.match(body, len(body) - len(body.lstrip()))
         code = _fenced(body, inner)[0] if inner and inner["fence"] else _tidy(body)
         yield Block(code, "python", tag, start, position)
+
+
+def bare_code(text: str) -> str:
+    """Python source without a block around the whole of it, or a margin on all its lines.
+
+    No valid program starts with a fence, a tag or an indented statement, so a valid program is never changed.
+    """
+    if _OPENER.match(start := text.lstrip()):
+        block = next(code_blocks(start))
+        text = block.code if block.ends(start) else text
+    if not (first := _FIRST_MARGIN.match(text)):
+        return text
+    lines = text.split("\n")
+    is_uniform = all(line.startswith(first[1]) or line.lstrip()[:1] in ("", "#") for line in lines)
+    return "\n".join(line.removeprefix(first[1]) for line in lines) if is_uniform else text
 
 
 def _fenced(text: str, opener: re.Match[str]) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """What a JSON value means: calls, a chat message, or mere data."""
 
+import re
 from collections.abc import Container, Iterator
 
 from math_gym.actions._arguments import Attempt, tool_name
@@ -12,6 +13,10 @@ _CALL_KEYS = ("tool_calls", "tool_call", "function_call", "functionCall")
 _REASONING_TYPES = ("thinking", "redacted_thinking", "reasoning", "reasoning_text")
 _REASONING_KEYS = ("reasoning", "reasoning_content", "thinking")
 NAMELESS = "it names no tool"
+RAW_TOOL = "python"
+"""gpt-oss is trained to send a tool of this name bare code, in place of an object of arguments."""
+KEYED = re.compile(r"""\s*+(?:```\w*+\s*+)?\{\s*+(?:(?:["']\w++["']|code)\s*+:|["']code|\}|\Z)""")
+"""The start of such an object, which a set or a comprehension doesn't have."""
 
 
 def interpret(value: Value, names: Container[str], *, marked: bool) -> Iterator[Attempt | str]:
@@ -47,7 +52,13 @@ def interpret(value: Value, names: Container[str], *, marked: bool) -> Iterator[
 
 
 def with_arguments(name: str, arguments: Value) -> Attempt:
-    """A call whose arguments are an object, a list, or either encoded once more as a string."""
+    """A call whose arguments are an object, a list, or either encoded once more as a string, or else bare code."""
+    attempt = _structured(name, arguments)
+    may_be_code = attempt.problem and tool_name(name) == RAW_TOOL and isinstance(arguments, Quoted)
+    return Attempt(name, [(None, arguments)]) if may_be_code and not KEYED.match(arguments.text()) else attempt
+
+
+def _structured(name: str, arguments: Value) -> Attempt:
     if isinstance(arguments, Quoted):
         source = arguments.text().strip() or "{}"
         reader = Reader(source, 0)

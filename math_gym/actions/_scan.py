@@ -23,7 +23,7 @@ from math_gym.actions._markers import (
     may_call,
     may_hide,
 )
-from math_gym.actions._objects import NAMELESS, interpret, with_arguments
+from math_gym.actions._objects import KEYED, NAMELESS, RAW_TOOL, interpret, with_arguments
 from math_gym.actions._values import CUT_OFF, MalformedError, Reader, Value
 from math_gym.actions._xml import OPEN_ARGUMENT, XmlReader
 
@@ -50,12 +50,16 @@ _MESSAGE = re.compile(r"""["'](?:role|reasoning|reasoning_content|thinking|tool_
 _RECOVERY = re.compile(f"{REASONING_END}|{END_OF_CALL}|<tool_call>")
 _RECIPIENT = re.compile(rf"\b(?!{SPOKEN})to=({NAME})")
 _CHANNEL = re.compile(CHANNEL)
+_END_OF_CODE = CHANNELS["<|channel|>analysis"]
 _TAGGED_CALL = re.compile(rf"\s*+(?:<{NAMESPACE}function_calls>|{FUNCTION})")
 # A first header that was begun by the prompt, or whose special tokens were skipped in decoding.
 _BARE_START = re.compile(
     rf"(?P<reasoning>{BARE_REASONING})|\s*+(?:assistant )?(?P<header>(?!<)(?:{CHANNEL}|{SPOKEN}))", re.DOTALL
 )
 _BARE_HEADER = re.compile(rf"(?:assistant)?(?:commentary)? ?to=({NAME})(?:<\|\w++\|>|commentary|json| )*+")
+_BARE_TO_PYTHON = re.compile(
+    rf"(?:assistant)? ?to={RAW_TOOL}<\|channel\|>[\w ]{{0,40}}+(?:<\|constrain\|>\w*+)?<\|message\|>"
+)
 _NEXT_LINE = re.compile(rf"\n[ \t]*+\[?(?P<python>{NAME})(?=\()")
 _SHORT = 200
 """Up to this length, a scan costs no more than the search for a reason to make one."""
@@ -77,6 +81,10 @@ def attempts(text: str, names: Container[str]) -> list[Attempt]:
 
 def _is_call(name: re.Match[str], names: Container[str]) -> bool:
     return tool_name(name["python"]) in names or _QUOTED_KEYWORD.match(name.string, name.end()) is not None
+
+
+def _is_bare_code(text: str, position: int) -> bool:
+    return not any(start.match(text, position) for start in (KEYED, _TAGGED_CALL, OPEN_ARGUMENT))
 
 
 class Scan:
@@ -109,6 +117,8 @@ class Scan:
         if bare and bare["header"]:
             return self._header(bare)
         position = self._drop(0, bare.end()) if bare else 0
+        if header := _BARE_TO_PYTHON.match(self._text, position):
+            return self._header(header)
         header = _BARE_HEADER.match(self._text, position)
         if header and (header[1] in self._names or header[1].startswith("functions.")):
             return self._addressed(header[1], header.end())
@@ -179,15 +189,28 @@ class Scan:
 
     def _header(self, header: re.Match[str]) -> int:
         """Read a message whose header says whom it is for."""
-        if channel := _CHANNEL.search(header[0]):
+        channel, recipient = _CHANNEL.search(header[0]), _RECIPIENT.search(header[0])
+        is_for_python = recipient and tool_name(recipient[1]) == RAW_TOOL and header[0].endswith("<|message|>")
+        if is_for_python and (RAW_TOOL in self._names if channel else _is_bare_code(self._text, header.end())):
+            return self._drop(header.start(), self._for_python(header.end()))
+        if channel:
             end = CHANNELS[channel[0]].search(self._text, header.end())
             return self._drop(header.start(), end.start() if end else len(self._text))
         if "<|channel|>final" in header[0] and header[0].startswith("<|start|>") and not self.attempts:
             self._pieces.clear()  # What came before was another channel, perhaps opened by the template.
             self._kept_from = header.start()
         self._drop(*header.span())
-        recipient = _RECIPIENT.search(header[0])
         return self._addressed(recipient[1], header.end()) if recipient else self._last_line(header.end())
+
+    def _for_python(self, position: int) -> int:
+        """Read a message to `python`, which gpt-oss sends from its channel of reasoning too."""
+        closer = _END_OF_CODE.search(self._text, position)
+        body = self._text[position : closer.start() if closer else None]
+        if _is_bare_code(body, 0):
+            self.attempts.append(Attempt(RAW_TOOL, [(None, Value(body))] if body.strip() else []))
+        elif KEYED.match(body):
+            self.attempts += Scan(f"to=functions.{RAW_TOOL} {body}", self._names, self._depth).attempts[:1]
+        return position + len(body)
 
     def _addressed(self, name: str, position: int) -> int:
         """Read a message to a tool. It holds the arguments, or else a whole call that names the tool again."""

@@ -60,7 +60,7 @@ class Driver:
             step, following = self._interrupt(Status.UNANSWERED, message[CUT_OFF], message), []
         else:
             step = self.step(self._action(message))
-            following = replies(message, step[0], self.core.outputs)
+            following = replies(message, step[0], self.core.outputs, self.core.source.settings.max_output_chars)
         self.messages += [message, *following]
         return following, *step[1:]
 

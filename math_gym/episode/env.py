@@ -25,7 +25,6 @@ from math_gym.limits import (
     MAX_ACTION_BYTES,
     MAX_CALLS_PER_ACTION,
     MAX_OBSERVATION_CHARACTERS,
-    MAX_SHOWN_CHARACTERS,
     exceeds_bytes,
 )
 from math_gym.sandbox import Outcome
@@ -190,7 +189,7 @@ class MathEnv(gym.Env[str, str]):
         truncated = verdict.status is Status.UNGRADED
         terminated = not self._running and not truncated
         self.outputs = turn.outputs
-        observation = head_and_tail("\n\n".join(turn.outputs))
+        observation = head_and_tail("\n\n".join(turn.outputs), self.source.settings.max_output_chars)
         return observation, float(verdict.reward), terminated, truncated, self._info(verdict, turn.submission)
 
     def grade(self, submission: str) -> Verdict:
@@ -314,11 +313,11 @@ class MathEnv(gym.Env[str, str]):
             return self._submit(request.text, turn)
         if isinstance(request, Block):
             output = self._run(ToolCall(PYTHON.spec.name, {"code": request.code}))
-            room = MAX_SHOWN_CHARACTERS - len(request.with_output(""))
+            room = self.source.settings.max_output_chars - len(request.with_output(""))
             turn.outputs.append(request.with_output(head_and_tail(output, room)))
             return Verdict(0.0, Status.PENDING, "The code block ran.")
         if not request:
-            reason, advice = reminder(self.source)
+            reason, advice = reminder(self.source, action)
             turn.outputs.append(advice)
         for call in request[:MAX_CALLS_PER_ACTION]:
             if isinstance(call, BadCall):

@@ -6,10 +6,9 @@ from typing import Any
 
 from math_gym.actions import Marker, ToolSpec, after_reasoning, call_action, final_answer, open_reasoning
 from math_gym.episode.tools import head_and_tail
-from math_gym.limits import MAX_SHOWN_CHARACTERS
+from math_gym.limits import LEAST_SHOWN_CHARACTERS
 from math_gym.llm import text_of
 
-_LEAST_SHOWN = 200
 _PLAIN = {"role", "content"}
 
 Message = dict[str, Any]
@@ -72,14 +71,20 @@ def _calls_as_text(message: Message, content: str, specs: Sequence[ToolSpec]) ->
     return "\n".join([*actions, rf"\boxed{{{answer.text}}}"] if answer.marker is Marker.BOX else actions)
 
 
-def replies(message: Message, observation: str, outputs: Sequence[str]) -> list[Message]:
+def within_limit(outputs: list[str], limit: int) -> list[str]:
+    """The outputs of one turn. If they are too long together, each is cut to an equal share."""
+    if sum(map(len, outputs)) <= limit:
+        return outputs
+    return [head_and_tail(text, max(limit // len(outputs), LEAST_SHOWN_CHARACTERS)) for text in outputs]
+
+
+def replies(message: Message, observation: str, outputs: Sequence[str], limit: int) -> list[Message]:
     """The messages that answer the assistant's. Servers insist on an answer to every call."""
     if "tool_calls" not in message:
         return [{"role": "user", "content": observation}]
     calls = message["tool_calls"]
     texts = [*outputs, *["This call was not run."] * (len(calls) - len(outputs))][: len(calls)]
-    if sum(map(len, texts)) > MAX_SHOWN_CHARACTERS:
-        texts = [head_and_tail(text, max(MAX_SHOWN_CHARACTERS // len(texts), _LEAST_SHOWN)) for text in texts]
+    texts = within_limit(texts, limit)
     return [
         {"role": "tool", "tool_call_id": call["id"], "content": text} for call, text in zip(calls, texts, strict=True)
     ]

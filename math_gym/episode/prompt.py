@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from math_gym.actions import Marker, ToolSpec, has_statement_marker, tool_call
+from math_gym.actions import Marker, ToolSpec, code_blocks, has_statement_marker, outside_reasoning, tool_call
 from math_gym.episode.settings import PLACEHOLDER
 from math_gym.episode.source import Source
+from math_gym.episode.tools import PYTHON
 from math_gym.sandbox import Limits
 from math_gym.task import Task
 
@@ -47,12 +48,14 @@ def how_to_call(specs: Sequence[ToolSpec]) -> str:
     return f"{lead}\n{tool_call(submit.name, **{parameter.name: '...' for parameter in submit.parameters})}"
 
 
-def reminder(source: Source) -> tuple[str, str]:
+def reminder(source: Source, reply: str) -> tuple[str, str]:
     """For a reply that asks for nothing: the reason in `info`, and what the model is told."""
     if not source.is_plain:
-        return "The action held no tool call.", (
-            f"No tool call was found outside reasoning. {how_to_call(source.tool_specs)}"
-        )
+        advice = how_to_call(source.tool_specs)
+        if PYTHON.spec in source.tool_specs and any(block.is_code for block in code_blocks(outside_reasoning(reply))):
+            call = tool_call(PYTHON.spec.name, code="...")
+            advice = f"A code block is not run. To run Python, write:\n{call}\n{advice}"
+        return "The action held no tool call.", f"No tool call was found outside reasoning. {advice}"
     if source.benchmark.takes_code:
         return "The reply held no code block.", "No solution was found outside reasoning. Write it in a code block."
     form = (

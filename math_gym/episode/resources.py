@@ -12,6 +12,7 @@ from math_gym.task import Verdict
 
 _TOOL_SECONDS = 60.0
 _SUBMISSION_SECONDS = 300.0
+_MESSAGE_CHARACTERS = 1_000
 
 
 class Resources:
@@ -26,7 +27,11 @@ class Resources:
         self._settings = settings = settings or Settings.of(keywords)
         if settings.judge is not None:
             grading.prepare_judge(settings.judge)
-        self.tool_limits = Limits(timeout=settings.timeout or _TOOL_SECONDS, memory_mb=settings.memory_mb)
+        # The rest of what a turn shows is left for the sentence that says how the code ended.
+        output_chars = settings.max_output_chars - min(settings.max_output_chars // 4, _MESSAGE_CHARACTERS)
+        self.tool_limits = Limits(
+            timeout=settings.timeout or _TOOL_SECONDS, memory_mb=settings.memory_mb, output_chars=output_chars
+        )
         self.submission_limits = replace(self.tool_limits, timeout=settings.timeout or _SUBMISSION_SECONDS)
         self._seed: int | None = None
         self._executor: Executor | None = None

@@ -15,6 +15,7 @@ from typing import Any, Self, TypedDict
 from math_gym import grading, sandbox
 from math_gym.episode.generated import Family, family_path
 from math_gym.grading import Judge
+from math_gym.limits import LEAST_SHOWN_CHARACTERS, MAX_OBSERVATION_CHARACTERS, MAX_SHOWN_CHARACTERS
 from math_gym.sandbox import RayPool
 
 PLACEHOLDER = "{problem}"
@@ -51,6 +52,9 @@ class Settings:
     )
     tools: tuple[str, ...] = _setting((), "A tool to add to the benchmark's own: python.", Role.TURNS, flag="--tool")
     max_turns: int | None = _setting(None, "Turns in an episode. By default 1, or 32 with tools.", Role.TURNS)
+    max_output_chars: int = _setting(
+        MAX_SHOWN_CHARACTERS, "Characters of tool output shown in a turn. The middle of more is cut.", Role.TURNS
+    )
     timeout: float | None = _setting(None, "Seconds for code to run. By default 60, or 300 for a submission.")
     memory_mb: int = _setting(2048, "Megabytes of memory for code.")
     executor: str | RayPool = _setting(
@@ -67,6 +71,9 @@ class Settings:
     def __post_init__(self) -> None:
         check_count("max_turns", self.max_turns, may_be_none=True)
         check_count("memory_mb", self.memory_mb)
+        least, most = LEAST_SHOWN_CHARACTERS, MAX_OBSERVATION_CHARACTERS
+        if type(shown := self.max_output_chars) is not int or not least <= shown <= most:
+            raise ValueError(f"max_output_chars must be an integer from {least} to {most:,}, not {shown!r}.")
         if self.timeout is not None and not (isinstance(self.timeout, int | float) and 0 < self.timeout < math.inf):
             raise ValueError(f"timeout must be a positive number of seconds, not {self.timeout!r}.")
         sandbox.check_options(self.executor, self.isolation)
@@ -122,6 +129,7 @@ class Keywords(TypedDict, total=False):
     opens_reasoning: bool
     tools: str | Iterable[str] | None
     max_turns: int | None
+    max_output_chars: int
     timeout: float | None
     memory_mb: int
     executor: str | RayPool

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from math_gym.actions import Content, Parameter, ToolCall, ToolSpec
+from math_gym.actions import Content, Parameter, ToolCall, ToolSpec, bare_code
 from math_gym.limits import MAX_CODE_BYTES, MAX_SHOWN_CHARACTERS, exceeds_bytes
 from math_gym.sandbox import Outcome, Result, Workspace
 
@@ -57,7 +57,7 @@ PYTHON = Tool(
         "numpy, scipy, sympy, mpmath and networkx are installed; there is no network.",
         (Parameter("code", "The code to run."),),
     ),
-    lambda workspace, code: workspace.python(code),
+    lambda workspace, code: workspace.python(bare_code(code)),
 )
 BASH = Tool(
     ToolSpec(

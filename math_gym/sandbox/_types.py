@@ -15,10 +15,12 @@ class Limits:
     Args:
         timeout: Seconds of wall-clock time.
         memory_mb: Megabytes of memory.
+        output_chars: Characters of output that are kept, from its two ends.
     """
 
     timeout: float = 60.0
     memory_mb: int = 2048
+    output_chars: int = 15_000
 
 
 class Outcome(StrEnum):

@@ -1,21 +1,29 @@
 """The process behind a workspace's `python` tool: it runs cells in one namespace."""
 
 import ast
+import contextlib
 import importlib
 import itertools
 import os
 import signal
 import socket
 import sys
+import threading
+import time
 from typing import Any
 
 from . import interpreter
 from .protocol import Inbox, Settings, reply, send
 
+_IDLE_SECONDS = 1.0
+_IDLE_SHARE = 0.02
+_STILL_RUNNING = b"[A thread is still running. What it prints will be shown by a later call.]\n"
+
 
 def serve(agent: socket.socket, settings: Settings, seed: str | None) -> None:
     namespace = vars(interpreter.begin(seed, [""]))
     sys.path.insert(0, "")
+    sys.set_int_max_str_digits(0)
     inbox, pid = Inbox(agent), os.getpid()
     for number in itertools.count(1):
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt that comes late must not end the process
@@ -26,7 +34,9 @@ def serve(agent: socket.socket, settings: Settings, seed: str | None) -> None:
         try:
             try:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
+                earlier, started = set(threading.enumerate()), time.monotonic()
                 _run(code, f"<cell {number}>", namespace)
+                _await_threads(earlier, settings.timeout - (time.monotonic() - started))
             finally:
                 signal.signal(signal.SIGINT, signal.SIG_IGN)
             answer = reply("ok")
@@ -41,6 +51,26 @@ def serve(agent: socket.socket, settings: Settings, seed: str | None) -> None:
         if os.getpid() != pid:  # a fork that the code made
             return
         send(agent, answer)
+
+
+def _await_threads(earlier: set[threading.Thread], seconds_left: float) -> None:
+    """A script waits for its threads. A cell's may be meant to outlast it, so it waits only while they compute."""
+    window = min(_IDLE_SECONDS, seconds_left / 4)
+    stop_at = time.process_time() + seconds_left / 2
+    while thread := next((each for each in threading.enumerate() if each not in earlier and _is_awaited(each)), None):
+        before = time.process_time()
+        thread.join(window)
+        now = time.process_time()
+        if thread.is_alive() and (now >= stop_at or now - before < _IDLE_SHARE * window):
+            with contextlib.suppress(OSError):  # the code may have closed it
+                os.write(1, _STILL_RUNNING)
+            return
+
+
+def _is_awaited(thread: threading.Thread) -> bool:
+    """The workers of an executor last until it is shut down."""
+    module = getattr(getattr(thread, "_target", None) or thread, "__module__", None)
+    return not thread.daemon and thread.is_alive() and not str(module).startswith("concurrent.futures")
 
 
 def _run(code: str, filename: str, namespace: dict[str, Any]) -> None:

@@ -47,17 +47,17 @@ class Files:
         return _store(path, _to_bytes(text))
 
     def _view(self, path: str) -> Message:
-        excerpt = Excerpt()
+        excerpt = Excerpt(self._settings.output_chars)
         if os.path.isdir(path):
             for name in sorted(os.listdir(path)):
                 excerpt.add(os.fsencode(name) + (b"/\n" if os.path.isdir(os.path.join(path, name)) else b"\n"))
         else:
             with _open(path, os.O_RDONLY) as file:
-                excerpt.add(file.read(Excerpt.END_BYTES))
-                if (middle := os.fstat(file.fileno()).st_size - 2 * Excerpt.END_BYTES) > 0:
+                excerpt.add(file.read(excerpt.end_bytes))
+                if (middle := os.fstat(file.fileno()).st_size - 2 * excerpt.end_bytes) > 0:
                     excerpt.skip(middle)
                     file.seek(middle, os.SEEK_CUR)
-                excerpt.add(file.read(Excerpt.END_BYTES))
+                excerpt.add(file.read(excerpt.end_bytes))
         return reply("ok", output=excerpt.text())
 
     def _replace(self, path: str, old: str, new: str) -> Message:

@@ -23,7 +23,7 @@ _OUR_FILES = (os.path.dirname(__file__) + os.sep, "<frozen importlib")
 
 def move_in(folders: Folders) -> None:
     path = os.pathsep.join((folders.programs, os.environ["PATH"]))
-    os.environ.update(HOME=folders.work, TMPDIR=folders.temporary, PATH=path)
+    os.environ.update(HOME=folders.work, TMPDIR=folders.temporary, PATH=path, PYTHONINTMAXSTRDIGITS="0")
     tempfile.tempdir = None
     os.makedirs(folders.work, exist_ok=True)
     with contextlib.suppress(PermissionError):  # an earlier worker's code may have locked the folder

@@ -25,7 +25,6 @@ MAX_FILES = 16_384
 MAX_OPEN_FILES = 512
 TIMED_OUT = "The code timed out"
 MAX_MESSAGE_CHARACTERS = 900
-_SHOWN_CHARACTERS = 15_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +33,7 @@ class Settings:
     """`"job"` or `"workspace"`."""
     timeout: float
     memory_mb: int
+    output_chars: int
     readable: list[str]
     hidden: list[str]
     scratch: str
@@ -107,16 +107,16 @@ def describe_exit(code: int) -> str:
 class Excerpt:
     """The two ends of a stream of any length."""
 
-    END_BYTES = 2 * _SHOWN_CHARACTERS  # half of the characters, at up to four bytes each
-
-    def __init__(self) -> None:
+    def __init__(self, characters: int) -> None:
+        self.end_bytes = 2 * characters  # half of the characters, at up to four bytes each
+        self._characters = characters
         self._kept = bytearray()
         self._total = 0
 
     def add(self, chunk: bytes) -> None:
         self._total += len(chunk)
         self._kept += chunk
-        del self._kept[self.END_BYTES : -self.END_BYTES]
+        del self._kept[self.end_bytes : -self.end_bytes]
 
     def skip(self, count: int) -> None:
         """Count bytes of the middle that were never read."""
@@ -124,11 +124,11 @@ class Excerpt:
 
     def text(self) -> str:
         text = self._kept.decode(errors="replace")
-        if self._total == len(self._kept) and len(text) <= _SHOWN_CHARACTERS:
+        if self._total == len(self._kept) and len(text) <= self._characters:
             return text
         note = (
             f"\n[... cut here: the output was {self._total:,} bytes, "
-            f"and is limited to {_SHOWN_CHARACTERS:,} characters ...]\n"
+            f"and is limited to {self._characters:,} characters ...]\n"
         )
-        end = (_SHOWN_CHARACTERS - len(note)) // 2
+        end = max((self._characters - len(note)) // 2, 1)
         return text[:end] + note + text[-end:]

@@ -98,6 +98,7 @@ def _start_up_variables(environment: Mapping[str, str]) -> dict[str, str]:
 def _run_main(arguments: list[str], seed: str | None) -> int:
     inline = arguments[:1] == ["-c"]
     namespace = vars(interpreter.begin(seed, ["-c", *arguments[2:]] if inline else arguments or [""]))
+    sys.set_int_max_str_digits(0)
     status = 0
     try:
         source: str | bytes

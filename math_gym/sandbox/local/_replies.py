@@ -4,21 +4,20 @@ import json
 import math
 from typing import Any
 
-from math_gym.limits import MAX_SHOWN_CHARACTERS
 from math_gym.sandbox._types import Outcome, Result
 from math_gym.sandbox.guest.protocol import MAX_MESSAGE_CHARACTERS
 
 _MAX_DEPTH = 200  # deeper values would overflow the stack of whoever pickles or walks them
 
 
-def read_reply(line: bytes | bytearray, output: str) -> tuple[Result, bool]:
+def read_reply(line: bytes | bytearray, output: str, output_chars: int) -> tuple[Result, bool]:
     """The result, and whether its worker can go on."""
     try:
         reply = json.loads(line.decode(), parse_float=_finite, parse_constant=_finite)
         _check_depth(reply)
         outcome = Outcome(reply["outcome"])
         message = _text(reply["message"], MAX_MESSAGE_CHARACTERS)
-        output = _text(reply.get("output", output), MAX_SHOWN_CHARACTERS)
+        output = _text(reply.get("output", output), output_chars)
     except (ValueError, TypeError, KeyError, RecursionError):
         return Result(Outcome.CRASHED, output=output, message="The code sent a result that can't be read."), False
     if outcome is Outcome.OK:

@@ -6,6 +6,7 @@ import select
 import socket
 import time
 
+from math_gym._threads import check_interrupt
 from math_gym.limits import MAX_RESULT_BYTES, MIB
 from math_gym.sandbox._types import Outcome, Result
 from math_gym.sandbox.guest.processes import wait_readable
@@ -101,7 +102,8 @@ class Sandbox:
         usable = False
         try:
             self._wake()
-            result, usable = self._exchange(_Exchange(*self._worker, request, listen), clock, seconds, grace)
+            exchange = _Exchange(*self._worker, request, listen, self._settings.output_chars)
+            result, usable = self._exchange(exchange, clock, seconds, grace)
             return result
         finally:
             if not usable:
@@ -132,9 +134,10 @@ class Sandbox:
         while True:
             remaining = seconds + (grace if asked_to_stop else 0) - clock.read()
             wait = 0.0 if self._events.has_message else min(max(remaining, 0.001), _TICK_SECONDS)
+            check_interrupt()
             has_event = exchange.advance(wait, self._control.fileno()) or self._events.has_message
             if exchange.line is not None:
-                return read_reply(exchange.line, exchange.output())
+                return read_reply(exchange.line, exchange.output(), self._settings.output_chars)
             if exchange.received > MAX_RESULT_BYTES + _ENVELOPE_BYTES:
                 message = f"The result is over the limit of {MAX_RESULT_BYTES // MIB} MiB."
                 return Result(Outcome.LIMIT, output=exchange.output(), message=message), False
@@ -178,13 +181,15 @@ def _receive(inbox: Inbox) -> Message:
 class _Exchange:
     """The bytes of one call, moved without ever blocking on the worker."""
 
-    def __init__(self, channel: socket.socket, pipe: io.FileIO, request: bytes, listen: bool) -> None:
+    def __init__(
+        self, channel: socket.socket, pipe: io.FileIO, request: bytes, listen: bool, output_chars: int
+    ) -> None:
         self.line: bytearray | None = None
         self._channel = channel
         self._pipe = pipe
         self._unsent = memoryview(request)
         self._reply = bytearray()
-        self._excerpt = Excerpt()
+        self._excerpt = Excerpt(output_chars)
         self._channel_open = True
         self._listening = listen
 

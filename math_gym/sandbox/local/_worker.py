@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from math_gym.errors import InfrastructureError, SandboxError, WorkspaceLost
-from math_gym.sandbox._options import HOW_TO_GET, TIERS
+from math_gym.sandbox import _hosts
+from math_gym.sandbox._options import TIERS
 from math_gym.sandbox._types import Limits, Outcome, Result
 from math_gym.sandbox.guest.protocol import Settings
 from math_gym.sandbox.local._clock import Crowd
@@ -30,10 +31,6 @@ _SIGNS_OF_A_LIMIT = {
     "File size limit exceeded": "disk",
     "Resource temporarily unavailable": "processes",
 }
-_REMEDY = (
-    f"{HOW_TO_GET['namespaces']} {HOW_TO_GET['landlock']} To run code with no isolation, "
-    'where it can reach your files, the answers and the network, pass isolation="none" (--isolation none).'
-)
 
 
 @dataclass
@@ -208,16 +205,18 @@ class Worker:
     def _choose_tier(self) -> str:
         reasons = []
         for tier in TIERS if self._isolation == "auto" else (self._isolation,):
-            if (reason := self.probe(tier)) is None:
+            if (reason := _hosts.obstacle(tier) or self.probe(tier)) is None:
                 return tier
             reasons.append(f"{tier}: {reason}")
-        raise SandboxError(f"No sandbox works on this machine ({'; '.join(reasons)}), so no code was run. {_REMEDY}")
+        remedy = _hosts.remedy(self._isolation)
+        raise SandboxError(f"No sandbox works on this machine ({'; '.join(reasons)}), so no code was run. {remedy}")
 
     def _settings(self, role: str, limits: Limits) -> Settings:
         return Settings(
             role=role,
             timeout=limits.timeout,
             memory_mb=limits.memory_mb,
+            output_chars=limits.output_chars,
             readable=self._readable,
             hidden=self._hidden + hidden_paths(),
             scratch=tempfile.gettempdir(),
