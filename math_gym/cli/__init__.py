@@ -1,5 +1,6 @@
 """The `math-gym` command. Each of its commands is a module here."""
 
+import io
 import os
 import sys
 import warnings
@@ -50,6 +51,8 @@ app.command(context_settings={"ignore_unknown_options": True})(_grade.grade)  # 
 
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: printable(f"warning: {message}\n")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe's encoding lacks most mathematical signs
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.path.append(os.getcwd())  # for a benchmark, a policy or a family given as module:name
     try:
         app()

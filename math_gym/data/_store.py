@@ -7,6 +7,7 @@ import ctypes
 import hashlib
 import json
 import mmap
+import sys
 import uuid
 import warnings
 import zlib
@@ -34,7 +35,7 @@ _VERSION = 3
 _SMALL_BYTES = 1 << 20
 _TINY_BYTES = 1 << 15
 _MOST_BATCHES_RESIDENT = 24
-_LIBC = ctypes.CDLL(None)
+_LIBC = None if sys.platform == "win32" else ctypes.CDLL(None)
 
 Summary = dict[str, Any]
 
@@ -54,7 +55,7 @@ _touched: dict[int, Any] = {}
 
 def touch(batch: Any, mapping: Any) -> None:
     """Call it on reading a batch. Mapped pages count as a process's memory until it lets them go, as it does here."""
-    if mapping is None or id(batch) in _touched:
+    if mapping is None or _LIBC is None or id(batch) in _touched:
         return
     if len(_touched) >= _MOST_BATCHES_RESIDENT:
         for each in {each.address: each for each in _touched.copy().values()}.values():
@@ -108,7 +109,8 @@ def _cached(path: Path, layout: Layout, version: str) -> Store:
         with suppress(OSError, pa.ArrowInvalid):  # another process may have made it meanwhile
             return _mapped(target)
         for outdated in folder.glob(f"{name}-*"):  # a process that has one mapped keeps its pages
-            outdated.unlink(missing_ok=True)
+            with suppress(PermissionError):  # Windows removes no file that is mapped
+                outdated.unlink(missing_ok=True)
         draft = folder / f"{name}-{uuid.uuid4().hex}.draft"
         try:
             with pa.OSFile(str(draft), "wb") as sink:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import os
 import re
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import Any, cast
 import gymnasium as gym
 from gymnasium.envs.registration import load_env_creator
 
+from math_gym import _forks
 from math_gym._forks import Lock
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.core import core_of
@@ -220,7 +220,7 @@ class Envs:
 
 
 _by_keywords: dict[tuple[Any, ...], Envs] = {}
-os.register_at_fork(after_in_child=_by_keywords.clear)
+_forks.in_child(_by_keywords.clear)
 
 
 def begin(ticket: Ticket | str, **keywords: Any) -> Driver:

@@ -14,24 +14,28 @@ import sys
 import threading
 from pathlib import Path
 
+from math_gym import _forks
+from math_gym._forks import starting_process
 from math_gym.errors import MathGymError
 from math_gym.task import Verdict
 
 _CPU_SECONDS = 5.0
 """For one pair. CPU time, so that a busy machine doesn't change a verdict."""
 _SILENCE_SECONDS = 300.0
+_OUT_OF_TIME = 1 if sys.platform == "win32" else -signal.SIGPROF
 
 
 class _Worker:
     def __init__(self) -> None:
         # subprocess, since the daemonic workers of AsyncVectorEnv may not use multiprocessing.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("_math_verify_worker.py"))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
-            start_new_session=True,
-        )
+        with starting_process:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", str(Path(__file__).with_name("_math_verify_worker.py"))],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+                start_new_session=True,
+            )
         if self._receive() != "ready":
             self.stop()
             raise MathGymError("The math-verify worker did not start. Its error is on stderr.")
@@ -57,6 +61,8 @@ class _Worker:
 
     def _receive(self) -> str:
         assert self._process.stdout is not None
+        if sys.platform == "win32":  # which can't select on a pipe
+            return self._process.stdout.readline().decode().strip()
         with selectors.DefaultSelector() as selector:
             selector.register(self._process.stdout, selectors.EVENT_READ)
             return self._process.stdout.readline().decode().strip() if selector.select(_SILENCE_SECONDS) else ""
@@ -85,7 +91,7 @@ class _Pool:
                 if reply:
                     self._idle.append(worker)
                     return reply
-                if is_fresh or status == -signal.SIGPROF:
+                if is_fresh or status == _OUT_OF_TIME:
                     return "costly"
                 # It may have been killed while idle, which is not this answer's doing.
                 worker, is_fresh = _Worker(), True
@@ -97,7 +103,7 @@ class _Pool:
 
 
 _pool = _Pool()
-os.register_at_fork(after_in_child=_pool.forget)
+_forks.in_child(_pool.forget)
 
 
 @atexit.register

@@ -1,17 +1,18 @@
 """The process that runs math-verify: a JSON request a line in, a word a line out. It imports nothing of math_gym."""
 
 import contextlib
+import faulthandler
 import json
 import logging
 import os
 import re
-import resource
 import signal
 import sys
 import warnings
 from typing import Any
 
 _MEMORY_BYTES = 1 << 30
+_WALL_SECONDS_PER_CPU_SECOND = 2
 _MARKED_OR_PROSE = re.compile(r"\\boxed|(?<!\\)\$|\\\(|(?<!\\)\\\[|(?<![\\A-Za-z])[A-Za-z]{3,} +[A-Za-z]{2,}")
 
 
@@ -32,21 +33,37 @@ def compare(reference: str, answer: str) -> str:
     return "equal" if verify(expected, given, allow_set_relation_comp=True, timeout_seconds=None) else "different"
 
 
+def _limit_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with contextlib.suppress(ValueError, OSError):  # macOS has no such limit, and a lower one may be in force
+            resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
+
+
+def _end_after(cpu_seconds: float) -> None:
+    """Even inside native code, and after the parent has gone. Zero cancels it."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)  # with no handler, the kernel ends the process
+    elif cpu_seconds:  # Windows has no timer of CPU time. This watchdog is a thread that needs no GIL.
+        faulthandler.dump_traceback_later(cpu_seconds * _WALL_SECONDS_PER_CPU_SECOND, exit=True, file=1)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
 def main() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     logging.disable()
     warnings.simplefilter("ignore")
     compare(r"\frac{x}{2}", "x/2")
-    with contextlib.suppress(ValueError, OSError):  # macOS has no such limit, and a lower one may be in force
-        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
+    _limit_memory()
     print("ready", file=replies, flush=True)
     for line in sys.stdin:
         request = json.loads(line)
-        # With no handler, the kernel ends the process, even inside native code and after the parent has gone.
-        signal.setitimer(signal.ITIMER_PROF, request["cpu_seconds"])
+        _end_after(request["cpu_seconds"])
         reply = compare(request["reference"], request["answer"])
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        _end_after(0)
         print(reply, file=replies, flush=True)
 
 

@@ -25,6 +25,7 @@ from math_gym.run._policies import BUILT_IN_POLICIES, Policy, built_in_policy, i
 from math_gym.run._rollout import rollout
 from math_gym.run._scores import Scores
 from math_gym.run.records import Episode
+from math_gym.sandbox import _hosts
 
 _ENDLESS_LIMIT = 10
 _KNOWN_BY_NAME = "A function is known by its name alone. If it plays differently now, use another folder."
@@ -85,6 +86,7 @@ class Run:
             if each not in BUILT_IN_POLICIES
         }
         self._envs = {each: cast(MathEnv, self._make(each).unwrapped) for each in map(env_id, plan.names)}
+        self._leave_out_what_cannot_run()
         names = dict.fromkeys(map(policy_name, plan.policies))
         self._batches = [self._batch(each, env, policy) for each, env in self._envs.items() for policy in names]
         self.size = sum(len(batch.indices) for batch in self._batches) * plan.samples
@@ -143,6 +145,23 @@ class Run:
         if open_problems:
             self._notify(f"{env_id}: reference skips {open_problems} tasks that have no reference.")
         return _Batch(env_id, policy, indices)
+
+    def _leave_out_what_cannot_run(self) -> None:
+        """Only from a check by the built-in policies: a model's scores are never cut short."""
+        system, settings = _hosts.foreign_system(), self._settings
+        if system is None or self._policies or settings.isolation != "auto":
+            return
+        if system != "Windows" and sandbox.resolve_executor(settings.executor) == "ray":
+            return  # its nodes may run Linux
+        left_out = [each for each, env in self._envs.items() if env.needs_sandbox]
+        if not left_out:
+            return
+        reason = f"the sandbox needs Linux. {_hosts.advice()}"
+        if len(left_out) == len(self._envs):
+            raise SandboxError(f"Nothing can be played, because {reason}")
+        self._notify(f"Leaving out {' and '.join(left_out)}, because {reason}")
+        for each in left_out:
+            self._envs.pop(each).close()
 
     def _hold_sandbox(self, stack: ExitStack) -> dict[str, str]:
         """Keep the pool up for the whole run, and find out now whether it works."""

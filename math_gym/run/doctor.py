@@ -10,6 +10,7 @@ import gymnasium as gym
 from math_gym import grading, sandbox
 from math_gym.episode import registry
 from math_gym.errors import MathGymError
+from math_gym.sandbox._hosts import advice
 from math_gym.task import Status
 
 _JOB = sandbox.Job(modules={"check.py": "def add(terms):\n    return sum(terms)\n"}, entry="check:add", argument=[1, 2])
@@ -27,7 +28,7 @@ def examine(*, with_ray: bool) -> Iterator[Finding]:
     in_force = next((tier for tier, problem in problems.items() if problem is None), None)
     for tier, problem in problems.items():
         if problem is not None:
-            yield Finding(f"tier {tier}", False, f"{problem}. {sandbox.HOW_TO_GET[tier]}")
+            yield Finding(f"tier {tier}", False, f"{problem}. {advice((tier,))}")
         elif tier == in_force:
             yield Finding(f"tier {tier}", True, f"in force. Not covered: {sandbox.NOT_COVERED[tier]}.")
         else:

@@ -10,11 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from math_gym import _forks
 from math_gym.errors import WorkspaceLost
+from math_gym.sandbox import _hosts
 from math_gym.sandbox._options import TIERS, RayPool, check_options, resolve_executor
 from math_gym.sandbox._types import Executor, Job, Limits, Result, Workspace
 from math_gym.sandbox.guest.protocol import encode
-from math_gym.sandbox.local._worker import Worker
 
 _COLLECTOR_PATIENCE_SECONDS = 2.0
 
@@ -39,7 +40,10 @@ class _Kind:
     isolation: str
 
     def make_pool(self) -> Pool:
+        _hosts.require_unix()
         if self.ray is None:
+            from math_gym.sandbox.local._worker import Worker
+
             return Worker(self.isolation)
         from math_gym.sandbox.ray._pool import ActorPool
 
@@ -87,7 +91,7 @@ def _start_afresh() -> None:
     _registry = _Registry()
 
 
-os.register_at_fork(after_in_child=_start_afresh)
+_forks.in_child(_start_afresh)
 atexit.register(lambda: _registry.stop_all())
 
 
@@ -106,6 +110,10 @@ def open_executor(executor: str | RayPool, isolation: str) -> Executor:
 
 def probe_tiers() -> dict[str, str | None]:
     """For each tier that isolates, strongest first: None if it works on this machine, else why not."""
+    if _hosts.foreign_system():
+        return {tier: _hosts.obstacle(tier) for tier in TIERS}
+    from math_gym.sandbox.local._worker import Worker
+
     worker = Worker("auto", preload=False)
     try:
         return {tier: worker.probe(tier) for tier in TIERS}

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from math_gym import _forks
+
 TIERS = ("namespaces", "landlock")
 """The tiers that isolate, strongest first."""
 
@@ -106,4 +108,4 @@ def _note_fork() -> None:
 
 
 _forked_from_ray = False
-os.register_at_fork(after_in_child=_note_fork)
+_forks.in_child(_note_fork)

@@ -5,8 +5,10 @@ import threading
 import warnings
 from collections import Counter, OrderedDict
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, as_completed
 
+from math_gym import _forks
+from math_gym._threads import submit
 from math_gym.errors import JudgeWarning
 from math_gym.grading.judge._client import Client, Options
 from math_gym.grading.judge._prompt import Prompt
@@ -80,9 +82,8 @@ class Panel:
         cast: Counter[bool | None] = Counter()
         failures: list[Failure] = []
         is_settled = threading.Event()  # ends the retries of votes that no longer matter
-        threads = ThreadPoolExecutor(votes, thread_name_prefix="math-gym-judge")
         try:
-            for reply in as_completed([threads.submit(self._client.ask, prompt, is_settled) for _ in range(votes)]):
+            for reply in as_completed([submit(self._client.ask, prompt, is_settled) for _ in range(votes)]):
                 try:
                     cast[prompt.read(reply.result())] += 1
                 except Failure as failure:
@@ -93,7 +94,6 @@ class Panel:
                 return self._ungraded(failures[0])
         finally:
             is_settled.set()
-            threads.shutdown(wait=False)
         # Counts alone, since the judge's own words may quote the reference.
         counts = {"for": cast[True], "against": cast[False], "without a verdict": cast[None], "missing": len(failures)}
         tally = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
@@ -114,7 +114,7 @@ class _Shared:
 
 _shared = _Shared()
 # A child must use neither its parent's connections nor locks that threads of the parent held.
-os.register_at_fork(after_in_child=_shared.__init__)  # type: ignore[misc]
+_forks.in_child(_shared.__init__)  # type: ignore[misc]
 
 
 def shared_panel(options: Options, api_key: str | None) -> Panel:

@@ -67,6 +67,8 @@ _RULES_BEFORE_TRUNCATE = (
 class Landlock(Unconfined):
     """The supervisor stays outside the ruleset, and inherits every orphan."""
 
+    trusts_code = False
+
     @staticmethod
     def prepare() -> None:
         seccomp.assemble(_RULES)

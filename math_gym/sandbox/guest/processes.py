@@ -5,7 +5,7 @@ import os
 import resource
 import select
 import signal
-import traceback
+import time
 from collections.abc import Callable, Iterable, Iterator
 
 
@@ -19,8 +19,9 @@ def fork(body: Callable[[], int | None], how: Callable[[], int] = os.fork) -> in
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         status = body() or 0
-    except Exception:  # noqa: BLE001
-        traceback.print_exc()
+    except Exception as error:  # noqa: BLE001 (the policy may read this, so it gets no traceback of ours)
+        reason = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+        os.write(2, f"A process of the sandbox failed: {reason}.\n".encode())
     finally:
         os._exit(status & 0xFF)
 
@@ -115,6 +116,37 @@ def kill_descendants() -> None:
             kill(pid)
         with contextlib.suppress(ChildProcessError):
             os.wait()
+
+
+def mark_descendants() -> int:
+    """The mark is a random value of a limit that no kernel enforces. It lasts through fork, exec and setsid."""
+    mark = (1 << 60) + int.from_bytes(os.urandom(7))
+    resource.setrlimit(resource.RLIMIT_RSS, (mark, mark))
+    return mark
+
+
+def marked(mark: int) -> list[int]:
+    """The other live processes that bear it."""
+    found = []
+    for pid in visible():
+        with contextlib.suppress(OSError):
+            if pid != os.getpid() and resource.prlimit(pid, resource.RLIMIT_RSS)[1] == mark and _is_alive(pid):
+                found.append(pid)
+    return found
+
+
+def kill_marked(mark: int) -> None:
+    while pids := marked(mark):
+        for pid in pids:
+            kill(pid)
+        time.sleep(0.005)  # orphans are not ours to wait for
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
+def _is_alive(pid: int) -> bool:
+    return any(_read(f"{thread}/stat").rpartition(b") ")[2][:1] not in (b"", b"Z", b"X") for thread in _threads(pid))
 
 
 def wants_cpu(pid: int) -> bool:

@@ -15,11 +15,14 @@ from .tier import Folders, Tier
 
 class Unconfined(Tier):
     root = ""
+    trusts_code = True
+    """Whether processes may be followed by a mark, which code can shed, where the kernel offers nothing better."""
+    _mark: int | None = None
 
     def enter(self, settings: Settings, programs: Mapping[str, str]) -> Folders:
         os.setsid()
         if sys.platform == "linux":
-            linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
+            self._follow_processes()
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="sandbox-", dir=settings.scratch))
         folders = Folders(f"{self.root}/app", f"{self.root}/tmp", f"{self.root}/bin")
         os.mkdir(folders.work)
@@ -31,10 +34,13 @@ class Unconfined(Tier):
         pass
 
     def pids(self) -> list[int]:
-        return processes.descendants(os.getpid())
+        return processes.descendants(os.getpid()) if self._mark is None else processes.marked(self._mark)
 
     def kill_all(self) -> None:
-        processes.kill_descendants()
+        if self._mark is None:
+            processes.kill_descendants()
+        else:
+            processes.kill_marked(self._mark)
 
     def leave(self) -> None:
         if self.root:
@@ -43,6 +49,16 @@ class Unconfined(Tier):
             except (OSError, RecursionError):
                 self.empty(self.root)
                 shutil.rmtree(self.root, ignore_errors=True)
+
+    def _follow_processes(self) -> None:
+        """gVisor may neither hand orphans to a subreaper nor list a process's children."""
+        try:
+            linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
+            os.stat(f"/proc/self/task/{os.getpid()}/children")
+        except OSError:
+            if not self.trusts_code:
+                raise
+            self._mark = processes.mark_descendants()
 
     @staticmethod
     def empty(folder: str) -> None:

@@ -5,6 +5,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from math_gym.errors import MathGymError
+from math_gym.sandbox._hosts import foreign_system
+
 _CACHE = "XDG_CACHE_HOME"
 
 
@@ -16,6 +19,8 @@ def ray_session() -> Iterator[None]:
     end of the block it undoes only what it did. Unlike `ray.init`, it reports no usage and asks no cloud metadata
     address.
     """
+    if foreign_system() == "Windows":
+        raise MathGymError("ray_session doesn't work on Windows. Call ray.init yourself, or use WSL 2.")
     from math_gym.sandbox.ray import _runtime
 
     user = object()
