@@ -10,14 +10,13 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from importlib import _bootstrap
+from importlib import _bootstrap, import_module
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 _PATIENCE_SECONDS = 10.0
 """The holder may be downloading, or waiting for this very fork. The child then does that work again."""
 _TURN_SECONDS = 0.01
-_OUR_MODULES = ("math_gym", "gymnasium")
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
     from functools import cached_property as cached_property
@@ -70,14 +69,15 @@ class _Fork(threading.local):
                 self._take(busy, max(0, deadline - time.monotonic()))
             is_late = time.monotonic() > deadline
             missed = (lock for lock in _all_locks() if not self._take(lock, _TURN_SECONDS) and not is_late)
-            busy, importers = next(missed, None), _threads_importing_for_us()
+            busy, owners = next(missed, None), _import_owners()
+            importers = _threads_importing_for_us(owners)
             if is_late or (busy is None and not importers):
                 break
             self.release()
             if busy is None:
                 time.sleep(_TURN_SECONDS)
         # Those may last as long as the program, and are not ours to undo.
-        self._others_imports = {name for name, owner in _import_owners().items() if owner and owner not in importers}
+        self._others_imports = {name for name, owner in owners.items() if owner and owner not in importers}
 
     def release(self) -> None:
         while self._held:
@@ -110,9 +110,17 @@ def _import_owners() -> dict[str, int | None]:
     return {name: lock.owner for name, reference in _import_locks.copy().items() if (lock := reference()) is not None}
 
 
-def _threads_importing_for_us() -> set[int]:
-    owners = set(_import_owners().values()) - {threading.get_ident()}
-    return {thread for thread, frame in sys._current_frames().items() if thread in owners and _imports_for_us(frame)}
+def _threads_importing_for_us(owners: dict[str, int | None]) -> set[int]:
+    frames = sys._current_frames()
+    return {
+        owner
+        for name, owner in owners.items()
+        if owner and owner != threading.get_ident() and (_is_ours(name) or _imports_for_us(frames.get(owner)))
+    }
+
+
+def _is_ours(module: str) -> bool:
+    return module.partition(".")[0] in ("math_gym", "gymnasium")
 
 
 def _imports_for_us(frame: FrameType | None) -> bool:
@@ -120,7 +128,7 @@ def _imports_for_us(frame: FrameType | None) -> bool:
     is_importing = False
     while frame is not None:
         is_importing = is_importing or frame.f_globals is vars(_bootstrap)
-        if is_importing and str(frame.f_globals.get("__name__")).partition(".")[0] in _OUR_MODULES:
+        if is_importing and _is_ours(str(frame.f_globals.get("__name__"))):
             return True
         frame = frame.f_back
     return False
@@ -136,7 +144,10 @@ _locks: set[weakref.ref[Lock]] = set()
 _import_locks: dict[str, weakref.ref[Any]] = vars(_bootstrap)["_module_locks"]  # Python has no public view of them
 _fork = _Fork()
 if hasattr(os, "register_at_fork"):
+    # These take locks before a fork too. The last to register goes first, and we must wait before they do.
+    for _library in ("logging", "concurrent.futures.thread", "filelock"):
+        import_module(_library)
     os.register_at_fork(before=_fork.prepare, after_in_parent=_fork.release, after_in_child=_fork.mend_child)
 
 starting_process = Lock()
-"""Held around `Popen`, which waits for the end of a pipe that a fork made meanwhile would keep open."""
+"""Held around `Popen` and while its pipes are made. A fork would keep them open, and we wait for them to close."""

@@ -4,8 +4,9 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 from typing import Any, overload
+
+from math_gym._forks import cached_property
 
 
 class Status(StrEnum):

@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-import threading
 import weakref
 from collections import Counter
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 import gymnasium as gym
 
+from math_gym._forks import Lock
 from math_gym.episode.core import core_of
 from math_gym.episode.driver import Step
 from math_gym.episode.generated import family_path
@@ -104,5 +104,4 @@ class _Log:
 
 
 _logs: weakref.WeakValueDictionary[Path, _Log] = weakref.WeakValueDictionary()
-_writing = threading.Lock()
-os.register_at_fork(before=_writing.acquire, after_in_parent=_writing.release, after_in_child=_writing.release)
+_writing = Lock()

@@ -6,13 +6,13 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from math_gym._forks import cached_property
 from math_gym.data import _store
 from math_gym.data._cells import restore_latex, without_format_request
 from math_gym.data._layout import Layout

@@ -1,7 +1,6 @@
 """Chooses the tasks to train on, by how the policy has done."""
 
 import math
-import threading
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 from typing import Any, Unpack
@@ -9,6 +8,7 @@ from typing import Any, Unpack
 import gymnasium as gym
 import numpy as np
 
+from math_gym._forks import Lock
 from math_gym.episode.core import core_of
 from math_gym.episode.level_record import LevelRecord
 from math_gym.episode.mix import MixedSplit
@@ -115,7 +115,7 @@ class Sampler:
         return self.__dict__ | {"_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _lock=threading.Lock())
+        self.__dict__.update(state, _lock=Lock())
 
     def _open(self, split: Split, seed: int | None) -> None:
         self._parts, weights = {"": split}, [1.0]
@@ -126,7 +126,7 @@ class Sampler:
         self._bounds = np.cumsum(weights)[:-1] / sum(weights)
         self._records = {prefix: _new_record(part) for prefix, part in self._parts.items()}
         self._rng = np.random.default_rng(seed)
-        self._lock = threading.Lock()
+        self._lock = Lock()
 
     @property
     def _generated(self) -> LevelRecord | None:

@@ -4,11 +4,11 @@ import dataclasses
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 from gymnasium.envs.registration import load_env_creator
 
+from math_gym._forks import cached_property
 from math_gym.actions import STOP_STRINGS, ToolSpec
 from math_gym.episode.benchmark import Benchmark
 from math_gym.episode.registry import id_of

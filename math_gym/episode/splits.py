@@ -2,15 +2,14 @@
 
 import operator
 import os
-import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from math_gym._forks import Lock, cached_property
 from math_gym.episode.benchmark import Benchmark
 from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family, as_family, family_of, rebuild
 from math_gym.task import Task, TaskSet, TasksOnDemand
@@ -23,7 +22,7 @@ Choice = Mapping[str, Any]
 """The options of `reset` that pick one task."""
 
 _loaded: dict[tuple[Benchmark, str, str | None], TaskSet] = {}
-_loading = threading.Lock()
+_loading = Lock()
 _known_ids: weakref.WeakKeyDictionary[TaskSet, set[str]] = weakref.WeakKeyDictionary()
 """So that a process's environments don't each look up the same `task_ids`."""
 

@@ -10,12 +10,12 @@ import json
 import math
 import zlib
 from collections.abc import Container, Mapping, Sequence
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from math_gym._forks import cached_property
 from math_gym.episode.splits import Split
 
 _MEMORY = 0.85

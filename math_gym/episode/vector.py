@@ -1,7 +1,8 @@
 """The vector env. Steps wait on sandboxes and graders, so its environments run on threads."""
 
+import os
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 import gymnasium as gym
@@ -10,6 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from math_gym._threads import run_all
 from math_gym.actions import ToolSpec
 from math_gym.episode.env import MathEnv
 from math_gym.episode.settings import check_count
@@ -44,7 +46,8 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         self.num_envs = num_envs
         self.autoreset_mode = _read_mode(autoreset_mode)
         self.metadata = {**MathEnv.metadata, "autoreset_mode": self.autoreset_mode}
-        self._threads: ThreadPoolExecutor | None = None
+        self._busy: dict[int, int] = {}
+        """The slots that a thread is working on, each with the id of that thread's process."""
         self.envs: list[gym.Env[Any, Any]] = []
         self._first = MathEnv(**env_options)
         self.envs = [self._first, *(self._first.sibling() for _ in range(num_envs - 1))]
@@ -91,6 +94,8 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
                 slot that is given None takes the split's next task. `reset_mask` is a boolean for each slot, and
                 resets only those where it is true.
         """
+        while os.getpid() in self._busy.copy().values():  # an interrupted step may still wait for a judge
+            time.sleep(0.01)
         options = dict(options or {})
         slots = self._masked_slots(options.pop("reset_mask", None))
         given = self._choices(options)
@@ -159,15 +164,12 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         return self.call(name)
 
     def close_extras(self, **kwargs: Any) -> None:
-        # A constructor that raised may have left these unset.
+        # A constructor that raised may have left it unset.
         for env in getattr(self, "envs", ()):
             env.close()
-        if (threads := getattr(self, "_threads", None)) is not None:
-            threads.shutdown(wait=False, cancel_futures=True)
-            self._threads = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_threads": None}
+        return {**self.__dict__, "_busy": {}}
 
     def _begin_episodes(self, slots: list[int], seeds: Sequence[int | None]) -> dict[int, Info]:
         assert self._walk is not None
@@ -180,13 +182,19 @@ class MathVectorEnv(VectorEnv[Any, Any, Any]):
         return {slot: info for slot, (_, info) in resets.items()}
 
     def _concurrently(self, function: Callable[[int], Result], slots: list[int]) -> dict[int, Result]:
-        if len(slots) <= 1:
-            return {slot: function(slot) for slot in slots}
-        if self._threads is None:
-            self._threads = ThreadPoolExecutor(self.num_envs, thread_name_prefix="math_gym-vector")
-        futures = {slot: self._threads.submit(function, slot) for slot in slots}
-        wait(futures.values())  # an error is raised only when no slot is still running
-        return {slot: future.result() for slot, future in futures.items()}
+        def work(slot: int) -> Result:
+            self._busy[slot] = os.getpid()
+            try:
+                return function(slot)
+            finally:
+                self._busy.pop(slot, None)
+
+        try:
+            results = run_all(work, slots, len(slots)) if len(slots) > 1 else map(function, slots)
+            return dict(zip(slots, results, strict=True))
+        except KeyboardInterrupt:
+            self._walk = None  # some slots have moved on and others have not, so all must be reset
+            raise
 
     def _masked_slots(self, mask: Any) -> list[int]:
         if mask is None:

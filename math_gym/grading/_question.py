@@ -2,8 +2,8 @@
 
 import contextlib
 import re
-from functools import cached_property
 
+from math_gym._forks import cached_property
 from math_gym.grading.syntax import read
 from math_gym.grading.syntax.nodes import Node, TooDeep, Unreadable
 

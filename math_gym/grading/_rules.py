@@ -1,15 +1,14 @@
 """Our checker, from two texts to a finding."""
 
 import contextlib
-import os
 import re
 import sys
-import threading
 import zlib
 from collections.abc import Iterator
 
 import flint
 
+from math_gym._forks import Lock
 from math_gym.grading._findings import Finding, same, unknown
 from math_gym.grading._question import Question
 from math_gym.grading.kinds import Comparer, formula, kind_of, words
@@ -20,7 +19,7 @@ from math_gym.limits import MAX_ANSWER_CHARACTERS
 
 _FRAMES_FOR_DEEPEST_NESTING = 8000
 _LONG_NUMBER = re.compile(r"[0-9.]{7,}")
-_lock = threading.Lock()
+_lock = Lock()
 
 
 def check(reference: str, answer: str, question: str) -> Finding:
@@ -66,11 +65,3 @@ def _exclusive_use() -> Iterator[None]:
         finally:
             flint.ctx.prec = precision
             sys.setrecursionlimit(frames)
-
-
-def _renew_lock() -> None:
-    global _lock
-    _lock = threading.Lock()
-
-
-os.register_at_fork(after_in_child=_renew_lock)

@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from math_gym._forks import Lock
 from math_gym.llm._endpoints import Cause, Failure, failures
 
 _CONNECT_SECONDS = 10.0
@@ -21,6 +22,7 @@ Read = Callable[[Any, str | None], Any]
 """Makes the result from a reply's message and finish reason. If it can't, the reply counts as garbled."""
 Persists = Callable[[list[Failure]], bool]
 """Given a request's failures so far, while retries remain, says whether to use one."""
+_connecting = Lock()
 
 
 class _Adapted(Exception):
@@ -64,9 +66,11 @@ class Client:
 
         def attempt() -> Any:
             with slot, self._attempt(messages, None, ()) as request:
-                return self._read(self._blocking.chat.completions.with_raw_response.create(**request).text, read)
+                return self._read(create(**request).text, read)
 
-        self._blocking = self._blocking or self._connect(OpenAI)
+        with _connecting:  # the library's cached properties have locks, which a fork must not find held
+            self._blocking = self._blocking or self._connect(OpenAI)
+            create = self._blocking.chat.completions.with_raw_response.create
         return Retrying(sleep=sleep, **self._retry_rules(persists))(attempt)
 
     async def acomplete(

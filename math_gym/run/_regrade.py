@@ -4,10 +4,10 @@ import dataclasses
 import itertools
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from math_gym._threads import run_all
 from math_gym.episode.pool import Envs
 from math_gym.episode.settings import Role, Settings, names_of
 from math_gym.errors import JudgeWarning, MathGymError
@@ -48,10 +48,10 @@ def regrade(folder: Path, out: Path, on_change: Callable[[Episode, Episode], Non
             verdict = env.get_wrapper_attr("grade")(episode.answer)
         return dataclasses.replace(episode, reward=float(verdict.reward), status=verdict.status, reason=verdict.reason)
 
-    def lines(threads: ThreadPoolExecutor) -> Iterator[bytes]:
+    def lines() -> Iterator[bytes]:
         episodes = (episode for episode, _ in records.read_episodes(folder))
         while chunk := list(itertools.islice(episodes, _CHUNK)):
-            for old, new in zip(chunk, threads.map(again, chunk), strict=True):
+            for old, new in zip(chunk, run_all(again, chunk, _AT_ONCE), strict=True):
                 if (old.status, old.reward) != (new.status, new.reward):
                     on_change(old, new)
                 yield new.line()
@@ -60,6 +60,6 @@ def regrade(folder: Path, out: Path, on_change: Callable[[Episode, Episode], Non
         raise MathGymError(f"{out} already holds a run. Choose another folder.")
     settings = stored | {key: value for key, value in Settings.of(given).record().items() if key in replaced}
     settings["regraded_from"] = str(folder.absolute())
-    with records.lock(out), ThreadPoolExecutor(_AT_ONCE) as threads:
+    with records.lock(out):
         records.describe(out, description | {"settings": settings})
-        records.write_whole(out / records.EPISODES_FILE, lines(threads))
+        records.write_whole(out / records.EPISODES_FILE, lines())

@@ -4,13 +4,13 @@ import asyncio
 import inspect
 import weakref
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
-from os import register_at_fork
+from concurrent.futures import Future
 from typing import Any
 
 import gymnasium as gym
 
+from math_gym._forks import in_child
+from math_gym._threads import submit
 from math_gym.episode.driver import Driver, final_verdict
 from math_gym.episode.env import MathEnv
 from math_gym.episode.messages import Message, assistant_message
@@ -25,22 +25,15 @@ _abandoned: weakref.WeakKeyDictionary[gym.Env[Any, Any], Future[Any]] = weakref.
 """The `reset` or `step` that a cancelled rollout left running, since a thread can't be stopped."""
 
 
-@cache
-def _threads() -> ThreadPoolExecutor:
-    # asyncio's own pool has a few threads a core, and ours mostly wait. They start only when needed.
-    return ThreadPoolExecutor(max_workers=4096, thread_name_prefix="math_gym-rollout")
-
-
-register_at_fork(after_in_child=_threads.cache_clear)
-register_at_fork(after_in_child=_abandoned.clear)
+in_child(_abandoned.clear)
 
 
 async def _on_thread(function: Callable[..., Any], *arguments: Any) -> Any:
-    return await asyncio.wrap_future(_threads().submit(function, *arguments))
+    return await asyncio.wrap_future(submit(function, *arguments))
 
 
 async def _in_env(driver: Driver, method: Callable[..., object], *arguments: Any) -> None:
-    call = _threads().submit(method, *arguments)
+    call = submit(method, *arguments)
     try:
         await asyncio.wrap_future(call)
     except asyncio.CancelledError:

@@ -1,10 +1,10 @@
 """The reward function."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from typing import Any
 
+from math_gym._threads import run_all
 from math_gym.episode.messages import Message
 from math_gym.episode.pool import Envs
 from math_gym.wrappers.trl import _completions, _internals
@@ -88,9 +88,8 @@ class Rewards:
             if scored is not None
             for place, verdict in zip(places, scored[1], strict=True)
         }
-        if left := [place for place in range(len(rows)) if place not in results]:
-            with ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
-                results.update(zip(left, threads.map(play, left), strict=True))
+        left = [place for place in range(len(rows)) if place not in results]
+        results.update(zip(left, run_all(play, left, MOST_THREADS), strict=True))
         return [results[place] for place in range(len(rows))]
 
 

@@ -1,10 +1,10 @@
 """A `rollout_func` that plays whole episodes, and masks the tokens that the model was shown."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
 
+from math_gym._threads import run_all
 from math_gym.episode.pool import Envs
 from math_gym.wrappers._tokens import Transcript
 from math_gym.wrappers.trl import _internals
@@ -56,9 +56,8 @@ def _play(trainer: Any, episodes: list[Transcript]) -> None:
     from accelerate.utils import gather_object  # type: ignore[import-untyped]
 
     running = episodes
-    with ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="math_gym-trl") as threads:
-        # Processes that share a vLLM server or shard the model must generate together, even if one has finished.
-        while any(gather_object([bool(running)])):
-            replies = _internals.generate(trainer, [each.ids for each in running] or [episodes[0].prompt_ids])
-            list(threads.map(lambda episode, reply: episode.add(*reply), running, replies))
-            running = [each for each in running if not each.is_over]
+    # Processes that share a vLLM server or shard the model must generate together, even if one has finished.
+    while any(gather_object([bool(running)])):
+        replies = _internals.generate(trainer, [each.ids for each in running] or [episodes[0].prompt_ids])
+        run_all(lambda pair: pair[0].add(*pair[1]), zip(running, replies, strict=False), MOST_THREADS)
+        running = [each for each in running if not each.is_over]

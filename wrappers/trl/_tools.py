@@ -5,9 +5,9 @@ import copyreg
 import inspect
 import weakref
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, ClassVar
 
+from math_gym._threads import submit
 from math_gym.actions import ToolSpec
 from math_gym.episode.driver import Driver
 from math_gym.episode.messages import CUT_OFF, Message
@@ -40,7 +40,6 @@ class ToolEnvironment:
     _envs: ClassVar[Envs]
 
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="math_gym-trl")
         self._driver: Driver | None = None
         self._result: Result | None = None
         self._borrowed: list[Env] = []
@@ -94,15 +93,17 @@ class ToolEnvironment:
     async def _call(self, name: str, arguments: dict[str, Any]) -> str:
         """TRL starts the calls of a message together. They are gathered into one turn, and run in order."""
         if not self._calls:
-            self._turn = asyncio.ensure_future(self._play_gathered())
+            self._turn = asyncio.ensure_future(self._play_gathered(self._turn))
         assert self._turn is not None
         self._calls.append({"name": name, "arguments": arguments})
         place = len(self._calls) - 1
         return (await self._turn)[place]
 
-    async def _play_gathered(self) -> list[str]:
+    async def _play_gathered(self, earlier: asyncio.Future[list[str]] | None) -> list[str]:
         calls, self._calls = self._calls, []
-        return await asyncio.wrap_future(self._thread.submit(self._play, calls))
+        if earlier is not None and not earlier.done():
+            await asyncio.wait([earlier])
+        return await asyncio.wrap_future(submit(self._play, calls))
 
     def _play(self, calls: list[dict[str, Any]]) -> list[str]:
         if self._driver is None or self._driver.verdict is not None or self._error is not None:

@@ -21,7 +21,7 @@ from .tier import Folders, Tier
 
 _INTERRUPT_SECONDS = 1.0
 _ARGUMENT_BYTES = 100_000  # Linux refuses a single argument of 128 KiB
-_HIGH_FD = 200  # clear of the small numbers that scripts redirect
+_HIGH_FD = min(200, os.sysconf("SC_OPEN_MAX") - 2)  # clear of the small numbers that scripts redirect
 _VARIABLES_GONE = "Python was restarted, and its variables are gone."
 
 

@@ -66,7 +66,10 @@ def print_traceback(error: BaseException) -> None:
     flush()
     with contextlib.suppress(Exception):
         report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OUR_FILES)]
+        parts = [report]
+        for part in parts:
+            part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(_OUR_FILES)]
+            parts += filter(None, [part.__cause__, part.__context__, *(part.exceptions or ())])
         sys.stderr.write("".join(report.format()))
 
 

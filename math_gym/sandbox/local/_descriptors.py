@@ -10,23 +10,27 @@ import resource
 import socket
 import weakref
 
+from math_gym._forks import starting_process
+
 _OPEN: weakref.WeakSet[socket.socket | io.FileIO] = weakref.WeakSet()
 _WANTED = 16_384
 
 
 def socket_pair() -> tuple[socket.socket, socket.socket]:
-    pair = socket.socketpair()
+    with starting_process:
+        pair = socket.socketpair()
+        _OPEN.update(pair)
     for end in pair:
         end.setblocking(True)  # whatever `socket.setdefaulttimeout` says
-    _OPEN.update(pair)
     return pair
 
 
 def pipe() -> tuple[io.FileIO, io.FileIO]:
-    reader, writer = os.pipe()
+    with starting_process:
+        reader, writer = os.pipe()
+        pair = io.FileIO(reader), io.FileIO(writer, "w")
+        _OPEN.update(pair)
     os.set_blocking(reader, False)
-    pair = io.FileIO(reader), io.FileIO(writer, "w")
-    _OPEN.update(pair)
     return pair
 
 

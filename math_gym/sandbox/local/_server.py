@@ -7,6 +7,8 @@ import tempfile
 import threading
 from pathlib import Path
 
+from math_gym._forks import starting_process
+from math_gym._threads import check_interrupt
 from math_gym.errors import SandboxError
 from math_gym.sandbox.guest.processes import wait_readable
 from math_gym.sandbox.guest.protocol import TIER_NAME_BYTES
@@ -16,6 +18,7 @@ from math_gym.sandbox.local._visibility import server_environment
 _BOOT = Path(__file__).resolve().parents[1] / "guest" / "boot.py"
 _START_SECONDS = 300.0
 _STOP_SECONDS = 10.0
+_TICK_SECONDS = 0.1
 
 
 class ForkServer:
@@ -52,10 +55,11 @@ class ForkServer:
 
     def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
         """By exec: a fork would carry this process's reference answers and tokens in its heap."""
+        check_interrupt()
         _descriptors.raise_limit()
         link, far_end = _descriptors.socket_pair()
         with tempfile.TemporaryFile() as errors:
-            with far_end:
+            with far_end, starting_process:
                 process = subprocess.Popen(
                     [sys.executable, "-P", str(_BOOT), str(far_end.fileno()), *(["preload"] if self._preload else [])],
                     stdin=subprocess.DEVNULL,
@@ -68,7 +72,7 @@ class ForkServer:
                 )
             ready = False
             try:
-                ready = bool(wait_readable([link.fileno()], _START_SECONDS) and link.recv(1))
+                ready = _greets(link)
             finally:
                 if not ready:
                     link.close()
@@ -87,6 +91,14 @@ class ForkServer:
         _descriptors.hang_up(link)
         link.close()
         reap(process, _STOP_SECONDS if self._stopped else 0)
+
+
+def _greets(link: socket.socket) -> bool:
+    for _ in range(round(_START_SECONDS / _TICK_SECONDS)):
+        if wait_readable([link.fileno()], _TICK_SECONDS):
+            return bool(link.recv(1))
+        check_interrupt()
+    return False
 
 
 def reap(process: subprocess.Popen[bytes], seconds: float) -> None:

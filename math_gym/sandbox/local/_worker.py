@@ -1,5 +1,6 @@
 """A fork server with its sandboxes. The local pool is one of these, and so is each Ray actor."""
 
+import errno
 import hashlib
 import os
 import tempfile
@@ -104,7 +105,7 @@ class Worker:
                     with self._crowd.clock() as clock:
                         return sandbox.call(request, clock, seconds=limits.timeout)
                 except OSError as error:
-                    if self._code_is_to_blame():
+                    if self._code_is_to_blame(error):
                         return Result(Outcome.CRASHED, message="The code ended its own sandbox, with no result.")
                     cause = error
                 finally:
@@ -129,7 +130,7 @@ class Worker:
             except OSError as error:
                 self._discard(workspace.sandbox)
                 # A set-up that worked once fails only through what the code left on its disk.
-                if key not in self._workspaces or not (isinstance(error, SetUpFailed) or self._code_is_to_blame()):
+                if key not in self._workspaces or not (isinstance(error, SetUpFailed) or self._code_is_to_blame(error)):
                     self._workspaces.pop(key, None)
                     raise WorkspaceLost(f"The workspace is gone: {error}.") from error
                 workspace.sandbox = self._take(workspace.settings, workspace.sandbox.seed)
@@ -194,9 +195,9 @@ class Worker:
             workspace.notice = f"[{ending.message} {_RESTARTED}]\n" if ending else f"[{_RESTARTED}]\n"
         return sandbox
 
-    def _code_is_to_blame(self) -> bool:
+    def _code_is_to_blame(self, error: OSError) -> bool:
         """For the loss of a supervisor, which only unconfined code can reach."""
-        return self._tier == "none" and not self._stopped
+        return self._tier == "none" and not self._stopped and error.errno not in (errno.EMFILE, errno.ENFILE)
 
     def _count_call(self) -> None:
         with self._lock:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from math_gym._threads import check_interrupt
 from math_gym.errors import InfrastructureError
 
 Actor = TypeVar("Actor", bound=Hashable)
@@ -68,6 +69,7 @@ class Lane(Generic[Actor]):
                 self._serve(min(free, key=lambda actor: (self._load(actor), self._last_turn[actor])))
         try:
             while not ticket.called.wait(_CHECK_SECONDS):
+                check_interrupt()
                 check()
         except BaseException:
             with self._lock:

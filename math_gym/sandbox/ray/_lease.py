@@ -15,6 +15,7 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from math_gym._threads import check_interrupt
 from math_gym.errors import InfrastructureError
 from math_gym.sandbox._options import RayPool
 from math_gym.sandbox.local._visibility import PACKAGE, hidden_paths
@@ -121,6 +122,7 @@ class Lease:
     def ask(self, method: str, *arguments: Any, seconds: float = math.inf) -> Any:
         reply, started = self._send(method, *arguments), time.monotonic()
         while not concurrent.futures.wait([reply], _POLL_SECONDS).done:
+            check_interrupt()
             if self.loss or not ray.is_initialized():
                 raise ActorLost(self.loss or "Ray was shut down.")
             if time.monotonic() - started > seconds:

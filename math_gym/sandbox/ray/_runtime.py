@@ -8,13 +8,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 import ray
 import ray.util.client
 
+from math_gym._forks import Lock
 from math_gym.errors import SandboxError
 from math_gym.sandbox._options import ray_came_through_fork
 from math_gym.sandbox.guest.processes import wait_readable
@@ -27,7 +27,7 @@ _START_SECONDS = 180.0
 _STOP_SECONDS = 30.0
 _TOKEN_VARIABLES = ("RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH")
 
-lock = threading.RLock()
+lock = Lock()
 """Held from `session()` until the call into Ray is made: where Ray is down, its functions start a new one."""
 _users: set[object] = set()
 _undo = contextlib.ExitStack()
