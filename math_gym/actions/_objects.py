@@ -15,8 +15,8 @@ _REASONING_KEYS = ("reasoning", "reasoning_content", "thinking")
 NAMELESS = "it names no tool"
 RAW_TOOL = "python"
 """gpt-oss is trained to send a tool of this name bare code, in place of an object of arguments."""
-KEYED = re.compile(r"""\s*+(?:```\w*+\s*+)?\{\s*+(?:(?:["']\w++["']|code)\s*+:|["']code|\}|\Z)""")
-"""The start of such an object, which a set or a comprehension doesn't have."""
+KEYED = re.compile(r"""\s*+(?:```\w*+\s*+)?\{\s*+(?:["']|code\s*+:|\}|\Z)""")
+"""The start of such an object, wherever it is cut off. A set of numbers or a comprehension doesn't have it."""
 
 
 def interpret(value: Value, names: Container[str], *, marked: bool) -> Iterator[Attempt | str]:
