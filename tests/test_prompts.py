@@ -220,9 +220,9 @@ def test_nothing_counts_before_opened_reasoning_is_closed(way, thought):
         (True, {"reasoning_content": r"\boxed{14}", "content": None}, "unanswered"),
         (True, {"tool_calls": [{"function": {"name": "answer", "arguments": {"answer": "14"}}}]}, "correct"),
         (True, {"content": r"\boxed{14}", "tool_calls": [{"function": {"name": "nothing"}}]}, "unanswered"),
-        (True, {"content": r"\boxed{14}", "opens_reasoning": False}, "unanswered"),
-        (False, {"content": r"\boxed{14}", "opens_reasoning": True}, "unanswered"),
-        (False, {"content": r"Hm.</think>\boxed{14}", "opens_reasoning": True}, "correct"),
+        (True, {"content": r"\boxed{14}"}, "unanswered"),
+        (False, {"content": r"\boxed{14}"}, "correct"),
+        (True, {"content": r"Hm.</think>\boxed{14}"}, "correct"),
     ],
 )
 def test_messages_under_opened_reasoning(setting, message, expected):

@@ -14,8 +14,6 @@ _PLAIN = {"role", "content"}
 Message = dict[str, Any]
 CUT_OFF = "cut_off"
 """The key of an assistant's message that says why it has no end. Nothing in such a message counts."""
-OPENS_REASONING = "opens_reasoning"
-"""The key of an assistant's message that is true if its prompt ended in reasoning, for adapters that can tell."""
 
 
 def assistant_message(given: Any, turn: int = 0) -> Message:
@@ -33,8 +31,6 @@ def assistant_message(given: Any, turn: int = 0) -> Message:
         message["reasoning"] = str(reasoning)
     if calls := given.get("tool_calls"):
         message["tool_calls"] = [_call(call, f"call{turn % 100:02}{place:03}") for place, call in enumerate(calls)]
-    if given.get(OPENS_REASONING):
-        message[OPENS_REASONING] = True
     return message | {CUT_OFF: str(given[CUT_OFF])} if given.get(CUT_OFF) else message
 
 
@@ -52,7 +48,7 @@ def message_action(message: Message, specs: Sequence[ToolSpec], opens_reasoning:
     """
     content: str = message["content"]
     is_parsed = "reasoning" in message  # a server has already taken the reasoning out
-    if not is_parsed and (opens_reasoning or OPENS_REASONING in message):
+    if opens_reasoning and not is_parsed:
         content = open_reasoning(content)
     if "tool_calls" in message:
         content, is_parsed = _calls_as_text(message, content, specs), True
