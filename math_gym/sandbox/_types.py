@@ -1,7 +1,7 @@
 """What goes into the sandbox and what comes out. These values are light, and cross to Ray actors."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol
 
@@ -13,7 +13,7 @@ class Limits:
     """The limits on one piece of code, together with every process that it starts.
 
     Args:
-        timeout: Seconds of wall-clock time.
+        timeout: Seconds of the code's own computing and sleeping. Waiting for a CPU doesn't count.
         memory_mb: Megabytes of memory.
         output_chars: Characters of output that are kept, from its two ends.
     """
@@ -46,6 +46,8 @@ class Result:
     """The head and tail of stdout and stderr, in the order written."""
     message: str = ""
     """Unless `OK`: a sentence for the model that names the exception, the exit status or the limit."""
+    seconds: float = field(default=0.0, compare=False)
+    """The time that the code was charged."""
 
     @property
     def timed_out(self) -> bool:
