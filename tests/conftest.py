@@ -1,11 +1,10 @@
 import os
-from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from math_gym.sandbox import open_executor
-from support import ray_sandbox, shared_data
+from math_gym.sandbox import _executor
+from support import shared_data
 
 os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", TRL_EXPERIMENTAL_SILENCE="1", RAY_USAGE_STATS_ENABLED="0")
 os.environ.pop("RAY_ADDRESS", None)
@@ -28,16 +27,13 @@ def no_downloads(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def one_fork_server(request):
-    """A share in the local pool, or each environment that runs code would take two seconds to start it anew.
-
-    The pool starts on first use. A module that watches this process's descendants must see it end.
-    """
-    if hasattr(request.module, "descendants") or ray_sandbox.inside():
+def no_warm_pool_among_descendants(request):
+    """A module that watches this process's descendants must see a pool end with its last share."""
+    with pytest.MonkeyPatch.context() as patch:
+        if hasattr(request.module, "descendants"):
+            patch.setattr(_executor._registry, "warm_seconds", 0)
+            _executor._registry.stop_warm()
         yield
-    else:
-        with closing(open_executor("local", "auto")):
-            yield
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ import os
 import threading
 import weakref
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -18,6 +19,8 @@ from math_gym.sandbox._types import Executor, Job, Limits, Result, Workspace
 from math_gym.sandbox.guest.protocol import encode
 
 _COLLECTOR_PATIENCE_SECONDS = 2.0
+_WARM_SECONDS = 60.0
+"""How long the local pool outlasts its last share, since its fork server takes seconds to start."""
 
 
 class Pool(Protocol):
@@ -54,31 +57,84 @@ class _Registry:
     """The pools of one process."""
 
     def __init__(self) -> None:
-        self.pools: dict[_Kind, Pool] = {}
+        self.warm_seconds = _WARM_SECONDS
+        self._pools: dict[_Kind, Pool] = {}
         self._shares: dict[object, _Kind] = {}
+        self._requests: Counter[Pool] = Counter()
+        self._warm: dict[_Kind, threading.Timer] = {}
+        """The local pools that have no share, each with the timer that will stop it."""
         self._lock = threading.Lock()
+        self._cooling = threading.Lock()  # so that the exit waits for a timer that has begun to stop its pool
 
     def join(self, token: object, kind: _Kind) -> None:
         with self._lock:
             self._shares[token] = kind
+            if (timer := self._warm.pop(kind, None)) is not None:
+                timer.cancel()
 
-    def pool(self, token: object, kind: _Kind) -> Pool:
+    @contextmanager
+    def pool(self, token: object, kind: _Kind) -> Iterator[Pool]:
+        """For the length of one request."""
+        self.join(token, kind)  # a share that came through a fork joins here
         with self._lock:
-            self._shares[token] = kind  # a share that came through a fork joins here
-            if kind not in self.pools:
-                self.pools[kind] = kind.make_pool()
-            return self.pools[kind]
+            if kind not in self._pools:
+                self._pools[kind] = kind.make_pool()
+            pool = self._pools[kind]
+            self._requests[pool] += 1
+        try:
+            yield pool
+        finally:
+            with self._lock:
+                self._requests -= Counter([pool])
+
+    def open_pools(self) -> list[Pool]:
+        with self._lock:
+            return [pool for kind, pool in self._pools.items() if kind not in self._warm]
 
     def leave(self, token: object) -> None:
         with self._lock:
             kind = self._shares.pop(token, None)
-            pool = None if kind is None or kind in self._shares.values() else self.pools.pop(kind, None)
-        if pool is not None:
-            pool.stop()
+            if kind is None or kind in self._shares.values() or kind not in self._pools or self._keep_warm(kind):
+                return
+            pool = self._pools.pop(kind)
+        pool.stop()
+
+    def stop_warm(self) -> None:
+        """From now on, too, a pool stops with its last share."""
+        with self._lock:
+            self.warm_seconds = 0
+            warm = list(self._warm.items())
+        for kind, timer in warm:
+            self._cool(kind, timer)
+        with self._cooling:
+            pass
 
     def stop_all(self) -> None:
+        self.stop_warm()
         for token in list(self._shares):
             self.leave(token)
+
+    def _keep_warm(self, kind: _Kind) -> bool:
+        # Only stopping a pool ends a job that is still running in it.
+        if kind.ray is not None or not self.warm_seconds or self._requests[self._pools[kind]]:
+            return False
+        timer: threading.Timer = threading.Timer(self.warm_seconds, lambda: self._cool(kind, timer))
+        timer.name, timer.daemon = "math_gym-warm", True
+        try:
+            timer.start()
+        except RuntimeError:  # the interpreter is stopping, or has no thread to give
+            return False
+        self._warm[kind] = timer
+        return True
+
+    def _cool(self, kind: _Kind, timer: threading.Timer) -> None:
+        with self._cooling:
+            with self._lock:
+                if self._warm.get(kind) is not timer:
+                    return
+                self._warm.pop(kind).cancel()
+                pool = self._pools.pop(kind)
+            pool.stop()
 
 
 _registry = _Registry()
@@ -127,7 +183,7 @@ def calls_by_worker() -> dict[str, int]:
     A worker is a Ray actor, or this process for the local executor.
     """
     calls: Counter[str] = Counter()
-    for pool in list(_registry.pools.values()):
+    for pool in _registry.open_pools():
         calls.update(pool.calls_served())
     return dict(calls)
 
@@ -163,16 +219,18 @@ class _Share:
 
     def run(self, job: Job) -> Result:
         request = encode({"modules": dict(job.modules), "entry": job.entry, "argument": job.argument})
-        return self._pool().run(request, job.limits, job.seed)
+        with self._pool() as pool:
+            return pool.run(request, job.limits, job.seed)
 
     def open_workspace(self, limits: Limits, seed: int | None = None) -> Workspace:
-        pool = self._pool()
-        workspace = _Workspace(self, pool, pool.open_workspace(limits, seed))
-        self._workspaces.add(workspace)
+        with self._pool() as pool:
+            workspace = _Workspace(self, pool, pool.open_workspace(limits, seed), limits.timeout)
+            self._workspaces.add(workspace)
         return workspace
 
     def isolation(self) -> str:
-        return self._pool().isolation()
+        with self._pool() as pool:
+            return pool.isolation()
 
     def close(self) -> None:
         self._closed = True
@@ -181,17 +239,19 @@ class _Share:
             workspace.close()
         _registry.leave(self._token)
 
-    def _pool(self) -> Pool:
+    def _pool(self) -> AbstractContextManager[Pool]:
         if self._closed:
             raise ValueError("The executor is closed.")
         return _registry.pool(self._token, self._kind)
 
 
 class _Workspace:
-    def __init__(self, share: _Share, pool: Pool, key: str) -> None:
+    def __init__(self, share: _Share, pool: Pool, key: str, timeout: float) -> None:
         self._share = share  # keeps the pool running
         self._pool = pool
         self._key = key
+        self._timeout = timeout
+        self.seconds = 0.0
         pid = self._pid = os.getpid()
 
         def release() -> None:
@@ -226,4 +286,7 @@ class _Workspace:
     def _call(self, operation: str, **arguments: Any) -> Result:
         if os.getpid() != self._pid:
             raise WorkspaceLost("This process is a fork, and the workspace stayed with its parent.")
-        return self._pool.call(self._key, operation, encode({"operation": operation, **arguments}))
+        result = self._pool.call(self._key, operation, encode({"operation": operation, **arguments}))
+        # How far code gets past its limit depends on the load.
+        self.seconds += min(result.seconds, self._timeout) if operation in ("bash", "python") else result.seconds
+        return result

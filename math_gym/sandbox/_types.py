@@ -76,6 +76,9 @@ class Workspace(Protocol):
     Any call may raise `WorkspaceLost`, but never because of something that the code did.
     """
 
+    seconds: float
+    """The time that its calls have been charged so far. Code counts for at most its limit."""
+
     def bash(self, command: str) -> Result: ...
 
     def python(self, code: str) -> Result:
@@ -107,4 +110,4 @@ class Executor(Protocol):
         """The name of the tier in force. Raises `SandboxError` where none works."""
 
     def close(self) -> None:
-        """Release this handle. Closing the last one stops the pool, and Ray too if the pool started it."""
+        """Release this handle. The last one stops a Ray pool, and Ray if it started that. A local pool stays warm."""
