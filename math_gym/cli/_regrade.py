@@ -15,7 +15,7 @@ from math_gym.run._scores import read_scores
 from math_gym.run.records import Episode
 
 
-@takes_settings(Role.SCORE, Role.PLACE)
+@takes_settings(Role.SCORE, Role.PLACE, without=("turn_timeout",))
 def regrade(
     folder: Annotated[Path, typer.Argument(help="A run folder. It is left as it is.")],
     out: Annotated[Path | None, typer.Option(help="By default, a new folder 'regraded' inside it.")] = None,

@@ -20,6 +20,7 @@ from math_gym.episode.source import Source, declare
 from math_gym.episode.spaces import UnicodeText
 from math_gym.episode.splits import Choice, Split, Walk
 from math_gym.episode.tools import PYTHON, head_and_tail
+from math_gym.episode.turn import Turn
 from math_gym.errors import InfrastructureError
 from math_gym.limits import (
     MAX_ACTION_BYTES,
@@ -181,7 +182,7 @@ class MathEnv(gym.Env[str, str]):
         if not self._running:
             raise gym.error.ResetNeeded("No episode is running. Call reset() first.")
         self._turn += 1
-        turn = _Turn()
+        turn = Turn(self.source.settings)
         verdict = self._take_turn(action, turn)
         self._running = verdict.status is Status.PENDING
         if not self._running:
@@ -189,8 +190,7 @@ class MathEnv(gym.Env[str, str]):
         truncated = verdict.status is Status.UNGRADED
         terminated = not self._running and not truncated
         self.outputs = turn.outputs
-        observation = head_and_tail("\n\n".join(turn.outputs), self.source.settings.max_output_chars)
-        return observation, float(verdict.reward), terminated, truncated, self._info(verdict, turn.submission)
+        return turn.observation(), float(verdict.reward), terminated, truncated, self._info(verdict, turn.submission)
 
     def grade(self, submission: str) -> Verdict:
         """Grade a submission to the current task, without using a turn.
@@ -292,9 +292,9 @@ class MathEnv(gym.Env[str, str]):
         # is only for sources that run no code.
         self._current, self.source, self.interruption = located, located.source, None
         self._turn, self._running, self.counts = self.source.max_turns, False, dict.fromkeys(COUNTS, 0)
-        return self._take_turn(action, _Turn())
+        return self._take_turn(action, Turn(self.source.settings))
 
-    def _take_turn(self, action: str, turn: "_Turn") -> Verdict:
+    def _take_turn(self, action: str, turn: Turn) -> Verdict:
         try:
             verdict = self.interruption.verdict if self.interruption else self._play(action, turn)
         except InfrastructureError as error:
@@ -304,7 +304,7 @@ class MathEnv(gym.Env[str, str]):
             verdict = Verdict(0.0, Status.UNANSWERED, f"The last turn passed with no submission. {verdict.reason}")
         return verdict
 
-    def _play(self, action: str, turn: "_Turn") -> Verdict:
+    def _play(self, action: str, turn: Turn) -> Verdict:
         if exceeds_bytes(action, MAX_ACTION_BYTES):
             turn.outputs.append("The action is over the limit of 4 MiB.")
             return Verdict.invalid(turn.outputs[-1])
@@ -312,7 +312,7 @@ class MathEnv(gym.Env[str, str]):
         if isinstance(request, Submission):
             return self._submit(request.text, turn)
         if isinstance(request, Block):
-            output = self._run(ToolCall(PYTHON.spec.name, {"code": request.code}))
+            output = self._run(ToolCall(PYTHON.spec.name, {"code": request.code}), turn)
             room = self.source.settings.max_output_chars - len(request.with_output(""))
             turn.outputs.append(request.with_output(head_and_tail(output, room)))
             return Verdict(0.0, Status.PENDING, "The code block ran.")
@@ -327,23 +327,27 @@ class MathEnv(gym.Env[str, str]):
                 reason = call.advice
             elif call.name == self.benchmark.submit_tool.name:
                 return self._submit(self.benchmark.read_submission(call, self._resources), turn)
-            else:
-                turn.outputs.append(self._run(call))
+            elif turn.has_time_for(self.source.tools[call.name]):
+                turn.outputs.append(self._run(call, turn))
                 reason = f"The tool `{call.name}` ran."
+            else:
+                reason = turn.leave_out()
         if len(request) > MAX_CALLS_PER_ACTION:
             reason = f"An action is limited to {MAX_CALLS_PER_ACTION} calls. The rest were not run."
             turn.outputs.append(reason)
         return Verdict(0.0, Status.PENDING, reason)
 
-    def _run(self, call: ToolCall) -> str:
-        tool = self.source.tools[call.name]
-        result = tool.result(self._resources.workspace, call)
+    def _run(self, call: ToolCall, turn: Turn) -> str:
+        tool, workspace = self.source.tools[call.name], self._resources.workspace
+        before = workspace.seconds  # not the result's, since a benchmark's own tool may run several things
+        result = tool.result(workspace, call)
+        turn.charge(tool, workspace.seconds - before)
         self.counts["tool_calls"] += 1
         if result.outcome is not Outcome.OK:
             self.counts["tool_timeouts" if result.timed_out else "tool_errors"] += 1
         return tool.shown(result)
 
-    def _submit(self, submission: str | Verdict, turn: "_Turn") -> Verdict:
+    def _submit(self, submission: str | Verdict, turn: Turn) -> Verdict:
         if isinstance(submission, Verdict):
             verdict = submission
         else:
@@ -361,14 +365,6 @@ class MathEnv(gym.Env[str, str]):
             "answer": submission,
             "turn": self._turn,
         }
-
-
-@dataclasses.dataclass
-class _Turn:
-    """What a turn has produced so far. It outlasts a failure in the middle."""
-
-    outputs: list[str] = dataclasses.field(default_factory=list)
-    submission: str = ""
 
 
 @dataclasses.dataclass(frozen=True)

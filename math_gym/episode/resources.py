@@ -5,13 +5,11 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from math_gym import grading, sandbox
-from math_gym.episode.settings import Keywords, Settings
+from math_gym.episode.settings import Keywords, Settings, submission_seconds, tool_seconds
 from math_gym.errors import WorkspaceLost
 from math_gym.sandbox import Executor, Job, Limits, Result, Workspace
 from math_gym.task import Verdict
 
-_TOOL_SECONDS = 60.0
-_SUBMISSION_SECONDS = 300.0
 _MESSAGE_CHARACTERS = 1_000
 
 
@@ -30,9 +28,9 @@ class Resources:
         # The rest of what a turn shows is left for the sentence that says how the code ended.
         output_chars = settings.max_output_chars - min(settings.max_output_chars // 4, _MESSAGE_CHARACTERS)
         self.tool_limits = Limits(
-            timeout=settings.timeout or _TOOL_SECONDS, memory_mb=settings.memory_mb, output_chars=output_chars
+            timeout=tool_seconds(settings), memory_mb=settings.memory_mb, output_chars=output_chars
         )
-        self.submission_limits = replace(self.tool_limits, timeout=settings.timeout or _SUBMISSION_SECONDS)
+        self.submission_limits = replace(self.tool_limits, timeout=submission_seconds(settings))
         self._seed: int | None = None
         self._executor: Executor | None = None
         self._workspace: Workspace | None = None

@@ -20,6 +20,10 @@ from math_gym.sandbox import RayPool
 
 PLACEHOLDER = "{problem}"
 
+_TOOL_SECONDS = 60.0
+_SUBMISSION_SECONDS = 300.0
+_TIMEOUTS_IN_A_TURN = 5
+
 
 class Role(Enum):
     """What a setting decides, which tells each part of the package whether it is concerned."""
@@ -56,6 +60,9 @@ class Settings:
         MAX_SHOWN_CHARACTERS, "Characters of tool output shown in a turn. The middle of more is cut.", Role.TURNS
     )
     timeout: float | None = _setting(None, "Seconds for code to run. By default 60, or 300 for a submission.")
+    turn_timeout: float | None = _setting(
+        None, "Seconds of code in a turn, after which no more is started. By default 5 times the tools' timeout."
+    )
     memory_mb: int = _setting(2048, "Megabytes of memory for code.")
     executor: str | RayPool = _setting(
         "auto", "Where code runs: auto, local or ray. In Python, also a RayPool.", Role.PLACE
@@ -74,8 +81,9 @@ class Settings:
         least, most = LEAST_SHOWN_CHARACTERS, MAX_OBSERVATION_CHARACTERS
         if type(shown := self.max_output_chars) is not int or not least <= shown <= most:
             raise ValueError(f"max_output_chars must be an integer from {least} to {most:,}, not {shown!r}.")
-        if self.timeout is not None and not (isinstance(self.timeout, int | float) and 0 < self.timeout < math.inf):
-            raise ValueError(f"timeout must be a positive number of seconds, not {self.timeout!r}.")
+        for name, seconds in (("timeout", self.timeout), ("turn_timeout", self.turn_timeout)):
+            if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+                raise ValueError(f"{name} must be a positive number of seconds, not {seconds!r}.")
         sandbox.check_options(self.executor, self.isolation)
         if not (isinstance(self.prompt, str) and (self.prompt in ("tools", "boxed") or PLACEHOLDER in self.prompt)):
             raise ValueError(f"prompt is 'tools', 'boxed' or a template with {PLACEHOLDER}, not {self.prompt!r:.60}.")
@@ -131,6 +139,7 @@ class Keywords(TypedDict, total=False):
     max_turns: int | None
     max_output_chars: int
     timeout: float | None
+    turn_timeout: float | None
     memory_mb: int
     executor: str | RayPool
     isolation: str
@@ -148,6 +157,18 @@ class Keywords(TypedDict, total=False):
 
 
 FIELDS = {field.name: field for field in dataclasses.fields(Settings) if field.metadata}
+
+
+def tool_seconds(settings: Settings) -> float:
+    return settings.timeout or _TOOL_SECONDS
+
+
+def submission_seconds(settings: Settings) -> float:
+    return settings.timeout or _SUBMISSION_SECONDS
+
+
+def turn_seconds(settings: Settings) -> float:
+    return settings.turn_timeout or _TIMEOUTS_IN_A_TURN * tool_seconds(settings)
 
 
 def names_of(*roles: Role) -> tuple[str, ...]:

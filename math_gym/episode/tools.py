@@ -16,11 +16,13 @@ class Tool:
         spec: The name, description and parameters that the model is shown.
         operation: Does the work. It takes the workspace, and then the call's arguments in the order of the spec.
         when_silent: What the model is shown when the operation has no output.
+        runs_code: False for a file tool, which still works when a turn's code has used up `turn_timeout`.
     """
 
     spec: ToolSpec
     operation: Callable[..., Result]
     when_silent: str = "(no output)"
+    runs_code: bool = True
 
     def run(self, workspace: Workspace, call: ToolCall) -> str:
         """Run a call and return the text to show the model. A failure is described in that text, and doesn't raise."""
@@ -72,6 +74,7 @@ VIEW = Tool(
     ToolSpec("view", "Show a file, or list a folder.", (_PATH,)),
     lambda workspace, path: workspace.view(path),
     when_silent="(empty)",
+    runs_code=False,
 )
 CREATE_FILE = Tool(
     ToolSpec(
@@ -81,6 +84,7 @@ CREATE_FILE = Tool(
     ),
     lambda workspace, path, content: workspace.write(path, content),
     when_silent="The file was written.",
+    runs_code=False,
 )
 STR_REPLACE = Tool(
     ToolSpec(
@@ -94,6 +98,7 @@ STR_REPLACE = Tool(
     ),
     lambda workspace, path, old, new: workspace.replace(path, old, new),
     when_silent="The text was replaced.",
+    runs_code=False,
 )
 
 OPTIONAL_TOOLS = {"python": PYTHON}
