@@ -22,7 +22,6 @@ import math_gym
 from math_gym.errors import WorkspaceLost
 from math_gym.sandbox import Job, Limits, Outcome, RayPool, check_options, open_executor, resolve_executor
 from math_gym.sandbox.guest.protocol import encode
-from math_gym.sandbox.local._clock import Crowd
 from math_gym.sandbox.local._worker import Worker
 from support import ROOT
 from support.isolation import (
@@ -136,16 +135,6 @@ def test_waiting_for_a_slot_is_not_charged(quick_worker):
     with ThreadPoolExecutor(6) as threads:
         results = threads.map(lambda _: quick_worker.run(request, Limits(timeout=1.2), None), range(6))
         assert {result.outcome for result in results} == {Outcome.OK}
-
-
-def test_busy_calls_are_charged_their_share_and_sleepers_in_full(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr("math_gym.sandbox.local._clock.time", type("Time", (), {"monotonic": lambda: now[0]}))
-    crowd = Crowd(cpus=1)
-    with crowd.clock() as first, crowd.clock() as second, crowd.clock() as sleeper:
-        sleeper.busy = False
-        now[0] = 10.0
-        assert (first.read(), second.read(), sleeper.read()) == (5, 5, 10)
 
 
 def test_a_killed_server_is_replaced_and_a_killed_sandbox_is_lost(quick_worker):

@@ -29,7 +29,8 @@ def actor_pids():
 
 def test_ray_conforms_and_keeps_the_guards():
     here = Path(__file__).parent
-    run_tests_with_real_ray("-p", "support.lasting_pools", here / "test_conformance.py", here / "test_guards.py")
+    modules = here / "test_conformance.py", here / "test_guards.py", here.parent / "test_code_as_written.py"
+    run_tests_with_real_ray("-p", "support.lasting_pools", *modules, here / "test_charged_time.py")
 
 
 def test_on_a_cluster_of_two_nodes():

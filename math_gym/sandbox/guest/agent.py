@@ -1,7 +1,7 @@
 """The worker of a workspace. It serves the host's requests, and runs model code only in its children.
 
-The host keeps the clock: when time is up it sends `stop`. The code can kill or jam this process, and the host then has
-the supervisor start another.
+The host keeps the clock: when time is up it sends `stop`, and again if that isn't enough. The code can kill or jam this
+process, and the host then has the supervisor start another.
 """
 
 import contextlib
@@ -11,7 +11,6 @@ import os
 import signal
 import socket
 import subprocess
-import time
 from collections.abc import Callable
 
 from . import cells, linux, processes, warm_python
@@ -19,7 +18,7 @@ from .files import Files
 from .protocol import Inbox, Message, Settings, describe_exit, reply, send
 from .tier import Folders, Tier
 
-_INTERRUPT_SECONDS = 1.0
+_REPLY_SECONDS = 1.0
 _ARGUMENT_BYTES = 100_000  # Linux refuses a single argument of 128 KiB
 _HIGH_FD = min(200, os.sysconf("SC_OPEN_MAX") - 2)  # clear of the small numbers that scripts redirect
 _VARIABLES_GONE = "Python was restarted, and its variables are gone."
@@ -108,7 +107,7 @@ class _Agent:
         if not self._wait(lambda: pid in self._exit_codes):
             processes.kill_session(pid)
             self._inbox.receive()
-            self._wait(lambda: pid in self._exit_codes, seconds=_INTERRUPT_SECONDS)
+            self._wait(lambda: pid in self._exit_codes)
             self._exit_codes.pop(pid, None)
             return reply("limit", self._settings.over("time"))
         code = self._exit_codes.pop(pid)
@@ -142,7 +141,7 @@ class _Agent:
             return reply("crashed", f"The Python process {describe_exit(self._end_cell())}. {_VARIABLES_GONE}")
         self._inbox.receive()
         processes.kill(pid, signal.SIGINT)
-        if self._wait(answered, link.fileno(), seconds=_INTERRUPT_SECONDS) and self._cell_reply(link) is not None:
+        if self._wait(answered, link.fileno()) and self._cell_reply(link) is not None:
             return reply("limit", f"{self._settings.over('time')} Its variables are kept.")
         self._end_cell()
         return reply("limit", f"{self._settings.over('time')} {_VARIABLES_GONE}")
@@ -160,7 +159,7 @@ class _Agent:
             return self._fork_code(cell), link
 
     def _cell_reply(self, link: socket.socket) -> Message | None:
-        link.settimeout(_INTERRUPT_SECONDS)
+        link.settimeout(_REPLY_SECONDS)
         try:
             return Inbox(link).receive()
         except (EOFError, OSError, ValueError, TypeError, RecursionError):
@@ -177,15 +176,13 @@ class _Agent:
             return self._exit_codes.pop(pid)
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
-    def _wait(self, done: Callable[[], bool] = lambda: False, *fds: int, seconds: float | None = None) -> bool:
-        """Serve shims until `done`. False if the host speaks or the time passes first."""
-        deadline = None if seconds is None else time.monotonic() + seconds
+    def _wait(self, done: Callable[[], bool] = lambda: False, *fds: int) -> bool:
+        """Serve shims until `done`. False if the host speaks first."""
         while not done():
-            remaining = None if deadline is None else deadline - time.monotonic()
-            if self._inbox.has_message or (remaining is not None and remaining <= 0):
+            if self._inbox.has_message:
                 return False
             own = (self._channel.fileno(), self._reaper.fd, self._shims.fileno())
-            ready = processes.wait_readable((*own, *self._waiting_shims.values(), *fds), remaining)
+            ready = processes.wait_readable((*own, *self._waiting_shims.values(), *fds), None)
             for pid, fd in self._waiting_shims.items():
                 if fd in ready:  # the shim was killed, as by `timeout`
                     processes.kill(pid)

@@ -5,6 +5,7 @@ import contextlib
 import importlib
 import itertools
 import os
+import resource
 import signal
 import socket
 import sys
@@ -17,6 +18,7 @@ from .protocol import Inbox, Settings, reply, send
 
 _IDLE_SECONDS = 1.0
 _IDLE_SHARE = 0.02
+_BUSY_PREEMPTIONS = 3
 _STILL_RUNNING = b"[A thread is still running. What it prints will be shown by a later call.]\n"
 
 
@@ -34,9 +36,9 @@ def serve(agent: socket.socket, settings: Settings, seed: str | None) -> None:
         try:
             try:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
-                earlier, started = set(threading.enumerate()), time.monotonic()
+                earlier, started = set(threading.enumerate()), time.process_time()
                 _run(code, f"<cell {number}>", namespace)
-                _await_threads(earlier, settings.timeout - (time.monotonic() - started))
+                _await_threads(earlier, settings.timeout - (time.process_time() - started))
             finally:
                 signal.signal(signal.SIGINT, signal.SIG_IGN)
             answer = reply("ok")
@@ -58,13 +60,19 @@ def _await_threads(earlier: set[threading.Thread], seconds_left: float) -> None:
     window = min(_IDLE_SECONDS, seconds_left / 4)
     stop_at = time.process_time() + seconds_left / 2
     while thread := next((each for each in threading.enumerate() if each not in earlier and _is_awaited(each)), None):
-        before = time.process_time()
+        before, preempted = time.process_time(), _preemptions()
         thread.join(window)
         now = time.process_time()
-        if thread.is_alive() and (now >= stop_at or now - before < _IDLE_SHARE * window):
+        is_idle = now - before < _IDLE_SHARE * window and _preemptions() - preempted < _BUSY_PREEMPTIONS
+        if thread.is_alive() and (now >= stop_at or is_idle):
             with contextlib.suppress(OSError):  # the code may have closed it
                 os.write(1, _STILL_RUNNING)
             return
+
+
+def _preemptions() -> int:
+    """On a busy machine, these tell a thread that waits for a CPU from one that sleeps."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nivcsw
 
 
 def _is_awaited(thread: threading.Thread) -> bool:

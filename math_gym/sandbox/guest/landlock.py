@@ -7,11 +7,13 @@ import signal
 import socket
 import stat
 import struct
+import time
 from collections.abc import Mapping
 
 from . import linux, processes, seccomp
 from .protocol import MAX_FILES, MAX_PROCESSES, Settings
 from .seccomp import Rule
+from .shared_disk import SharedDisk, Space
 from .tier import Folders
 from .unconfined import Unconfined
 
@@ -27,6 +29,7 @@ _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"
 _FIRST_SPARE_ID = 1 << 30
 _CAP_DAC_OVERRIDE = 1
 _TASK_HEADROOM = 4096
+_FULL_DISK_SECONDS = 3.0
 
 _TERMINAL_AND_PIPE_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 _F_SETOWN, _F_SETSIG, _F_SETOWN_EX, _F_SETLEASE = 8, 10, 15, 1024
@@ -68,6 +71,9 @@ class Landlock(Unconfined):
     """The supervisor stays outside the ruleset, and inherits every orphan."""
 
     trusts_code = False
+    _held = Space(0, 0)
+    """What the sandbox held when the shared disk last had room to spare."""
+    _full_since: float | None = None
 
     @staticmethod
     def prepare() -> None:
@@ -91,6 +97,7 @@ class Landlock(Unconfined):
     def confine(self, settings: Settings) -> None:
         processes.offer_to_the_oom_killer()
         ruleset = self._ruleset(settings)
+        largest_file = SharedDisk(self.root).size // 4  # so that a runaway log doesn't fill it even between two checks
         tasks = MAX_PROCESSES if self._user is not None else processes.tasks_on_this_machine() + _TASK_HEADROOM
         needs_a_way_in = self._user is not None and not all(map(_anyone_can_reach, (*settings.readable, self.root)))
         if self._user is not None:
@@ -103,6 +110,8 @@ class Landlock(Unconfined):
         linux.prctl(linux.PR_SET_DUMPABLE, 1)
         linux.prctl(linux.PR_SET_PDEATHSIG, signal.SIGKILL)
         processes.lower_limit(resource.RLIMIT_NPROC, tasks)
+        if largest_file:
+            processes.lower_limit(resource.RLIMIT_FSIZE, largest_file)
         linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)
         linux.syscall("landlock_restrict_self", ruleset, 0)
         os.close(ruleset)
@@ -121,15 +130,28 @@ class Landlock(Unconfined):
     def exceeded_limit(self, settings: Settings, pids: list[int]) -> str | None:
         if sum(map(processes.thread_count, pids)) > MAX_PROCESSES:
             return "processes"
-        return "disk emptied" if self._disk_is_over(settings, pids) else None
+        used = self._disk_used(pids)
+        if used is None or used.size > settings.disk_bytes:
+            return "disk emptied"
+        disk = SharedDisk(self.root)
+        if not disk.is_low:
+            self._held = used
+        elif used.exceeds(Space(self._held.size + disk.share.size, self._held.files + disk.share.files)):
+            return "disk low"
+        # Processes can hold files that no check sees. Once they are gone, a disk that stays full is not their doing.
+        self._full_since = (self._full_since or time.monotonic()) if disk.is_full and pids else None
+        stays_full = self._full_since is not None and time.monotonic() - self._full_since > _FULL_DISK_SECONDS
+        return "disk full" if stays_full and settings.role == "workspace" else None
 
     def recover_from(self, limit: str) -> None:
         """There is no quota, so a full disk has to be emptied, or the next check would find it full again."""
-        if limit == "disk emptied":
+        if limit in ("disk emptied", "disk low"):
+            self._held = Space(0, 0)
             for folder in (self._folders.work, self._folders.temporary):
                 self.empty(folder)
 
-    def _disk_is_over(self, settings: Settings, pids: list[int]) -> bool:
+    def _disk_used(self, pids: list[int]) -> Space | None:
+        """None if there is too much to count."""
         used = sum(processes.deleted_file_bytes(pid) for pid in pids)
         count, folders = 0, [self._folders.work, self._folders.temporary]
         while folders:
@@ -143,12 +165,12 @@ class Landlock(Unconfined):
                         else:
                             used += status.st_blocks * 512
                         if count > MAX_FILES:
-                            return True
+                            return None
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError:  # locked, or too deep to name: it could hold anything
-                return True
-        return used > settings.disk_bytes
+                return None
+        return Space(used, count)
 
     def _ruleset(self, settings: Settings) -> int:
         handled = _RIGHTS_BY_ABI[min(self._abi, max(_RIGHTS_BY_ABI))]

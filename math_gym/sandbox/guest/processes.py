@@ -104,7 +104,7 @@ def visible() -> list[int]:
 def descendants(root: int) -> list[int]:
     found = [root]
     for pid in found:
-        for thread in _threads(pid):
+        for thread in threads(pid):
             found += [child for child in map(int, _read(f"{thread}/children").split()) if child not in found]
     return found[1:]
 
@@ -146,15 +146,24 @@ def kill_marked(mark: int) -> None:
 
 
 def _is_alive(pid: int) -> bool:
-    return any(_read(f"{thread}/stat").rpartition(b") ")[2][:1] not in (b"", b"Z", b"X") for thread in _threads(pid))
+    return not _states(pid) <= {b"Z", b"X"}
 
 
 def wants_cpu(pid: int) -> bool:
-    return any(_read(f"{thread}/stat").rpartition(b") ")[2][:1] in (b"R", b"D") for thread in _threads(pid))
+    return bool(_states(pid) & {b"R", b"D"})
+
+
+def _states(pid: int) -> set[bytes]:
+    return {state for thread in threads(pid) for state in stat_fields(thread)[:1]}
+
+
+def stat_fields(folder: str) -> list[bytes]:
+    """Those after the name, from the state on. None are left of a process or a thread that is gone."""
+    return _read(f"{folder}/stat").rpartition(b") ")[2].split()
 
 
 def thread_count(pid: int) -> int:
-    return len(_threads(pid))
+    return len(threads(pid))
 
 
 def tasks_on_this_machine() -> int:
@@ -164,7 +173,7 @@ def tasks_on_this_machine() -> int:
 def deleted_file_bytes(pid: int) -> int:
     """The disk taken by files that the process holds open, and that no folder lists."""
     sizes = {}
-    for thread in _threads(pid)[-1:]:
+    for thread in threads(pid)[-1:]:
         for fd in _numbered(f"{thread}/fd"):
             with contextlib.suppress(OSError):
                 if (status := os.stat(f"{thread}/fd/{fd}")).st_nlink == 0:
@@ -188,14 +197,14 @@ def proportional_bytes(pid: int) -> int:
 
 def _from_a_live_thread(pid: int, file: str, fields: tuple[bytes, ...]) -> int:
     """A process whose first thread has exited shows its memory only through the others."""
-    return next(filter(None, (_sum_of_fields(f"{thread}/{file}", fields) for thread in _threads(pid))), 0)
+    return next(filter(None, (_sum_of_fields(f"{thread}/{file}", fields) for thread in threads(pid))), 0)
 
 
 def _sum_of_fields(path: str, fields: tuple[bytes, ...]) -> int:
     return sum(int(line.split()[1]) << 10 for line in _read(path).split(b"\n") if line.startswith(fields))
 
 
-def _threads(pid: int) -> list[str]:
+def threads(pid: int) -> list[str]:
     return [f"/proc/{pid}/task/{thread}" for thread in _numbered(f"/proc/{pid}/task")]
 
 

@@ -57,6 +57,8 @@ class Settings:
             "processes": f"The code went over the limit of {MAX_PROCESSES} processes and threads.",
             "disk": disk,
             "disk emptied": f"{disk} All its files were removed.",
+            "disk low": "The code wrote too much to a shared disk that is nearly full. All its files were removed.",
+            "disk full": "The disk, which is shared, was full.",
         }[limit]
 
 

@@ -45,6 +45,7 @@ COMMON_RULES = (
     Rule("clone", mask=_NAMESPACE_FLAGS, unless_one_of=(0,)),
     Rule("clone3", errno.ENOSYS),  # its flags are out of a filter's reach; libc falls back on `clone`
     Rule("prlimit64", unless_one_of=(0,)),  # the supervisor may have the same user id
+    Rule("sched_yield", error=0),  # on a busy machine, a loop of these would wait for ever and be charged nothing
 )
 
 

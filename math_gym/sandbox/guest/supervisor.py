@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from . import agent, interpreter, job, linux, processes
 from .protocol import MAX_OPEN_FILES, MAX_PROCESSES, REPORT_LOAD, START_WORKER, WAKE, Inbox, Message, Settings, send
 from .tier import Folders, Tier
+from .usage import Meter
 
 _POLL_SECONDS = 0.25
 _IDLE_POLL_SECONDS = 3.0
@@ -44,6 +45,7 @@ class _Supervisor:
         self._folders = folders
         self._worker: int | None = None
         self._reaper = processes.Reaper()
+        self._meter = Meter(tier.pids)
         self._quiet_polls = 0
         self._next_check = time.monotonic() + _POLL_SECONDS
         # Workers inherit the preloaded libraries, which are not theirs to pay for.
@@ -83,7 +85,7 @@ class _Supervisor:
                 os.close(fd)
             send(self._control, {"event": "started"})
         elif command == REPORT_LOAD:
-            send(self._control, {"event": "load", "busy": any(map(processes.wants_cpu, self._tier.pids()))})
+            send(self._control, self._meter.report())
         elif command != WAKE:
             raise EOFError
         self._quiet_polls = 0

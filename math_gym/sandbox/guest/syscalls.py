@@ -74,6 +74,7 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "sched_setattr": (314, 274),
     "sched_setparam": (142, 118),
     "sched_setscheduler": (144, 119),
+    "sched_yield": (24, 124),
     "semctl": (66, 191),
     "semget": (64, 190),
     "semop": (65, 193),

@@ -1,44 +1,52 @@
-"""A call's time, less what the pool's own crowding took from it.
+"""The time that a call is charged: the CPU time of all its processes, and the time for which all of them slept.
 
-Many calls run at once, so that those that sleep overlap. When more of them want a CPU than there are CPUs, each is
-charged only for its share. A call thus gets as far within its limit as if it had queued for a CPU of its own.
+Waiting for a CPU is free, whoever causes it. The supervisor is asked now and then what the code has computed, and
+whether any of it is runnable. If none is, the time since the last report counts as sleep. The moments are random, so
+that code can't arrange to be awake for them.
 """
 
-import contextlib
+import os
+import random
 import time
-from collections.abc import Iterator
 
+from math_gym.sandbox.guest.protocol import Message
 
-class Crowd:
-    def __init__(self, cpus: float) -> None:
-        self.cpus = cpus
-        self.running: set[Clock] = set()
-
-    @contextlib.contextmanager
-    def clock(self) -> Iterator["Clock"]:
-        clock = Clock(self)
-        self.running.add(clock)
-        try:
-            yield clock
-        finally:
-            self.running.discard(clock)
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 0.02, 0.15
+_SILENCE_SECONDS = 10.0
+_moments = random.SystemRandom()
 
 
 class Clock:
-    def __init__(self, crowd: Crowd) -> None:
-        self.busy = True
-        """Whether the call wanted a CPU when last asked."""
-        self._crowd = crowd
+    def __init__(self) -> None:
         self._charged = 0.0
-        self._last_read = time.monotonic()
+        self._started = self._reported = time.monotonic()
+        self._asked: float | None = None
+        self._pause = _SHORTEST_SECONDS
 
     @property
-    def crowded(self) -> bool:
-        return len(self._crowd.running) > self._crowd.cpus
+    def seconds(self) -> float:
+        """As of the last report. A silent supervisor, which unconfined code may have stopped, buys little time."""
+        silence = 0.0 if self._asked is None else time.monotonic() - self._asked
+        return self._charged + max(silence - _SILENCE_SECONDS, 0.0)
 
-    def read(self) -> float:
+    def until_due(self, limit: float) -> float:
+        """How long until the next report should be asked for."""
+        if self._asked is not None:
+            return _LONGEST_SECONDS
+        pause = min(self._pause, max(limit - self._charged, _SHORTEST_SECONDS))
+        return max(self._reported + pause - time.monotonic(), 0.0)
+
+    def ask(self) -> None:
+        self._asked = time.monotonic()
+
+    def charge(self, report: Message) -> None:
         now = time.monotonic()
-        rivals = sum(clock.busy for clock in self._crowd.running.copy()) if self.busy else 0
-        self._charged += (now - self._last_read) / max(1.0, rivals / self._crowd.cpus)
-        self._last_read = now
-        return self._charged
+        span, cpu = now - self._reported, report["cpu"]
+        if cpu is None:  # the most that it could have used
+            cpu = span * max(min(report["runnable"], os.cpu_count() or 1), 1)
+        if self._reported == self._started:  # the first report reaches back to earlier calls
+            cpu = min(cpu, span)
+        self._charged += max(cpu, span) if report["asleep"] else cpu
+        self._reported, self._asked = now, None
+        usual = min(max((now - self._started) / 4, _SHORTEST_SECONDS), _LONGEST_SECONDS)
+        self._pause = usual * _moments.uniform(0.5, 1.5)

@@ -5,6 +5,7 @@ import io
 import select
 import socket
 import time
+from dataclasses import replace
 
 from math_gym._threads import check_interrupt
 from math_gym.limits import MAX_RESULT_BYTES, MIB
@@ -28,7 +29,7 @@ from math_gym.sandbox.local._replies import read_reply
 
 _SET_UP_SECONDS = 120.0
 _TEAR_DOWN_SECONDS = 10.0
-_TICK_SECONDS = 0.1
+_INTERRUPT_SECONDS = 1.0
 _AWAKE_SECONDS = 0.5
 _STOP = encode({"operation": "stop"})
 _ENVELOPE_BYTES = 64
@@ -91,20 +92,21 @@ class Sandbox:
                 return self._ending(event, "")
         return None
 
-    def call(self, request: bytes, clock: Clock, *, seconds: float, grace: float = 0.0, listen: bool = True) -> Result:
+    def call(self, request: bytes, *, seconds: float, stops: int = 0, listen: bool = True) -> Result:
         """One request and its reply.
 
-        After `seconds` the worker is asked to stop, and after `grace` more it is given up. `listen` collects output.
+        Once it has been charged `seconds`, the worker is asked to stop `stops` times, a second apart, and is then given
+        up. `listen` collects output.
         """
         assert self._worker is not None
         if not self._has_seed:
             request, self._has_seed = encode({"seed": self.seed}) + request, True
-        usable = False
+        usable, clock = False, Clock()
         try:
             self._wake()
             exchange = _Exchange(*self._worker, request, listen, self._settings.output_chars)
-            result, usable = self._exchange(exchange, clock, seconds, grace)
-            return result
+            result, usable = self._exchange(exchange, clock, seconds, stops)
+            return replace(result, seconds=clock.seconds)
         finally:
             if not usable:
                 self._drop_worker()
@@ -128,14 +130,14 @@ class Sandbox:
             self._control.sendall(WAKE)
             self._awake_until = time.monotonic() + _AWAKE_SECONDS
 
-    def _exchange(self, exchange: "_Exchange", clock: Clock, seconds: float, grace: float) -> tuple[Result, bool]:
-        asked_to_stop = False
-        next_load_report = time.monotonic() + _TICK_SECONDS
+    def _exchange(self, exchange: "_Exchange", clock: Clock, limit: float, stops: int) -> tuple[Result, bool]:
         while True:
-            remaining = seconds + (grace if asked_to_stop else 0) - clock.read()
-            wait = 0.0 if self._events.has_message else min(max(remaining, 0.001), _TICK_SECONDS)
+            if not (wait := clock.until_due(limit)):
+                self._control.sendall(REPORT_LOAD)
+                clock.ask()
             check_interrupt()
-            has_event = exchange.advance(wait, self._control.fileno()) or self._events.has_message
+            has_event = self._events.has_message
+            has_event |= exchange.advance(0.0 if has_event else wait, self._control.fileno())
             if exchange.line is not None:
                 return read_reply(exchange.line, exchange.output(), self._settings.output_chars)
             if exchange.received > MAX_RESULT_BYTES + _ENVELOPE_BYTES:
@@ -145,16 +147,12 @@ class Sandbox:
                 event = _receive(self._events)
                 if event["event"] == "ended":
                     return self._ending(event, exchange.output()), False
-                clock.busy = event["busy"]
-            if remaining <= 0:
-                if asked_to_stop or not grace:
+                clock.charge(event)
+            if clock.seconds >= limit:
+                if not stops:
                     return Result(Outcome.LIMIT, output=exchange.output(), message=self._settings.over("time")), False
                 exchange.queue(_STOP)
-                asked_to_stop = True
-            self._wake()
-            if clock.crowded and time.monotonic() >= next_load_report:
-                self._control.sendall(REPORT_LOAD)
-                next_load_report = time.monotonic() + _TICK_SECONDS
+                limit, stops = clock.seconds + _INTERRUPT_SECONDS, stops - 1
 
     def _ending(self, event: Message, output: str) -> Result:
         if "limit" in event:

@@ -1,20 +1,23 @@
 """A fork server with its sandboxes. The local pool is one of these, and so is each Ray actor."""
 
+import contextlib
 import errno
 import hashlib
 import os
 import tempfile
 import threading
+import time
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from math_gym._threads import check_interrupt
 from math_gym.errors import InfrastructureError, SandboxError, WorkspaceLost
 from math_gym.sandbox import _hosts
 from math_gym.sandbox._options import TIERS
 from math_gym.sandbox._types import Limits, Outcome, Result
 from math_gym.sandbox.guest.protocol import Settings
-from math_gym.sandbox.local._clock import Crowd
+from math_gym.sandbox.guest.shared_disk import SharedDisk
 from math_gym.sandbox.local._sandbox import Sandbox, SetUpFailed
 from math_gym.sandbox.local._server import ForkServer
 from math_gym.sandbox.local._spares import Spares
@@ -22,7 +25,8 @@ from math_gym.sandbox.local._visibility import hidden_paths, readable_paths
 
 _ATTEMPTS = 3
 _FILE_SECONDS = 30.0
-_GRACE_SECONDS = 3.0  # for an agent to stop the code and say so
+_ROOM_SECONDS = 15.0  # for the supervisor of whoever filled the disk to empty it
+_STOPS = 3  # for an agent to interrupt the code, to kill it, and to say so
 _RESTARTED = "The workspace was restarted: its variables and background jobs are gone."
 _REPLACED = "The code ended its own workspace, and a new, empty one took its place."
 _SIGNS_OF_A_LIMIT = {
@@ -62,8 +66,6 @@ class Worker:
         self._server = ForkServer(preload=preload)
         self.slots = slots or max(64, 2 * cpus)
         self._slots = threading.Semaphore(self.slots)
-        self._cpus = cpus
-        self._crowd = Crowd(cpus)
         self._tier: str | None = None
         self._lock = threading.Lock()
         self._sandboxes: set[Sandbox] = set()
@@ -75,10 +77,6 @@ class Worker:
     def hide(self, paths: Sequence[str]) -> None:
         """From the sandboxes that are opened from now on."""
         self._hidden = list(dict.fromkeys([*self._hidden, *paths]))
-
-    def share_cpus(self, neighbours: int) -> None:
-        """Say how many workers, with this one, run on this machine."""
-        self._crowd.cpus = max(1.0, self._cpus / neighbours)
 
     def isolation(self) -> str:
         with self._lock:
@@ -102,8 +100,7 @@ class Worker:
             for _ in range(_ATTEMPTS):
                 sandbox = self._take(self._settings("job", limits), _hashed(seed))
                 try:
-                    with self._crowd.clock() as clock:
-                        return sandbox.call(request, clock, seconds=limits.timeout)
+                    return sandbox.call(request, seconds=limits.timeout)
                 except OSError as error:
                     if self._code_is_to_blame(error):
                         return Result(Outcome.CRASHED, message="The code ended its own sandbox, with no result.")
@@ -121,6 +118,7 @@ class Worker:
         if (workspace := self._workspaces.get(key)) is None:
             raise WorkspaceLost("The workspace is gone: its worker was closed or restarted.")
         self._count_call()
+        self._await_room(workspace.settings)
         with workspace.lock:
             try:
                 if operation not in ("bash", "python"):
@@ -134,7 +132,7 @@ class Worker:
                     self._workspaces.pop(key, None)
                     raise WorkspaceLost(f"The workspace is gone: {error}.") from error
                 workspace.sandbox = self._take(workspace.settings, workspace.sandbox.seed)
-                return Result(Outcome.CRASHED, message=_REPLACED)
+                return Result(Outcome.CRASHED, message=_REPLACED, seconds=workspace.settings.timeout)  # time unknown
 
     def close_workspace(self, key: str) -> None:
         if (workspace := self._workspaces.pop(key, None)) is not None:
@@ -156,8 +154,7 @@ class Worker:
 
     def _run_code(self, workspace: _Workspace, request: bytes) -> Result:
         sandbox = self._revive(workspace)
-        with self._crowd.clock() as clock:
-            result = sandbox.call(request, clock, seconds=workspace.settings.timeout, grace=_GRACE_SECONDS)
+        result = sandbox.call(request, seconds=workspace.settings.timeout, stops=_STOPS)
         if not sandbox.has_worker:
             sandbox.start_worker()  # now, for it ends whatever is still running
             result = replace(result, message=f"{result.message} {_RESTARTED}".strip())
@@ -173,19 +170,33 @@ class Worker:
         ending = output[-1000:]
         if self._tier != "namespaces" and "/app" in ending and "No such file" in ending:
             return "Only the file tools know the name /app here. Use paths relative to the starting directory, `~`."
+        if self._tier == "landlock" and "No space left on device" in ending:
+            return f"{settings.over('disk full')} Try again."
         return next((settings.over(limit) for sign, limit in _SIGNS_OF_A_LIMIT.items() if sign in ending), "")
 
     def _use_files(self, workspace: _Workspace, operation: str, request: bytes) -> Result:
         """A background job may kill the agent at any time. A new agent has none beside it, so one retry is enough."""
         for _ in range(1 if operation == "replace" else 2):
             sandbox = self._revive(workspace)
-            with self._crowd.clock() as clock:
-                result = sandbox.call(request, clock, seconds=_FILE_SECONDS, listen=False)
-            if sandbox.has_worker:
+            result = sandbox.call(request, seconds=_FILE_SECONDS, listen=False)
+            if not sandbox.has_worker:
+                sandbox.start_worker()
+                workspace.notice = f"[{_RESTARTED}]\n"
+            elif operation == "write" and result.outcome is not Outcome.OK and self._tier == "landlock":
+                self._await_room(workspace.settings)  # a neighbour may have filled the disk for a moment
+            else:
                 break
-            sandbox.start_worker()
-            workspace.notice = f"[{_RESTARTED}]\n"
         return result
+
+    def _await_room(self, settings: Settings) -> None:
+        """Under Landlock, sandboxes share a disk. No code can keep it full, so a disk that stays full is our fault."""
+        deadline = time.monotonic() + _ROOM_SECONDS
+        with contextlib.suppress(OSError):  # the sandbox will say what is wrong with the folder
+            while self._tier == "landlock" and not self._stopped and SharedDisk(settings.scratch).is_full:
+                if time.monotonic() > deadline:
+                    raise InfrastructureError(f"The disk of {settings.scratch} is full. Free some, or set TMPDIR.")
+                check_interrupt()
+                time.sleep(0.05)
 
     def _revive(self, workspace: _Workspace) -> Sandbox:
         sandbox = workspace.sandbox
@@ -225,6 +236,7 @@ class Worker:
         )
 
     def _take(self, settings: Settings, seed: str | None) -> Sandbox:
+        self._await_room(settings)
         sandbox = self._spares.take(settings) or self._open(settings, self.isolation())
         sandbox.seed = seed
         return sandbox

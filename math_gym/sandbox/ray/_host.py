@@ -82,7 +82,7 @@ class Host:
     async def calls_served(self, lease: str) -> dict[str, int]:
         return self._worker.calls_served()
 
-    async def work(self, lease: str, lane: str, neighbours: int, method: str, *arguments: Any) -> Any:
+    async def work(self, lease: str, lane: str, method: str, *arguments: Any) -> Any:
         """Call a method of the worker, when the lane has room."""
 
         def call() -> Any:
@@ -90,7 +90,6 @@ class Host:
                 raise ActorLost("the actor has let this process go.")
             return getattr(self._worker, method)(*arguments)
 
-        self._worker.share_cpus(neighbours)
         result = await asyncio.wrap_future(self._lanes[lane].submit(call))
         holder = self._leases.get(lease)
         if method == "open_workspace":

@@ -98,7 +98,7 @@ class Lease:
             self._held = self._actor.perform.remote("hold", self._id)
             self._held.future().add_done_callback(lambda _: self.lose("its Ray actor was lost."))
         self.node, self.slots = self.ask("join", [self._held], hidden_paths(), seconds=seconds)
-        self.tier = self.ask("work", "open", 1, "isolation")
+        self.tier = self.ask("work", "open", "isolation")
 
     def give_up(self) -> None:
         """The actor lives on if another process uses it."""

@@ -168,8 +168,7 @@ class _Seats:
             self._fill()
         lease = self._lanes[lane].enter(wanted, self._check)
         try:
-            neighbours = max(1, sum(other.node == lease.node for other in list(self.ready)))
-            return lease, lease.ask("work", lane, neighbours, method, *arguments)
+            return lease, lease.ask("work", lane, method, *arguments)
         finally:
             self._lanes[lane].exit(lease)
 
