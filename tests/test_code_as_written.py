@@ -1,7 +1,11 @@
-"""Code as models write it: fenced, indented, bare, with long integers and with threads."""
+"""Code as models write it: fenced, indented, bare, with long integers and with threads.
+
+`sandbox/test_ray.py` runs this module again, through Ray.
+"""
 
 import ast
 import json
+import os
 import textwrap
 import warnings
 
@@ -13,8 +17,9 @@ from hypothesis import strategies as st
 from math_gym import tool_call
 from math_gym.actions import BadCall, ToolCall, bare_code, outside_reasoning, parse_action
 from math_gym.episode.tools import PYTHON
+from math_gym.sandbox import calls_by_worker
 from math_gym.wrappers import ChatMessages
-from support import toy
+from support import ray_sandbox, toy
 
 PROGRAM = '# six sevens\ndef f():\n    return """a\n  b"""\n\nprint(6 * 7, len(f()))'
 WRAPPINGS = [
@@ -36,13 +41,15 @@ HEADERS = [
 BARE = ["print(6 * 7)", "{1, 2} | {3}", "{x: 1 for x in 'a'}", 'print("</think>\\n", r"\\boxed{3}")\nanswer(3)']
 THREAD = "import threading, time\ndef main():\n    {}\nthreading.Thread(target=main{}).start()"
 
+PLACE = {"executor": "ray", "isolation": "namespaces"} if ray_sandbox.inside() else {}
+
 
 def python(env, code):
     return env.step(tool_call("python", code=code))[0]
 
 
 def begun(**keywords):
-    env = gym.make(toy.ID, **{"tools": ["python"], **keywords})
+    env = gym.make(toy.ID, **{"tools": ["python"], **PLACE, **keywords})
     env.reset(seed=0)
     return env
 
@@ -59,6 +66,12 @@ def env(_shared):
     return _shared
 
 
+def test_the_code_runs_where_this_module_means_it_to(env):
+    assert python(env, "6 * 7") == "42"
+    pids = {int(worker.rpartition(":")[2]) for worker, calls in calls_by_worker().items() if calls}
+    assert pids and (os.getpid() not in pids) == ray_sandbox.inside()
+
+
 @pytest.mark.parametrize("wrapping", WRAPPINGS)
 def test_wrapped_and_indented_code_runs(env, wrapping):
     for margin in ("", " ", "    ", "\t"):
@@ -67,7 +80,7 @@ def test_wrapped_and_indented_code_runs(env, wrapping):
 
 
 def test_a_wrapped_and_indented_submission_earns_its_reward():
-    with gym.make("math_gym/HorizonMath-v0", split="generated", level=1) as env:
+    with gym.make("math_gym/HorizonMath-v0", split="generated", level=1, **PLACE) as env:
         for wrapping in WRAPPINGS:
             env.reset(seed=1)
             code = "# at the edge\n" + textwrap.indent(env.unwrapped.task.reference.rstrip(), "  ")
@@ -125,7 +138,7 @@ def test_a_code_block_gets_advice_on_calling_python_only_where_it_can_be_called(
 
 def test_long_integers_are_printed_and_read_by_every_python():
     code = "print(len(str(int('7' * 5000))))"
-    with gym.make("math_gym/IneqMath-v0", split="generated", tools=["python"]) as env:
+    with gym.make("math_gym/IneqMath-v0", split="generated", tools=["python"], **PLACE) as env:
         env.reset(seed=0)
         assert python(env, code) == "5000"
         for command in (f'python -c "{code}"', f'echo "{code}" | python', f'python -S -c "{code}"'):
@@ -153,7 +166,7 @@ def test_daemons_and_the_workers_of_an_executor_are_not_waited_for(env):
 @pytest.mark.parametrize("limit", [200, 3_000, 100_000])
 def test_the_cap_on_output_is_a_setting(limit):
     flood = "print('a' + 'é' * 10**6 + 'z')"
-    with gym.make("math_gym/IneqMath-v0", split="generated", tools=["python"], max_output_chars=limit) as env:
+    with gym.make("math_gym/IneqMath-v0", split="generated", tools=["python"], max_output_chars=limit, **PLACE) as env:
         env.reset(seed=0)
         python(env, "open('long', 'w').write('a' + 'é' * 10**6 + 'z')")
         call = tool_call("python", code=flood)

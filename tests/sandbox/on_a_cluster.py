@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
@@ -118,6 +119,31 @@ input()
         tree = [actor, *(child.pid for child in psutil.Process(actor).children(recursive=True))]
         driver.kill()
     assert eventually(lambda: not any(map(is_alive, tree)))
+
+
+def test_ctrl_c_ends_a_vector_step_whose_calls_run_or_wait_for_room(threads):
+    pool = RayPool(actors=1, slots=2)
+    envs = gym.make_vec("math_gym/IneqMath-v0", num_envs=3, split="generated", executor=pool, timeout=500)
+    envs.reset(seed=0)
+
+    def interrupt():
+        assert eventually(lambda: len(sleepers("305")) == 2, 100)
+        sent = time.monotonic()
+        os.kill(os.getpid(), signal.SIGINT)
+        return sent
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        sent = threads.submit(interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            envs.step([math_gym.tool_call("bash", command="sleep 305")] * 3)
+        assert time.monotonic() - sent.result() < 2
+    finally:
+        signal.signal(signal.SIGINT, before)
+    envs.reset(seed=0)
+    assert envs.step([math_gym.tool_call("bash", command="echo hi")] * 3)[0] == ("hi",) * 3
+    assert eventually(lambda: not sleepers("305"))
+    envs.close()
 
 
 def test_a_full_pool_holds_calls_back_but_opens_and_closes_and_drops_a_frozen_actor(threads, monkeypatch):
