@@ -4,11 +4,11 @@ import os
 import subprocess
 import sys
 import textwrap
-import time
 
 import pytest
 
 from math_gym.sandbox import Outcome
+from math_gym.sandbox.local._clock import Clock
 
 CPU = max(os.sched_getaffinity(0))
 PRELUDE = f"""
@@ -72,9 +72,10 @@ def test_code_that_chooses_to_wait_pays_for_it(run, load, stall):
     assert result.timed_out or "PermissionError" in result.message  # Landlock refuses `nice`
 
 
-def test_yielding_the_cpu_does_nothing(run, load):
+def test_yielding_the_cpu_does_nothing(run):
     body = """
         import resource
+        in_a_child(2)
         for _ in range(300): os.sched_yield()
         return resource.getrusage(resource.RUSAGE_SELF).ru_nivcsw
     """
@@ -110,8 +111,9 @@ def test_spawning_work_buys_no_time(run, spread):
     assert run(program(spread), timeout=1).timed_out
 
 
-def test_a_background_job_is_not_charged_to_a_later_call(open_workspace):
-    workspace = open_workspace(timeout=0.4)
-    workspace.python(program("pid = in_a_child(0.6)"))
-    time.sleep(1)
-    assert workspace.bash("sleep 0.05").outcome is Outcome.OK
+def test_what_was_computed_before_a_call_is_not_charged_to_it():
+    clock, report = Clock(), {"cpu": 500.0, "runnable": 1, "asleep": False}
+    clock.charge(report)
+    assert clock.seconds < 100
+    clock.charge(report)
+    assert clock.seconds >= 500
