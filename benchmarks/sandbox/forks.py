@@ -1,4 +1,4 @@
-"""Forks among threads that grade, make environments, draw tasks and step. Each child then does all of that itself.
+"""Forks among threads that grade, make environments, draw tasks, step and run code. Each child then does it all.
 
 Every round is a new interpreter, so its first forks fall among the imports and loads of first use. Exits 1 if a child
 hangs or fails.
@@ -6,8 +6,10 @@ hangs or fails.
 
 import argparse
 import faulthandler
+import functools
 import itertools
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -16,13 +18,17 @@ import time
 import traceback
 import warnings
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import gymnasium as gym
 
 import math_gym
+from math_gym.sandbox import Job, open_executor
 
 HANG_SECONDS = 60
+REST_SECONDS = 0.2
+"""The longest pause of a thread that runs code, so that forks meet a pool that is busy, idle or only warm."""
 
 
 def jobs(folder):
@@ -49,7 +55,32 @@ def jobs(folder):
         envs.reset(seed=0)
         assert envs.step([math_gym.tool_call("answer", answer="1")] * 2)[2].all()
 
-    return [grade, make, draw, step]
+    def call_tool(number):
+        """A child takes over an environment that may be in mid-call. Closing it leaves the pool warm, or in use."""
+        env = shared.get("env") or gym.make("math_gym/IneqMath-v0", split="generated", level=1)
+        shared["env"] = env
+        env.reset(seed=0)
+        assert env.step(math_gym.tool_call("bash", command=f"echo $(({number} + 1))"))[0] == str(number + 1)
+        if number % 2:
+            env.close()
+        time.sleep(rest())
+
+    def run_job(number):
+        with closing(open_executor("local", "auto")) as executor:
+            assert executor.run(Job(modules={}, entry="builtins:abs", argument=-number)).value == number
+        time.sleep(rest())
+
+    def rest():
+        return 0 if threading.current_thread() is threading.main_thread() else random.uniform(0, REST_SECONDS)
+
+    return [grade, make, draw, step, call_tool, run_job]
+
+
+def skip_preload():
+    """A child starts its own fork server, which would spend seconds on libraries that this code doesn't use."""
+    from math_gym.sandbox.local import _worker
+
+    _worker.Worker = functools.partial(_worker.Worker, preload=False)
 
 
 def play_round(forks, folder):
@@ -71,6 +102,7 @@ def play_round(forks, folder):
         if not (child := os.fork()):
             faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
             try:
+                skip_preload()
                 for job in work:
                     job(number)
                 os._exit(0)
