@@ -1,105 +1,152 @@
-"""A sandboxed call beside a new, unsandboxed interpreter for the same code, in one run. Prints Markdown.
+"""A sandboxed call beside a new, unsandboxed interpreter that runs the same code, in one run. Prints Markdown.
 
-Every sandboxed call is the first of its episode. Latency runs from asking for a sandbox to having the result, after a
-pause such as a model's turn would give. CPU time is the whole machine's, so it counts the set-up, the tear-down and the
-kernel's share, and needs a machine that is otherwise idle.
+Every sandboxed call is the first of its episode. CPU time is that of this process, all its descendants and the kernel's
+threads, so it includes making the next spare and taking the used sandbox down. Latency runs from asking for a sandbox
+to having the result, after a pause such as a model's turn would give. The peers take turns, in rounds.
 """
 
 import argparse
+import contextlib
 import os
 import shlex
 import statistics
 import subprocess
 import sys
 import time
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
 
 from math_gym.sandbox import Job, Limits, Outcome, open_executor, probe_tiers
 
 IMPORTS = "import numpy, scipy.linalg, scipy.optimize, sympy, networkx"
-SYMPY = "import sympy as sp; x, y = sp.symbols('x y')"
-SYMPY_WORK = {
-    "solve": "print(sp.solve(x**2 - 5 * x + 6, x))",
-    "factor": "print(sp.factor(x**3 - y**3))",
-    "simplify": "print(sp.simplify((x**2 - 1) / (x - 1) + sp.sin(y) ** 2 + sp.cos(y) ** 2))",
-    "integrate": "print(sp.integrate(x * sp.sin(x), x))",
-}
-CLOSED_FORM = """
+MPMATH = """
 from mpmath import mp
 mp.dps = 110
 print(mp.gamma(mp.mpf(1) / 4) ** 4 / (4 * mp.pi**3) + mp.zeta(3) * mp.log(2))
 """
-ROWS = [
-    ("`python` tool: import the five libraries", "python", IMPORTS),
-    *((f"`python` tool: sympy's `{name}`", "python", f"{SYMPY}; {code}") for name, code in SYMPY_WORK.items()),
-    ("`python` tool: those four in one call", "python", "; ".join([SYMPY, *SYMPY_WORK.values()])),
-    ("`python` tool: an mpmath closed form at 110 digits", "python", CLOSED_FORM),
-    ("a job: the same closed form", "job", CLOSED_FORM),
-    ('bash: `python -c "import sympy"`', "bash", "import sympy"),
-    ("bash: the same, in a pipeline", "pipeline", "import sympy"),
-    ("`python` tool: `pass`", "python", "pass"),
-    ("a job: `pass`", "job", "pass"),
+SYMPY = "import sympy as sp; x, y = sp.symbols('x y'); print(sp.integrate(x * sp.sin(x), x))"
+MORE_SYMPY = f"""{SYMPY}
+print(sp.solve(x**2 - 5 * x + 6, x))
+print(sp.factor(x**3 - y**3))
+print(sp.simplify((x**2 - 1) / (x - 1) + sp.sin(y) ** 2 + sp.cos(y) ** 2))
+"""
+
+
+class Row(NamedTuple):
+    name: str
+    kind: str
+    code: str
+    flags: tuple[str, ...] = ()
+    """For the new interpreter."""
+
+
+JOBS = [Row("a trivial job", "job", "pass"), Row("an mpmath job", "job", MPMATH), Row("a sympy job", "job", SYMPY)]
+OTHERS = [
+    Row("a trivial job, against `python -S`", "job", "pass", ("-S",)),
+    Row("a sympy job with four operations", "job", MORE_SYMPY),
+    Row("`python` tool: trivial", "python", "pass"),
+    Row("`python` tool: mpmath", "python", MPMATH),
+    Row("`python` tool: sympy", "python", SYMPY),
+    Row("`python` tool: import the five libraries", "python", IMPORTS),
+    Row('bash: `python -c "import sympy"`', "bash", "import sympy"),
+    Row("bash: the same, in a pipeline", "pipeline", "import sympy"),
 ]
 PAUSE_SECONDS = 0.06
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ROUND_SECONDS = 0.8
+KERNEL_THREAD_PARENT = 2
+# As in a sandbox: the libraries use one thread, and their bytecode is cached.
+PEER_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+PEER_ENVIRONMENT |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def busy_seconds():
-    """From idle time, which the kernel measures exactly, where it only samples the rest."""
-    with open("/proc/stat") as stat:
-        _, _, _, _, idle, waiting, _, _, stolen, *_ = stat.readline().split()
-    return time.monotonic() * os.cpu_count() - (int(idle) + int(waiting) + int(stolen)) / os.sysconf("SC_CLK_TCK")
+class Round(NamedTuple):
+    """Seconds for each call."""
+
+    latency: float
+    processes: float
+    kernel_threads: float
 
 
-def cold(code):
+def run_seconds(process):
+    return int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[0]) / 1e9
+
+
+def children_seconds():
+    """Those that were reaped, and the fork servers with all that they reaped. A spare counts when it ends."""
+    reaped = sum(os.times()[2:4])
+    return reaped + sum(run_seconds(each) + sum(each.cpu_times()[2:4]) for each in psutil.Process().children())
+
+
+def kernel_thread_seconds():
+    """They take namespaces down. A container doesn't show them."""
+    found = {}
+    for process in psutil.process_iter():
+        with contextlib.suppress(OSError, psutil.Error):
+            if process.ppid() == KERNEL_THREAD_PARENT and not process.cmdline():
+                found[process.pid] = run_seconds(process)
+    return found
+
+
+def cold(row):
     started = time.perf_counter()
-    output = subprocess.check_output([sys.executable, "-c", code], env=os.environ | ONE_THREAD, text=True)
+    output = subprocess.check_output([sys.executable, *row.flags, "-c", row.code], env=PEER_ENVIRONMENT, text=True)
     return time.perf_counter() - started, output
 
 
-def sandboxed(executor, kind, code):
+def sandboxed(executor, row):
     started = time.perf_counter()
-    if kind == "job":
-        result = executor.run(Job(modules={"job.py": f"{code}\ndef main(_): pass"}, entry="job:main", seed=1))
+    if row.kind == "job":
+        result = executor.run(Job(modules={"job.py": f"{row.code}\ndef main(_): pass"}, entry="job:main", seed=1))
         latency = time.perf_counter() - started
     else:
         workspace = executor.open_workspace(Limits(), seed=1)
-        command = f"python -c {shlex.quote(code)}" + (" | cat" if kind == "pipeline" else "")
-        result = workspace.python(code) if kind == "python" else workspace.bash(command)
+        command = f"python -c {shlex.quote(row.code)}" + (" | cat" if row.kind == "pipeline" else "")
+        result = workspace.python(row.code) if row.kind == "python" else workspace.bash(command)
         latency = time.perf_counter() - started
         workspace.close()
     assert result.outcome is Outcome.OK, result
     return latency, result.output
 
 
-def measure(call, repeats):
-    """The median latency, the mean CPU time and the output."""
-    _, output = call()
-    time.sleep(PAUSE_SECONDS)
-    before, latencies = busy_seconds(), []
-    for _ in range(repeats):
-        latencies.append(call()[0])
+def measure_round(call, expected):
+    kernel, children, own = kernel_thread_seconds(), children_seconds(), time.process_time()
+    latencies, deadline = [], time.monotonic() + ROUND_SECONDS
+    while time.monotonic() < deadline:
+        latency, output = call()
+        assert output == expected
+        latencies.append(latency)
         time.sleep(PAUSE_SECONDS)
-    return statistics.median(latencies), (busy_seconds() - before) / repeats, output
+    processes = time.process_time() - own + children_seconds() - children
+    threads = sum(seconds - kernel.get(pid, 0) for pid, seconds in kernel_thread_seconds().items())
+    return Round(statistics.median(latencies), processes / len(latencies), threads / len(latencies))
+
+
+def measure(calls, rounds):
+    """For each, the CPU time and the latency in milliseconds."""
+    (expected,) = {call()[1] for call in calls * 2}  # which starts the servers and the spares, and caches bytecode
+    time.sleep(1)
+    for results in zip(*([measure_round(call, expected) for call in calls] for _ in range(rounds)), strict=True):
+        latencies, processes, kernel_threads = zip(*results, strict=True)
+        # Kernel threads work for every program on the machine, so the quietest round is the nearest to our share.
+        yield 1000 * (statistics.mean(processes) + min(kernel_threads)), 1000 * statistics.median(latencies)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=30)
-    repeats = parser.parse_args().repeats
+    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--jobs-only", action="store_true", help="only the three jobs")
+    options = parser.parse_args()
     executors = {tier: open_executor("local", tier) for tier, problem in probe_tiers().items() if problem is None}
-    print("| call | new interpreter: latency, CPU |" + "".join(f" `{tier}`: latency | CPU |" for tier in executors))
+    print("| call | new interpreter: CPU, ms |" + "".join(f" `{tier}`: CPU, ms | latency, ms |" for tier in executors))
     print("| --- | --- |" + " --- | --- |" * len(executors))
-    for name, kind, code in ROWS:
-        cold_latency, cold_cpu, expected = measure(lambda: cold(code), max(repeats // 3, 3))  # noqa: B023
-        cells = [name, f"{cold_latency * 1000:.0f} ms, {cold_cpu * 1000:.0f} ms"]
-        for executor in executors.values():
-            latency, cpu, output = measure(lambda: sandboxed(executor, kind, code), repeats)  # noqa: B023
-            assert output == expected
-            cells += [
-                f"{ours * 1000:.1f} ms ({theirs / ours:.1f}×)"
-                for ours, theirs in ((latency, cold_latency), (cpu, cold_cpu))
-            ]
-        print("| " + " | ".join(cells) + " |", flush=True)
+    for row in JOBS if options.jobs_only else JOBS + OTHERS:
+        calls = [partial(cold, row), *(partial(sandboxed, executor, row) for executor in executors.values())]
+        (peer, _), *ours = measure(calls, options.rounds)
+        cells = "".join(f" {cpu:.1f} ({peer / cpu:.1f}×) | {latency:.1f} |" for cpu, latency in ours)
+        print(f"| {row.name} | {peer:.0f} |{cells}", flush=True)
     for executor in executors.values():
         executor.close()
 

@@ -1,5 +1,6 @@
 """Shipping `harness/` and `validators/` to the sandbox, which can't see this package."""
 
+import marshal
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -18,9 +19,22 @@ def sources(package: str) -> Mapping[str, str]:
     return {path.relative_to(here).as_posix(): path.read_text("utf-8") for path in (here / package).rglob("*.py")}
 
 
+@cache
+def _compiled_harness() -> Mapping[str, str]:
+    """Compiling it would cost each job as much as its sandbox does.
+
+    The bytecode travels as hex, so only the submission can name a library that calls for the large fork server.
+    """
+    modules = {}
+    for path, source in sources("harness").items():
+        code = marshal.dumps(compile(source, f"<{path}>", "exec", dont_inherit=True, optimize=0))
+        modules[path] = f"exec(__import__('marshal').loads(bytes.fromhex('{code.hex()}')))"
+    return modules
+
+
 def run_submission(resources: Resources, entry: str, request: Mapping[str, Any]) -> dict[str, Any] | Verdict:
     """The harness's reply, or the verdict if there is none. The submission could have forged any part of a reply."""
-    result = resources.run(sources("harness"), f"harness.{entry}", request)
+    result = resources.run(_compiled_harness(), f"harness.{entry}", request)
     if result.outcome is not Outcome.OK:
         return Verdict.invalid(f"The code gave no result. {clip(result.message)}")
     if not isinstance(result.value, dict):

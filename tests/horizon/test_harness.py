@@ -40,6 +40,11 @@ def test_broken_code_is_invalid(grade, task, closed_form, kind):
     assert 0 < len(verdict.reason.encode()) < 1000
 
 
+def test_the_harness_alone_does_not_call_for_the_large_libraries(resources):
+    code = "import sys\ndef proposed_solution():\n    return 'num' + 'py' in sys.modules"
+    assert run_submission(resources, "submission:build_object", {"code": code, "max_bytes": 99}) == {"json": "false"}
+
+
 @EVERY_PATH
 def test_an_overrun_is_invalid(resources, returning, task, closed_form):
     hurried = Resources(executor="local", timeout=0.3)

@@ -111,6 +111,7 @@ def test_code_has_no_privileges(workspace, tier):
     # Under Landlock, root's sandbox may keep CAP_DAC_OVERRIDE to reach an interpreter in root's home.
     allowed = 0b10 if tier == "landlock" and os.geteuid() == 0 else 0
     assert not any(int(status[name], 16) & ~allowed for name in ("CapEff", "CapPrm", "CapInh", "CapAmb"))
+    assert tier != "namespaces" or not int(status["CapBnd"], 16)
     assert (int(status["NoNewPrivs"]), int(status["Seccomp"])) == (1, 2)
     assert "0" not in status["Uid"].split()
 

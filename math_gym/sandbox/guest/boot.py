@@ -1,4 +1,4 @@
-"""The script that the host executes: `boot.py SOCKET_FD [preload]`."""
+"""The script that the host executes: `boot.py SOCKET_FD LIBRARIES`."""
 
 import importlib
 import importlib.util
@@ -10,7 +10,7 @@ def main() -> None:
     spec = importlib.util.spec_from_file_location("_sandbox", os.path.join(os.path.dirname(__file__), "__init__.py"))
     assert spec is not None
     sys.modules["_sandbox"] = importlib.util.module_from_spec(spec)
-    importlib.import_module("_sandbox.server").serve(int(sys.argv[1]), preload="preload" in sys.argv[2:])
+    importlib.import_module("_sandbox.server").serve(int(sys.argv[1]), sys.argv[2])
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from . import linux
 from .protocol import MAX_FILES, Settings
@@ -27,11 +27,9 @@ _MADE_UP_FILES = {
 
 
 def build_root(settings: Settings, programs: Mapping[str, str]) -> None:
-    links = dict(_DEVICE_LINKS)
-    readable = {_resolve(path, links) for path in settings.readable if os.path.exists(path)}
-    hidden = {os.path.realpath(path) for path in settings.hidden if os.path.isdir(path)} - readable
     # Opened first, because the stage hides whatever lies under it.
-    sources = {path: os.open(path, os.O_PATH) for path in (*readable, *_DEVICES)}
+    paths = [path for path, is_shown in settings.view.items() if is_shown and os.access(path, os.F_OK)]
+    sources = {path: os.open(path, os.O_PATH) for path in (*paths, *_DEVICES)}
 
     linux.mount(None, "/", None, linux.MS_REC | linux.MS_PRIVATE)
     linux.mount("tmpfs", _STAGE, "tmpfs", _SAFE, "size=1m,mode=755")
@@ -39,21 +37,15 @@ def build_root(settings: Settings, programs: Mapping[str, str]) -> None:
     for device in _DEVICES:
         _bind(sources[device], device)
     covers = []
-    shown: dict[str, bool] = {}
-    for path in sorted(readable | hidden, key=len):  # outer first: a venv may lie in a hidden folder in a readable one
-        nearest = max((outer for outer in shown if path.startswith(outer + "/")), key=len, default=None)
-        already_shown = nearest is not None and shown[nearest]
-        shown[path] = path in readable
-        if shown[path] and not already_shown:
+    for path, is_shown in settings.view.items():
+        if path in sources:
             _bind(sources[path], path)
             linux.make_read_only(_STAGE + path, recursive=True)
-        elif already_shown and not shown[path]:
+        elif not is_shown and os.path.isdir(_STAGE + path):
             linux.mount("tmpfs", _STAGE + path, "tmpfs", _SAFE, "size=64k,mode=755")
             covers.append(path)
-    for path, target in links.items():
-        if not os.path.lexists(_STAGE + path):
-            os.makedirs(os.path.dirname(_STAGE + path), exist_ok=True)
-            os.symlink(target, _STAGE + path)
+    for path, target in (_DEVICE_LINKS | settings.links).items():
+        _create(_STAGE + path, os.symlink, target)
     for path, text in _MADE_UP_FILES.items():
         _write(_STAGE + path, text, 0o644)
     write_programs(_STAGE + FOLDERS.programs, programs)
@@ -72,20 +64,6 @@ def write_programs(folder: str, programs: Mapping[str, str]) -> None:
         _write(f"{folder}/{name}", text, 0o755)
 
 
-def _resolve(path: str, links: dict[str, str]) -> str:
-    """The real path of one that exists. Adds each symlink on the way to `links`, so that both work inside."""
-    real, parts = "/", path.split("/")
-    while parts:
-        step = os.path.normpath(os.path.join(real, parts.pop(0)))
-        if os.path.islink(step):
-            links[step] = target = os.readlink(step)
-            parts[:0] = target.split("/")
-            real = "/" if target.startswith("/") else real
-        else:
-            real = step
-    return real
-
-
 def _mount_disk(settings: Settings) -> None:
     """One tmpfs behind every writable folder, so that they share a quota."""
     disk = f"{_STAGE}/disk"
@@ -95,7 +73,7 @@ def _mount_disk(settings: Settings) -> None:
         part = f"{disk}/{index}"
         os.mkdir(part)
         os.chown(part, USER_ID, USER_ID)
-        os.makedirs(_STAGE + folder)
+        _create(_STAGE + folder, os.mkdir)
         linux.mount(part, _STAGE + folder, None, linux.MS_BIND)
     linux.detach(disk)
     os.rmdir(disk)
@@ -103,13 +81,24 @@ def _mount_disk(settings: Settings) -> None:
 
 def _bind(source: int, path: str) -> None:
     if stat.S_ISDIR(os.fstat(source).st_mode):
-        os.makedirs(_STAGE + path, exist_ok=True)
+        _create(_STAGE + path, os.mkdir)
     else:
-        _write(_STAGE + path, "", 0o644)
+        _create(_STAGE + path, os.mknod)
     linux.mount(f"/proc/self/fd/{source}", _STAGE + path, None, linux.MS_BIND | linux.MS_REC)
 
 
 def _write(path: str, text: str, mode: int) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    _create(path.rpartition("/")[0], os.mkdir)
     with open(os.open(path, os.O_WRONLY | os.O_CREAT, mode), "wb") as file:
         file.write(os.fsencode(text))
+
+
+def _create(path: str, make: Callable[..., None], *arguments: str) -> None:
+    """With its folders, unless it exists. `os.makedirs` takes several times as long."""
+    try:
+        make(*arguments, path)
+    except FileExistsError:
+        pass
+    except FileNotFoundError:
+        _create(path.rpartition("/")[0], os.mkdir)
+        make(*arguments, path)

@@ -23,9 +23,12 @@ _OUR_FILES = (os.path.dirname(__file__) + os.sep, "<frozen importlib")
 
 def move_in(folders: Folders) -> None:
     path = os.pathsep.join((folders.programs, os.environ["PATH"]))
-    os.environ.update(HOME=folders.work, TMPDIR=folders.temporary, PATH=path, PYTHONINTMAXSTRDIGITS="0")
+    variables = {"HOME": folders.work, "TMPDIR": folders.temporary, "PATH": path, "PYTHONINTMAXSTRDIGITS": "0"}
+    for name, value in variables.items():  # `update` would ask an abstract class, which is slow in a new fork
+        os.environ[name] = value
     tempfile.tempdir = None
-    os.makedirs(folders.work, exist_ok=True)
+    if not os.path.isdir(folders.work):
+        os.makedirs(folders.work)
     with contextlib.suppress(PermissionError):  # an earlier worker's code may have locked the folder
         os.chmod(folders.work, 0o755)
     os.chdir(folders.work)

@@ -177,8 +177,8 @@ class Landlock(Unconfined):
         fields = (handled, 0, _ALL_SCOPES) if self._abi >= _FIRST_ABI_WITH_SCOPES else (handled,)
         attributes = struct.pack(f"{len(fields)}Q", *fields)
         ruleset = linux.syscall("landlock_create_ruleset", attributes, len(attributes), 0)
-        readable = {os.path.realpath(path) for path in settings.readable}
-        hidden = {os.path.realpath(path) for path in settings.hidden} - readable
+        hidden = {path for path, is_shown in settings.view.items() if not is_shown}
+        readable = settings.view.keys() - hidden
 
         def allow(path: str, rights: int) -> None:
             fd = os.open(path, os.O_PATH | os.O_NOFOLLOW)
@@ -190,7 +190,7 @@ class Landlock(Unconfined):
 
         def allow_reading(path: str) -> None:
             """There are no rules that deny, so a folder with a hidden one inside is allowed entry by entry."""
-            if not any(each.startswith(path + "/") and os.path.isdir(each) for each in hidden):
+            if not any(each.startswith(path + "/") for each in hidden):
                 return allow(path, _READ)
             allow(path, _READ_DIR)
             for name in os.listdir(path):

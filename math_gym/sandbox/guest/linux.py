@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import errno
 import functools
 import mmap
 import os
@@ -63,6 +64,14 @@ def _libc() -> ctypes.CDLL:
     return ctypes.CDLL(None, use_errno=True)
 
 
+def prepare() -> None:
+    """Look the functions up once, and not in every fork."""
+    for function in ("syscall", "prctl", "capset", "mount", "umount2"):
+        getattr(_libc(), function)
+    for function in ("syscall", "fork"):
+        getattr(_python_and_libc(), function)
+
+
 def _call(label: str, function: str, *arguments: int | str | bytes | None) -> int:
     converted = [
         ctypes.c_long(value) if isinstance(value, int) else os.fsencode(value) if isinstance(value, str) else value
@@ -86,16 +95,25 @@ def landlock_abi() -> int:
 def clone(flags: int) -> int:
     """`os.fork` into new namespaces. With `unshare` it would take a second fork to become their pid 1.
 
-    It skips libc's fork handlers, which is safe only in a process with one thread.
+    It skips the fork handlers of libc and Python, which is safe only in a process with one thread.
     """
     python = _python_and_libc()
-    python.PyOS_BeforeFork()
     arguments = (architecture().syscalls["clone"], flags | signal.SIGCHLD, 0, 0, 0, 0)
     pid: int = python.syscall(*(ctypes.c_long(value or 0) for value in arguments))
-    number = ctypes.get_errno()
-    python.PyOS_AfterFork_Parent() if pid else python.PyOS_AfterFork_Child()
     if pid == -1:
+        number = ctypes.get_errno()
         raise OSError(number, f"creating namespaces: {os.strerror(number)}")
+    return pid
+
+
+def fork() -> int:
+    """`os.fork` without Python's handlers, whose writes copy a hundred pages. Only for a process with one thread."""
+    if sys.platform != "linux":
+        return os.fork()
+    pid: int = _python_and_libc().fork()
+    if pid == -1:
+        number = ctypes.get_errno()
+        raise OSError(number, os.strerror(number))
     return pid
 
 
@@ -173,9 +191,11 @@ def switch_root(folder: str) -> None:
 
 
 def empty_bounding_set() -> None:
-    with open("/proc/sys/kernel/cap_last_cap", "rb") as last:
-        for capability in range(int(last.read()) + 1):
-            prctl(PR_CAPBSET_DROP, capability)
+    capability, drop = 0, _libc().prctl
+    while drop(PR_CAPBSET_DROP, ctypes.c_long(capability)) == 0:
+        capability += 1
+    if (number := ctypes.get_errno()) != errno.EINVAL or not capability:  # EINVAL: there are no more
+        raise OSError(number, f"dropping capabilities: {os.strerror(number)}")
 
 
 def keep_only_capability(kept: int | None) -> None:

@@ -86,7 +86,7 @@ class Namespaces(Tier):
         resource.setrlimit(resource.RLIMIT_NPROC, (MAX_PROCESSES, MAX_PROCESSES))
         seccomp.install(_RULES)
         for path in settings.readable:
-            if os.path.exists(path) and not os.access(path, os.R_OK):
+            if not os.access(path, os.R_OK) and os.path.exists(path):
                 raise OSError(f"the sandbox's unprivileged user can't read {path} (mend that with chmod -R a+rX)")
 
     def pids(self) -> list[int]:

@@ -31,11 +31,17 @@ MAX_MESSAGE_CHARACTERS = 900
 class Settings:
     role: str
     """`"job"` or `"workspace"`."""
+    libraries: str
+    """Which fork server it comes from: a key of `server.LIBRARIES`."""
     timeout: float
     memory_mb: int
     output_chars: int
     readable: list[str]
-    hidden: list[str]
+    """The paths that code needs, by the names that it uses."""
+    view: dict[str, bool]
+    """Whether each of these real paths is shown or hidden, with what lies in it. Outer ones come first."""
+    links: dict[str, str]
+    """The symlinks that lead from the names to the real paths."""
     scratch: str
     """Where a tier that can't mount a disk makes its folder."""
     highest_landlock_abi: int

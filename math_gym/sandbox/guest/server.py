@@ -8,6 +8,7 @@ import os
 import signal
 import socket
 import sys
+from types import ModuleType
 
 from . import linux, supervisor, warm_python
 from .landlock import Landlock
@@ -17,37 +18,49 @@ from .tier import Tier
 from .unconfined import Unconfined
 
 _TIERS: dict[str, type[Tier]] = {"namespaces": Namespaces, "landlock": Landlock, "none": Unconfined}
-_PRELOADED = (
-    *("decimal", "fractions", "statistics", "mpmath", "sympy", "networkx", "numpy", "numpy.random"),
-    *("scipy.integrate", "scipy.linalg", "scipy.optimize", "scipy.sparse", "scipy.special", "scipy.stats"),
-)
+_USUAL_DIGITS = 110  # those at which HorizonMath evaluates a submission
+_SMALL = ("decimal", "fractions", "statistics", "mpmath")
+_SCIPY = ("scipy.integrate", "scipy.linalg", "scipy.optimize", "scipy.sparse", "scipy.special", "scipy.stats")
+LIBRARIES = {"none": (), "mpmath": _SMALL, "all": (*_SMALL, "sympy", "networkx", "numpy", "numpy.random", *_SCIPY)}
 
 
-def serve(fd: int, *, preload: bool) -> None:
+def serve(fd: int, libraries: str) -> None:
     host = socket.socket(fileno=fd)
     os.umask(0o022)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     # Where the package is hidden behind an empty folder, it would import as an empty package.
     sys.modules["math_gym"] = None  # type: ignore[assignment]
     programs = warm_python.programs()
-    if preload:
-        _preload()
+    modules = {name: importlib.import_module(name) for name in LIBRARIES[libraries]}
+    if "mpmath" in modules:
+        _exercise_mpmath(modules["mpmath"])
+    if "sympy" in modules:
+        _exercise_the_rest(modules)
     for tier in _TIERS.values():
         with contextlib.suppress(OSError):  # it is met again, and reported, if that tier is asked for
             tier.prepare()
     gc.collect()
     gc.freeze()
     if sys.platform == "linux":
+        linux.prepare()
         linux.use_huge_pages()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    signal.signal(signal.SIGCHLD, _reap)
     os.dup2(1, 2)  # the host reads our errors only until we are ready
     with contextlib.suppress(ConnectionError):
         host.sendall(b"r")
         while _fork_sandbox(host, programs):
             pass
     with contextlib.suppress(ChildProcessError):
-        os.wait()  # with SIGCHLD ignored, this lasts until every child is gone
+        while True:
+            os.wait()
     os._exit(0)
+
+
+def _reap(*_: object) -> None:
+    """Were the signal ignored instead, the sandboxes' CPU time would be added to no process's total."""
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 def _fork_sandbox(host: socket.socket, programs: dict[str, str]) -> bool:
@@ -68,9 +81,14 @@ def _supervise(host: socket.socket, tier: Tier, control: socket.socket, programs
     supervisor.supervise(tier, control, programs)
 
 
-def _preload() -> None:
-    """Import the libraries, and run what loads more on first use."""
-    modules = {name: importlib.import_module(name) for name in _PRELOADED}
+def _exercise_mpmath(mpmath: ModuleType) -> None:
+    """The first gamma function at a precision fills a table, which takes thirty times as long as using it."""
+    with mpmath.workdps(_USUAL_DIGITS):
+        mpmath.gamma(mpmath.mpf(1) / 7)
+
+
+def _exercise_the_rest(modules: dict[str, ModuleType]) -> None:
+    """Run what loads more on first use."""
     sympy = modules["sympy"]
     x = sympy.Symbol("x")
     sympy.simplify(sympy.sin(x) ** 2 + sympy.cos(x) ** 2)

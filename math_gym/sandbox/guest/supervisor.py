@@ -80,7 +80,7 @@ class _Supervisor:
         command, fds, _, _ = socket.recv_fds(self._control, 1, 2)
         if command == START_WORKER:
             self._kill_all()
-            self._worker = processes.fork(lambda: self._work(*fds))
+            self._worker = processes.fork(lambda: self._work(*fds), linux.fork)
             for fd in fds:
                 os.close(fd)
             send(self._control, {"event": "started"})

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from . import processes
+from . import linux, processes
 from .protocol import Settings
 
 
@@ -26,7 +26,7 @@ class Tier(ABC):
 
     def fork(self, body: Callable[[], None]) -> None:
         """In the server: run `body` in a child."""
-        processes.fork(body)
+        processes.fork(body, linux.fork)
 
     @abstractmethod
     def enter(self, settings: Settings, programs: Mapping[str, str]) -> Folders:

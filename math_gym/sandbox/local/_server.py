@@ -1,4 +1,4 @@
-"""The host's handle on a fork server."""
+"""The host's handle on its fork servers."""
 
 import socket
 import subprocess
@@ -19,13 +19,34 @@ _BOOT = Path(__file__).resolve().parents[1] / "guest" / "boot.py"
 _START_SECONDS = 300.0
 _STOP_SECONDS = 10.0
 _TICK_SECONDS = 0.1
+_LARGE_LIBRARIES = (b"networkx", b"numpy", b"scipy", b"sympy")
 
 
-class ForkServer:
+def libraries_for(job: bytes) -> str:
+    """A fork costs more the more is loaded. A job can still import a library that it never names, from scratch."""
+    return "all" if any(name in job for name in _LARGE_LIBRARIES) else "mpmath"
+
+
+class Servers:
+    """One for each set of libraries, or with no `preload`, one for all."""
+
+    def __init__(self, *, preload: bool) -> None:
+        bare = None if preload else _ForkServer("none")
+        self._servers = {libraries: bare or _ForkServer(libraries) for libraries in ("mpmath", "all")}
+
+    def fork(self, libraries: str, tier: str) -> socket.socket:
+        return self._servers[libraries].fork(tier)
+
+    def stop(self) -> None:
+        for server in self._servers.values():
+            server.stop()
+
+
+class _ForkServer:
     """Starts on first use, and again if it has died. Sandboxes don't need it once they are forked."""
 
-    def __init__(self, *, preload: bool = True) -> None:
-        self._preload = preload
+    def __init__(self, libraries: str) -> None:
+        self._libraries = libraries
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._stopped = False
@@ -61,7 +82,7 @@ class ForkServer:
         with tempfile.TemporaryFile() as errors:
             with far_end, starting_process:
                 process = subprocess.Popen(
-                    [sys.executable, "-P", str(_BOOT), str(far_end.fileno()), *(["preload"] if self._preload else [])],
+                    [sys.executable, "-P", str(_BOOT), str(far_end.fileno()), self._libraries],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=errors,

@@ -1,9 +1,11 @@
 """What a sandbox may see of this machine: the system, the interpreter and the math libraries, and nothing of ours."""
 
+import functools
 import importlib.util
 import os
 import site
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[2]
@@ -40,6 +42,39 @@ def hidden_paths() -> list[str]:
         paths.append(str(PACKAGE.parent))
     paths += filter(None, map(os.environ.get, _DATA_VARIABLES))
     return [os.path.abspath(os.path.expanduser(path)) for path in paths]
+
+
+def resolve(paths: Iterable[str]) -> tuple[frozenset[str], dict[str, str]]:
+    """The real paths of those that exist, and each symlink on the way, so that both names work in a sandbox."""
+    found, links = set(), {}
+    for path in filter(os.path.exists, paths):
+        real, parts = "/", path.split("/")
+        while parts:
+            step = os.path.normpath(os.path.join(real, parts.pop(0)))
+            if os.path.islink(step):
+                links[step] = target = os.readlink(step)
+                parts[:0] = target.split("/")
+                real = "/" if target.startswith("/") else real
+            else:
+                real = step
+        found.add(real)
+    return frozenset(found), links
+
+
+def view(shown: frozenset[str], hidden: Iterable[str]) -> dict[str, bool]:
+    """For `Settings.view`. Hidden folders are looked up each time, since a cache may be made at any moment."""
+    return _borders(shown, frozenset(os.path.realpath(path) for path in hidden if os.path.isdir(path)))
+
+
+@functools.lru_cache(maxsize=8)
+def _borders(shown: frozenset[str], hidden: frozenset[str]) -> dict[str, bool]:
+    """The paths that differ from the folder around them. A venv may lie in a hidden folder in a readable one."""
+    borders: dict[str, bool] = {}
+    for path in sorted(shown | hidden):
+        around = [is_shown for outer, is_shown in borders.items() if path.startswith(outer + "/")]
+        if (path in shown) != (around[-1] if around else False):
+            borders[path] = path in shown
+    return borders
 
 
 def server_environment() -> dict[str, str]:

@@ -19,9 +19,9 @@ from math_gym.sandbox._types import Limits, Outcome, Result
 from math_gym.sandbox.guest.protocol import Settings
 from math_gym.sandbox.guest.shared_disk import SharedDisk
 from math_gym.sandbox.local._sandbox import Sandbox, SetUpFailed
-from math_gym.sandbox.local._server import ForkServer
+from math_gym.sandbox.local._server import Servers, libraries_for
 from math_gym.sandbox.local._spares import Spares
-from math_gym.sandbox.local._visibility import hidden_paths, readable_paths
+from math_gym.sandbox.local._visibility import hidden_paths, readable_paths, resolve, view
 
 _ATTEMPTS = 3
 _FILE_SECONDS = 30.0
@@ -63,7 +63,8 @@ class Worker:
         self._isolation = isolation
         self._hidden = list(hidden)
         self._readable = readable_paths()
-        self._server = ForkServer(preload=preload)
+        self._shown, self._links = resolve(self._readable)
+        self._servers = Servers(preload=preload)
         self.slots = slots or max(64, 2 * cpus)
         self._slots = threading.Semaphore(self.slots)
         self._tier: str | None = None
@@ -86,7 +87,7 @@ class Worker:
     def probe(self, tier: str) -> str | None:
         """Why the tier doesn't work here, if it doesn't. Only the whole set-up tells: sysctls mislead."""
         try:
-            self._discard(self._open(self._settings("job", Limits()), tier))
+            self._discard(self._open(self._settings("job", Limits(), "mpmath"), tier))
         except InfrastructureError as error:
             if not isinstance(error.__cause__, SetUpFailed):
                 raise
@@ -98,7 +99,7 @@ class Worker:
         self._count_call()
         with self._slots:
             for _ in range(_ATTEMPTS):
-                sandbox = self._take(self._settings("job", limits), _hashed(seed))
+                sandbox = self._take(self._settings("job", limits, libraries_for(request)), _hashed(seed))
                 try:
                     return sandbox.call(request, seconds=limits.timeout)
                 except OSError as error:
@@ -110,7 +111,7 @@ class Worker:
         raise InfrastructureError(f"A job's sandbox was lost {_ATTEMPTS} times: {cause}") from cause
 
     def open_workspace(self, limits: Limits, seed: int | None) -> str:
-        settings, key = self._settings("workspace", limits), uuid.uuid4().hex
+        settings, key = self._settings("workspace", limits, "all"), uuid.uuid4().hex
         self._workspaces[key] = _Workspace(settings, self._take(settings, _hashed(seed)))
         return key
 
@@ -150,7 +151,7 @@ class Worker:
         for key in list(self._workspaces):
             self.close_workspace(key)
         self._spares.stop()
-        self._server.stop()
+        self._servers.stop()
 
     def _run_code(self, workspace: _Workspace, request: bytes) -> Result:
         sandbox = self._revive(workspace)
@@ -223,14 +224,16 @@ class Worker:
         remedy = _hosts.remedy(self._isolation)
         raise SandboxError(f"No sandbox works on this machine ({'; '.join(reasons)}), so no code was run. {remedy}")
 
-    def _settings(self, role: str, limits: Limits) -> Settings:
+    def _settings(self, role: str, limits: Limits, libraries: str) -> Settings:
         return Settings(
             role=role,
+            libraries=libraries,
             timeout=limits.timeout,
             memory_mb=limits.memory_mb,
             output_chars=limits.output_chars,
             readable=self._readable,
-            hidden=self._hidden + hidden_paths(),
+            view=view(self._shown, self._hidden + hidden_paths()),
+            links=self._links,
             scratch=tempfile.gettempdir(),
             highest_landlock_abi=int(os.environ.get("MATH_GYM_TEST_LANDLOCK_ABI", 99)),
         )
@@ -250,7 +253,7 @@ class Worker:
         raise InfrastructureError(f"A sandbox could not be started: {cause}") from cause
 
     def _try_to_open(self, settings: Settings, tier: str) -> Sandbox:
-        sandbox = Sandbox(self._server.fork(tier), settings)
+        sandbox = Sandbox(self._servers.fork(settings.libraries, tier), settings)
         self._sandboxes.add(sandbox)
         try:
             if self._stopped:

@@ -1,0 +1,50 @@
+"""What makes a sandbox cheap to start must not change what it shows or what it computes."""
+
+import subprocess
+import sys
+from pathlib import PurePosixPath
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from math_gym.sandbox.local._visibility import _borders, resolve, view
+
+PATHS = st.lists(st.sampled_from(["a", "a-b", "ab", "b"]), min_size=1, max_size=4).map(lambda p: "/" + "/".join(p))
+LARGE_IS_LOADED = "return 'num' + 'py' in sys.modules"
+
+
+def is_shown(path, verdicts):
+    folders = map(str, (path, *PurePosixPath(path).parents))
+    return next((verdicts[folder] for folder in folders if folder in verdicts), False)
+
+
+@given(st.frozensets(PATHS, max_size=8), st.frozensets(PATHS, max_size=8))
+def test_the_nearest_listed_folder_decides_what_is_shown(shown, hidden):
+    borders = _borders(shown, hidden)
+    for path in shown | hidden:
+        assert is_shown(path, borders) == (path in shown)
+    for index, path in enumerate(borders):
+        assert borders[path] != is_shown(path, dict(list(borders.items())[:index]))
+
+
+def test_a_hidden_folder_is_covered_once_it_exists_whatever_its_name(tmp_path):
+    (real := tmp_path.resolve() / "real").mkdir()
+    (link := real.parent / "link").symlink_to("real")
+    shown, links = resolve([str(link), str(link / "missing")])
+    assert links == {str(link): "real"}
+    assert view(shown, [str(link / "cache")]) == {str(real): True}
+    (real / "cache").mkdir()
+    assert view(shown, [str(link / "cache")]) == {str(real): True, str(real / "cache"): False}
+
+
+def test_only_a_job_that_names_a_large_library_has_them_loaded(run):
+    assert run(LARGE_IS_LOADED).value is False
+    assert run(LARGE_IS_LOADED, "sympy").value is True
+    assert run("return int(__import__('num' + 'py').eye(3).sum())").value == 3
+
+
+def test_mpmath_gives_the_digits_of_a_new_interpreter(run):
+    values = "[mp.nstr(mp.gamma(mp.mpf(n) / 4), mp.dps) for mp.dps in (15, 60, 110, 200) for n in (1, 3, 9)]"
+    program = f"from mpmath import mp; print({values})"
+    expected = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert run(program).output == run(program, "sympy").output == expected
