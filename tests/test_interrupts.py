@@ -112,13 +112,11 @@ def test_an_interrupted_vector_env_must_be_reset():
     envs.close()
 
 
-@pytest.mark.parametrize("isolation", ["auto", "none"])
-def test_with_few_descriptors_a_call_runs_or_is_ungraded(isolation):
-    program = """
+FEW_DESCRIPTORS = """
 resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128))
-env = gym.make("math_gym/IneqMath-v0", split="generated", isolation=sys.argv[1])
-for free in (100, *range(8), 100):
-    env.reset(seed=0)
+env = gym.make("math_gym/IneqMath-v0", split="generated", level=1, isolation=sys.argv[1])
+
+def step_with(free, command):
     held = []
     try:
         for _ in range(128):
@@ -127,14 +125,35 @@ for free in (100, *range(8), 100):
         pass
     for _ in held[:free]:
         os.close(held.pop())
-    observation, *_, info = env.step(tool_call("bash", command="echo hi"))
+    observation, *_, info = env.step(tool_call("bash", command=command))
     for fd in held:
         os.close(fd)
     print(info["status"], observation)
 """
-    seen = run(program, isolation).splitlines()
+
+
+@pytest.mark.parametrize("isolation", ["auto", "none"])
+def test_with_few_descriptors_a_call_runs_or_is_ungraded(isolation):
+    program = """
+for free in (100, *range(8), 100):
+    env.reset(seed=0)
+    step_with(free, "echo hi")
+"""
+    seen = run(FEW_DESCRIPTORS + program, isolation).splitlines()
     assert seen[0] == seen[-1] == "pending hi"
     assert set(seen) == {"pending hi", "ungraded The environment failed, and the episode is over."}
+
+
+def test_unconfined_code_is_not_blamed_when_a_restart_finds_no_descriptors():
+    """Without isolation, any other loss of a workspace is taken for the code's doing."""
+    program = """
+for _ in range(3):
+    env.reset(seed=0)
+    env.step(tool_call("bash", command="sleep 0.5"))  # for the spare, which could take the workspace's place
+    step_with(0, "kill -9 $PPID")
+"""
+    seen = run(FEW_DESCRIPTORS + program, "none")
+    assert "ungraded The environment failed" in seen and "ended its own workspace" not in seen
 
 
 def test_chained_errors_show_only_the_frames_of_the_code():
