@@ -1,4 +1,4 @@
-"""A sandboxed call beside a new, unsandboxed interpreter that runs the same code, in one run. Prints Markdown.
+"""A sandboxed call beside a new, unsandboxed interpreter that runs the same code, in one run. Prints Markdown, in ms.
 
 Every sandboxed call is the first of its episode. CPU time is that of this process, all its descendants and the kernel's
 threads, so it includes making the next spare and taking the used sandbox down. Latency runs from asking for a sandbox
@@ -54,6 +54,7 @@ OTHERS = [
     Row('bash: `python -c "import sympy"`', "bash", "import sympy"),
     Row("bash: the same, in a pipeline", "pipeline", "import sympy"),
 ]
+TIMED_JOB = "from time import process_time as now\nstart = now()\n{}\ndef main(_): return now() - start"
 PAUSE_SECONDS = 0.06
 ROUND_SECONDS = 0.8
 KERNEL_THREAD_PARENT = 2
@@ -62,12 +63,24 @@ PEER_ENVIRONMENT = {name: value for name, value in os.environ.items() if name !=
 PEER_ENVIRONMENT |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-class Round(NamedTuple):
-    """Seconds for each call."""
+class Call(NamedTuple):
+    output: str
+    latency: float
+    code: float = 0.0
+    """The CPU time of a job's own lines."""
+
+
+class Cost(NamedTuple):
+    """Of one call, in seconds."""
 
     latency: float
+    code: float
     processes: float
     kernel_threads: float
+
+    @property
+    def cpu(self):
+        return self.processes + self.kernel_threads
 
 
 def run_seconds(process):
@@ -93,13 +106,13 @@ def kernel_thread_seconds():
 def cold(row):
     started = time.perf_counter()
     output = subprocess.check_output([sys.executable, *row.flags, "-c", row.code], env=PEER_ENVIRONMENT, text=True)
-    return time.perf_counter() - started, output
+    return Call(output, time.perf_counter() - started)
 
 
 def sandboxed(executor, row):
     started = time.perf_counter()
     if row.kind == "job":
-        result = executor.run(Job(modules={"job.py": f"{row.code}\ndef main(_): pass"}, entry="job:main", seed=1))
+        result = executor.run(Job(modules={"job.py": TIMED_JOB.format(row.code)}, entry="job:main", seed=1))
         latency = time.perf_counter() - started
     else:
         workspace = executor.open_workspace(Limits(), seed=1)
@@ -108,30 +121,29 @@ def sandboxed(executor, row):
         latency = time.perf_counter() - started
         workspace.close()
     assert result.outcome is Outcome.OK, result
-    return latency, result.output
+    return Call(result.output, latency, result.value or 0.0)
 
 
 def measure_round(call, expected):
     kernel, children, own = kernel_thread_seconds(), children_seconds(), time.process_time()
-    latencies, deadline = [], time.monotonic() + ROUND_SECONDS
+    calls, deadline = [], time.monotonic() + ROUND_SECONDS
     while time.monotonic() < deadline:
-        latency, output = call()
-        assert output == expected
-        latencies.append(latency)
+        calls.append(call())
         time.sleep(PAUSE_SECONDS)
     processes = time.process_time() - own + children_seconds() - children
     threads = sum(seconds - kernel.get(pid, 0) for pid, seconds in kernel_thread_seconds().items())
-    return Round(statistics.median(latencies), processes / len(latencies), threads / len(latencies))
+    outputs, latencies, code = zip(*calls, strict=True)
+    assert set(outputs) == {expected}
+    return Cost(statistics.median(latencies), statistics.mean(code), processes / len(calls), threads / len(calls))
 
 
-def measure(calls, rounds):
-    """For each, the CPU time and the latency in milliseconds."""
-    (expected,) = {call()[1] for call in calls * 2}  # which starts the servers and the spares, and caches bytecode
+def measure(peers, rounds):
+    (expected,) = {call().output for call in peers * 2}  # which starts the servers and the spares, and caches bytecode
     time.sleep(1)
-    for results in zip(*([measure_round(call, expected) for call in calls] for _ in range(rounds)), strict=True):
-        latencies, processes, kernel_threads = zip(*results, strict=True)
+    for costs in zip(*([measure_round(call, expected) for call in peers] for _ in range(rounds)), strict=True):
+        latency, code, processes, kernel_threads = zip(*costs, strict=True)
         # Kernel threads work for every program on the machine, so the quietest round is the nearest to our share.
-        yield 1000 * (statistics.mean(processes) + min(kernel_threads)), 1000 * statistics.median(latencies)
+        yield Cost(statistics.median(latency), statistics.mean(code), statistics.mean(processes), min(kernel_threads))
 
 
 def main():
@@ -140,13 +152,16 @@ def main():
     parser.add_argument("--jobs-only", action="store_true", help="only the three jobs")
     options = parser.parse_args()
     executors = {tier: open_executor("local", tier) for tier, problem in probe_tiers().items() if problem is None}
-    print("| call | new interpreter: CPU, ms |" + "".join(f" `{tier}`: CPU, ms | latency, ms |" for tier in executors))
-    print("| --- | --- |" + " --- | --- |" * len(executors))
+    tiers = "".join(f" `{tier}` | latency |" for tier in executors)
+    print(f"| call | new interpreter |{tiers} the code itself |\n|" + " --- |" * (3 + 2 * len(executors)))
     for row in JOBS if options.jobs_only else JOBS + OTHERS:
-        calls = [partial(cold, row), *(partial(sandboxed, executor, row) for executor in executors.values())]
-        (peer, _), *ours = measure(calls, options.rounds)
-        cells = "".join(f" {cpu:.1f} ({peer / cpu:.1f}×) | {latency:.1f} |" for cpu, latency in ours)
-        print(f"| {row.name} | {peer:.0f} |{cells}", flush=True)
+        peers = [partial(cold, row), *(partial(sandboxed, executor, row) for executor in executors.values())]
+        new, *ours = measure(peers, options.rounds)
+        cells = [row.name, f"{new.cpu * 1000:.0f}"]
+        for cost in ours:
+            cells += [f"{cost.cpu * 1000:.1f} ({new.cpu / cost.cpu:.1f}×)", f"{cost.latency * 1000:.1f}"]
+        cells.append(f"{ours[0].code * 1000:.1f}" if row.kind == "job" else "")
+        print("| " + " | ".join(cells) + " |", flush=True)
     for executor in executors.values():
         executor.close()
 

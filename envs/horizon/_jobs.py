@@ -23,7 +23,7 @@ def sources(package: str) -> Mapping[str, str]:
 def _compiled_harness() -> Mapping[str, str]:
     """Compiling it would cost each job as much as its sandbox does.
 
-    The bytecode travels as hex, so only the submission can name a library that calls for the large fork server.
+    The bytecode travels as hex, so only the submission can name a library that calls for a larger fork server.
     """
     modules = {}
     for path, source in sources("harness").items():

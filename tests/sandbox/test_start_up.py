@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from math_gym.sandbox.local._visibility import _borders, resolve, view
 
 PATHS = st.lists(st.sampled_from(["a", "a-b", "ab", "b"]), min_size=1, max_size=4).map(lambda p: "/" + "/".join(p))
-LARGE_IS_LOADED = "return 'num' + 'py' in sys.modules"
+LOADED = "return [name for name in ('mpmath', 'sym' + 'py', 'num' + 'py') if name in sys.modules]"
 
 
 def is_shown(path, verdicts):
@@ -37,9 +37,10 @@ def test_a_hidden_folder_is_covered_once_it_exists_whatever_its_name(tmp_path):
     assert view(shown, [str(link / "cache")]) == {str(real): True, str(real / "cache"): False}
 
 
-def test_only_a_job_that_names_a_large_library_has_them_loaded(run):
-    assert run(LARGE_IS_LOADED).value is False
-    assert run(LARGE_IS_LOADED, "sympy").value is True
+def test_a_job_has_the_libraries_loaded_that_it_names_and_can_import_the_rest(run):
+    assert run(LOADED).value == ["mpmath"]
+    assert run(LOADED, "sympy").value == ["mpmath", "sympy"]
+    assert run(LOADED, "sympy.lambdify").value == run(LOADED, "scipy").value == ["mpmath", "sympy", "numpy"]
     assert run("return int(__import__('num' + 'py').eye(3).sum())").value == 3
 
 
@@ -47,4 +48,4 @@ def test_mpmath_gives_the_digits_of_a_new_interpreter(run):
     values = "[mp.nstr(mp.gamma(mp.mpf(n) / 4), mp.dps) for mp.dps in (15, 60, 110, 200) for n in (1, 3, 9)]"
     program = f"from mpmath import mp; print({values})"
     expected = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert run(program).output == run(program, "sympy").output == expected
+    assert run(program).output == run(program, "numpy").output == expected

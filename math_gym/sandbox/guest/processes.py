@@ -182,7 +182,7 @@ def deleted_file_bytes(pid: int) -> int:
 
 
 def address_space_bytes() -> int:
-    return _sum_of_fields("/proc/self/status", (b"VmSize:",))
+    return int(_read("/proc/self/statm").partition(b" ")[0] or 0) * resource.getpagesize()
 
 
 def resident_bytes(pid: int) -> int:

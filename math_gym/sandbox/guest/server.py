@@ -21,7 +21,12 @@ _TIERS: dict[str, type[Tier]] = {"namespaces": Namespaces, "landlock": Landlock,
 _USUAL_DIGITS = 110  # those at which HorizonMath evaluates a submission
 _SMALL = ("decimal", "fractions", "statistics", "mpmath")
 _SCIPY = ("scipy.integrate", "scipy.linalg", "scipy.optimize", "scipy.sparse", "scipy.special", "scipy.stats")
-LIBRARIES = {"none": (), "mpmath": _SMALL, "all": (*_SMALL, "sympy", "networkx", "numpy", "numpy.random", *_SCIPY)}
+LIBRARIES = {
+    "none": (),
+    "mpmath": _SMALL,
+    "sympy": (*_SMALL, "sympy"),
+    "all": (*_SMALL, "sympy", "networkx", "numpy", "numpy.random", *_SCIPY),
+}
 
 
 def serve(fd: int, libraries: str) -> None:
@@ -35,7 +40,9 @@ def serve(fd: int, libraries: str) -> None:
     if "mpmath" in modules:
         _exercise_mpmath(modules["mpmath"])
     if "sympy" in modules:
-        _exercise_the_rest(modules)
+        _exercise_sympy(modules["sympy"])
+    if "scipy.linalg" in modules:
+        _exercise_openblas(modules["numpy"], modules["scipy.linalg"])
     for tier in _TIERS.values():
         with contextlib.suppress(OSError):  # it is met again, and reported, if that tier is asked for
             tier.prepare()
@@ -87,9 +94,8 @@ def _exercise_mpmath(mpmath: ModuleType) -> None:
         mpmath.gamma(mpmath.mpf(1) / 7)
 
 
-def _exercise_the_rest(modules: dict[str, ModuleType]) -> None:
+def _exercise_sympy(sympy: ModuleType) -> None:
     """Run what loads more on first use."""
-    sympy = modules["sympy"]
     x = sympy.Symbol("x")
     sympy.simplify(sympy.sin(x) ** 2 + sympy.cos(x) ** 2)
     sympy.integrate(x * sympy.exp(x), x)
@@ -97,6 +103,9 @@ def _exercise_the_rest(modules: dict[str, ModuleType]) -> None:
     sympy.factor(x**4 - 1)
     sympy.limit(sympy.tan(x) / x, x, 0)
     sympy.integrate(x**2 * sympy.cos(2 * x), (x, 0, 1))
-    # OpenBLAS maps a large buffer on first use, and aborts if a memory limit refuses it.
-    matrix = modules["numpy"].eye(200)
-    modules["scipy.linalg"].lu(matrix @ matrix)
+
+
+def _exercise_openblas(numpy: ModuleType, linalg: ModuleType) -> None:
+    """It maps a large buffer on first use, and aborts if a memory limit refuses it."""
+    matrix = numpy.eye(200)
+    linalg.lu(matrix @ matrix)

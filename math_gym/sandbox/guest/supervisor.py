@@ -1,6 +1,7 @@
 """The trusted process of a sandbox. It starts workers, watches the limits on the whole tree, and runs no model code."""
 
 import contextlib
+import functools
 import os
 import resource
 import socket
@@ -48,8 +49,11 @@ class _Supervisor:
         self._meter = Meter(tier.pids)
         self._quiet_polls = 0
         self._next_check = time.monotonic() + _POLL_SECONDS
-        # Workers inherit the preloaded libraries, which are not theirs to pay for.
-        self._memory_allowance = settings.heap_bytes + processes.resident_bytes(os.getpid())
+
+    @functools.cached_property
+    def _memory_allowance(self) -> int:
+        """Workers inherit the preloaded libraries, which are not theirs to pay for."""
+        return self._settings.heap_bytes + processes.resident_bytes(os.getpid())
 
     def run(self) -> None:
         try:

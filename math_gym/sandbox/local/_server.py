@@ -19,12 +19,17 @@ _BOOT = Path(__file__).resolve().parents[1] / "guest" / "boot.py"
 _START_SECONDS = 300.0
 _STOP_SECONDS = 10.0
 _TICK_SECONDS = 0.1
-_LARGE_LIBRARIES = (b"networkx", b"numpy", b"scipy", b"sympy")
+# The words in a job that call for each set of libraries, largest first. Three parts of sympy import numpy themselves.
+_SIGNS = {
+    "all": (b"networkx", b"numpy", b"scipy", b"lambdify", b"plot", b"stats"),
+    "sympy": (b"sympy",),
+    "mpmath": (b"",),
+}
 
 
 def libraries_for(job: bytes) -> str:
     """A fork costs more the more is loaded. A job can still import a library that it never names, from scratch."""
-    return "all" if any(name in job for name in _LARGE_LIBRARIES) else "mpmath"
+    return next(libraries for libraries, signs in _SIGNS.items() if any(sign in job for sign in signs))
 
 
 class Servers:
@@ -32,7 +37,7 @@ class Servers:
 
     def __init__(self, *, preload: bool) -> None:
         bare = None if preload else _ForkServer("none")
-        self._servers = {libraries: bare or _ForkServer(libraries) for libraries in ("mpmath", "all")}
+        self._servers = {libraries: bare or _ForkServer(libraries) for libraries in _SIGNS}
 
     def fork(self, libraries: str, tier: str) -> socket.socket:
         return self._servers[libraries].fork(tier)

@@ -9,7 +9,7 @@ from math_gym.errors import MathGymError
 from math_gym.sandbox.guest.protocol import Settings
 from math_gym.sandbox.local._sandbox import Sandbox
 
-_MOST_KINDS = 4
+_MOST_KINDS = 5
 
 
 class Spares:
