@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from math_gym.episode.sampler import Sampler
     from math_gym.episode.settings import Settings
     from math_gym.grading import Judge, grade
+    from math_gym.proofs import check_proof
     from math_gym.run import Episode, Model, Score, evaluate, read_scores, rollout
     from math_gym.sandbox import RayPool
 
@@ -40,6 +41,7 @@ __all__ = [
     "Status",
     "Task",
     "Verdict",
+    "check_proof",
     "evaluate",
     "grade",
     "read_scores",
@@ -58,6 +60,7 @@ _LOADED_ON_USE = {
     "Judge": "math_gym.grading",
     "RayPool": "math_gym.sandbox",
     "grade": "math_gym.grading",
+    "check_proof": "math_gym.proofs",
     "Episode": "math_gym.run",
     "Model": "math_gym.run",
     "Score": "math_gym.run",

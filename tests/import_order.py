@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 CORE = [
     *("_checkout", "_moved", "_forks", "_threads", "errors", "limits", "task"),
-    *("actions", "data", "llm", "sandbox", "grading", "episode", "run"),
+    *("actions", "data", "llm", "sandbox", "grading", "proofs", "episode", "run"),
 ]
 ALLOWED = {part: set(CORE[:position]) for position, part in enumerate(CORE)} | {
     "envs": set(CORE) - {"run"},
