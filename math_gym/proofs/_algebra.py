@@ -83,7 +83,7 @@ def _quotients(context: Context, dividend: Term, divisor: Term) -> Iterator[Term
 
 
 def _in_roots(ring: Ring, polynomial: Polynomial) -> Polynomial:
-    """Write each variable that has a root, and its lower roots, as powers of the highest: then sqrt(a) - 1 divides a - 1."""
+    """Write a variable and its roots as powers of the highest root, so that sqrt(a) - 1 divides a - 1."""
     images = {str(generator): generator for generator in GENERATORS}
     for name, radical in ring.radicals.items():
         spend(2000)

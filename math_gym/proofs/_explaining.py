@@ -10,7 +10,7 @@ from ._refuting import refuting_point
 from .kernel.context import Context, NotEqual, NotVisible
 from .kernel.prover import Prover
 from .kernel.refusals import MAX_WORK, Refused, TooLarge, budget
-from .kernel.ring import Value
+from .kernel.ring import Value, text
 from .kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Claim, Signs
 from .kernel.terms import Term
 
@@ -54,6 +54,10 @@ def _expanded(context: Context, term: Term) -> str:
             if len(shorter) >= len(ring.polynomials[name]):
                 multiple, shorter = 1, ring.polynomials[name]
             reduced = reduced.times(ring.split(shorter).times(Value(fmpq(1, multiple), {})).to_the(exponent))
+    sums = [name for name, exponent in reduced.factors.items() if exponent == 1 and name not in ring.meanings]
+    if reduced.scale < 0 and sums:  # so that it reads b - a, and not -(a - b)
+        ring.polynomials[opposite := text(-ring.polynomials[sums[0]])] = -ring.polynomials[sums[0]]
+        reduced = reduced.times(Value(fmpq(-1), {sums[0]: -1, opposite: 1}))
     return shown(written(ring, reduced))
 
 
@@ -64,23 +68,24 @@ def _unsigned(context: Context, term: Term, needed: Signs) -> str:
     signs = context.signs(part)
     if signs in (NEGATIVE, NONPOSITIVE) and needed != NONZERO:
         return f"`{shown(part)}` is {'negative' if signs == NEGATIVE else 'at most zero'}."
-    if not signs >= NONZERO:
+    if needed == NONZERO or not signs >= NONZERO:
         return f"`{shown(part)}` may be zero, as far as can be seen."
-    text, expanded = shown(part), _expanded(context, part)
-    return f"The sign of `{text}` is not visible." + (
-        f" It comes to `{expanded}`." if len(text) > 40 and expanded != text else ""
-    )
+    plain, expanded = shown(part), _expanded(context, part)
+    more = f" It comes to `{expanded}`." if len(plain) > 40 and expanded != plain else ""
+    return f"The sign of `{plain}` is not visible.{more}"
 
 
 def _culprit(context: Context, term: Term, needed: Signs) -> Term:
     """The smallest part that is to blame. A plain difference is blamed as a whole."""
-    if term.kind == "sum":
+    if term.kind == "sum" and needed != NONZERO:
         negative = [part for part in term.parts if not context.signs(part) <= NONNEGATIVE]
         if negative and all(context.signs(part) >= NONZERO and part.depth > 3 for part in negative):
             return _culprit(context, negative[0], NONNEGATIVE)
     elif term.kind in ("product", "power", "root"):
         for part in term.parts:
             signs = context.signs(part)
-            if (0 in signs and 0 not in needed) or (signs >= NONZERO and needed != NONZERO):
+            if signs >= NONZERO and needed != NONZERO and context.signs(term) >= NONZERO:
                 return _culprit(context, part, needed)
+            if 0 in signs and 0 not in needed:
+                return _culprit(context, part, NONZERO if term.kind == "power" else needed)
     return term

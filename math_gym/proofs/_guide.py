@@ -19,11 +19,11 @@ Steps. `have name: L >= R by E` holds if E equals the larger side less the small
 applied for you), and E is visibly nonnegative: positive for >, zero for =. `qed by E` does the same for the goal. In \
 E, a fact's name stands for its larger side less its smaller. A sign is visible if it follows from numbers, signed \
 variables, facts, even powers and roots by sums, products and quotients, or if expanding leaves terms of one sign; in \
-that case, and for identities, leave out `by E`. Nothing is factored or searched for. Divisors must be visibly nonzero, \
-and what is under an even root visibly nonnegative.
+that case, and for identities, leave out `by E`. Nothing is factored or searched for. Divisors must be visibly \
+nonzero, and what is under an even root visibly nonnegative.
 - Chains, which may span lines: `have h: A = B >= C by E1 >= D by E2`.
-- `rest` stands for whatever makes the identity hold, and must have a visible sign: `by h2 + rest`, `by (a - 1)^2*rest`, \
-`by h3*rest`.
+- `rest` stands for whatever makes the identity hold, and must have a visible sign: `by h2 + rest`, \
+`by (a - 1)^2*rest`, `by h3*rest`.
 - `by squaring: E` (or `cubing:`, `power 4:`) has E equal to L^2 - R^2. The larger side must be visibly nonnegative.
 - `let s = a + b + c` and `let f(x) = x/(1 + x)` abbreviate. There are sqrt, cbrt, root(x, n), x^(2/3), abs, max, min.
 - cyc(E) sums E over rotations of the variables, sym(E) over permutations, and cycprod(E) multiplies; cyc(E, [a, b]) \
@@ -32,8 +32,8 @@ rotates only those. E may hold facts. `h[a=b, b=a]` is the fact h at other value
 - `case name: a >= 1` assumes that up to its own `qed` or `contradiction by E` (facts that add up to 0 > 0). Then the \
 opposite is assumed; go on with another `case`, or with `else name`. abs(x) simplifies once the sign of x is known.
 - `wlog a >= b >= c` (symmetric), `wlog a = max(a, b, c)` (cyclic), `wlog a + b + c = 3` (homogeneous).
-- `substitute a = y + z, b = z + x, c = x + y where x = (b + c - a)/2, y = ..., z = ...` changes variables. Each new one \
-gets the visible sign of its definition.
+- `substitute a = y + z, b = z + x, c = x + y where x = (b + c - a)/2, y = ..., z = ...` changes variables. Each new \
+one gets the visible sign of its definition.
 
 Theorems stand for their larger side less their smaller, so use them in E like facts. A list is [x, y, z] or cyc(x).
 amgm(x, y, z) = x + y + z - 3*cbrt(x*y*z); with weights, amgm([x, y], [2, 1]) = 2*x + y - 3*cbrt(x^2*y)
@@ -47,8 +47,8 @@ schur(x, y, z, r) = x^r*(x - y)*(x - z) + y^r*(y - z)*(y - x) + z^r*(z - x)*(z -
 chebyshev([x, y], [u, v]) = 2*(x*u + y*v) - (x + y)*(u + v), negated if the lists are sorted oppositely
 rearrange([x, y], [u, v], [v, u]) = x*u + y*v - (x*v + y*u), negated likewise
 
-Answers. For `find`, give `answer` with the constant, prove the inequality with it, and give a `witness`: a point where \
-it is tight and a better constant fails, or a curve, as in `witness a = t, b = 2 - t as t -> 0` (or `-> infinity`), \
+Answers. For `find`, give `answer` with the constant, prove the inequality with it, and give a `witness`: a point \
+where it is tight and a better constant fails, or a curve, as in `witness a = t, b = 2 - t as t -> 0` (or `-> infinity`), \
 which meets the hypotheses exactly. For `prove L ? R`, `answer >=` or `answer <=` needs the proof, a witness where the \
 sides are equal and one where they are not; `answer >`, `answer <` and `answer =` need only the proof; `answer none` \
 needs only two witnesses, one for each order."""

@@ -28,10 +28,15 @@ def shown(subject: object) -> str:
 
 def _pieces(term: Term, least: int) -> Iterator[str]:
     """Lazily, since a term that shares its parts may be far too long to write out."""
-    level, pieces = _form(term)
+    level, pieces = _form(_without_ones(term))
     yield from ("(",) * (level < least)
     yield from pieces
     yield from (")",) * (level < least)
+
+
+def _without_ones(term: Term) -> Term:
+    others = [part for part in term.parts if part.kind != "number" or part.data != 1]
+    return _without_ones(others[0]) if term.kind == "product" and len(others) == 1 else term
 
 
 def _form(term: Term) -> tuple[int, Iterator[str]]:
@@ -43,8 +48,8 @@ def _form(term: Term) -> tuple[int, Iterator[str]]:
             return _ATOM, iter(["rest" if term.key == REST.key else term.data])
         case "sum":
             return _SUM, _sum(term.parts)
-        case "root" if term.data == 2 and term.parts[0].kind == "power" and term.parts[0].data == 2:
-            return _ATOM, _call("abs", term.parts[0].parts)
+        case "root" if term.data == 2 and (inside := _without_ones(term.parts[0])).kind == "power" and inside.data == 2:
+            return _ATOM, _call("abs", inside.parts)
         case "root":
             name = {2: "sqrt", 3: "cbrt"}.get(term.data)
             return _ATOM, _call(name or "root", term.parts, "" if name else f", {term.data}")

@@ -91,7 +91,8 @@ class Scope:
             case "inverse", [part]:
                 return power(part, -1)
             case "power", [base, exponent] if exponent.kind == "number":
-                return base**exponent.data
+                raised: Term = base**exponent.data
+                return raised
             case "power", _:
                 raise Malformed("an exponent must be a rational number")
             case "list", [part]:

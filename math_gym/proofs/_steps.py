@@ -198,7 +198,7 @@ def _prove_chain(scope: Scope, chain: Chain, place: Place, progress: Progress) -
     """Prove each link, and then the relation between the two ends."""
     assert scope.prover
     first = left = scope.term(chain.first, place)
-    signs, gaps, equalities = ZERO, [], []
+    signs, gaps, equalities = ZERO, list[Term](), list[Term]()
     for link in chain.links:
         progress.line, progress.attempt = link.line, None
         claim = Claim(left, left := scope.term(link.right, place), link.signs)

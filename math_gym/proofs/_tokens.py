@@ -15,7 +15,7 @@ KEYWORDS = (
 )
 GREEK = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
-    for letter in "αβγδεζηθικλμνξρστυφχψω"  # noqa: RUF001
+    for letter in "αβγδεζηθικλμνξρστυφχψω"
 }
 
 _SPELLINGS = {
@@ -26,8 +26,8 @@ _SPELLINGS = {
     "!=": r"≠ \ne \neq",
     "=": "== :=",
     "->": r"→ \to \rightarrow",
-    "-": "− –",  # noqa: RUF001
-    "*": r"· ⋅ × \cdot \times",  # noqa: RUF001
+    "-": "− –",
+    "*": r"· ⋅ × \cdot \times",
     "/": r"÷ \div",
     "^": "**",
     "(": r"\{",
@@ -48,7 +48,8 @@ _LETTER = "A-Za-z" + "".join(GREEK.values())
 _STYLED = re.compile(r"\\(?:text|mathrm|operatorname)\{([^{}]*)\}")
 _SUPERSCRIPTS = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 _TOKEN = re.compile(
-    rf"""(?P<space>[\s$&\ufeff\u200b]+|\\[,;:!\ \\()\[\]]|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![A-Za-z]))
+    rf"""(?P<space>[\s$&\ufeff\u200b]+|\\[,;:!\ \\()\[\]]
+        |\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![A-Za-z]))
     |(?P<scientific>[0-9]{1, 20}(?:\.[0-9]{1, 20})?[eE][-+]?[0-9])
     |(?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
     |(?P<name>[{_LETTER}](?:[{_LETTER}0-9']|_\{{[A-Za-z0-9]+\}}|_)*)

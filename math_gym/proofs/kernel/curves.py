@@ -30,7 +30,7 @@ class Series(NamedTuple):
 
 
 class Curve:
-    """Gives each variable as an expression in `PARAMETER`. All that it says holds when the parameter is small enough."""
+    """Gives each variable as an expression in `PARAMETER`. What it says holds once that is small enough."""
 
     def __init__(self, coordinates: Mapping[str, Term]) -> None:
         self._coordinates = coordinates

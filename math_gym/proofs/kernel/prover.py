@@ -1,4 +1,4 @@
-"""The rules of inference. A prover starts from a statement, and is `done` only if its goal holds on the whole domain."""
+"""The rules of inference. A prover is `done` only if its goal holds on the whole of its statement's domain."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy

@@ -50,7 +50,8 @@ def _power_mean(numbers: Sequence[fmpq], terms: Sequence[Term]) -> Instance:
     require(p > q and p * q != 0, "`powermean` needs p > q, and neither may be 0. For the geometric mean use `amgm`")
 
     def mean(order: fmpq) -> Term:
-        return (total(w * x**order for w, x in zip(weights, values, strict=True)) / total(weights)) ** (1 / order)
+        powers: Term = total(w * x**order for w, x in zip(weights, values, strict=True))
+        return (powers / total(weights)) ** fmpq(order.q, order.p)
 
     return mean(p) - mean(q), _nonnegative(terms)
 
