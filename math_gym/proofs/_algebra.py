@@ -101,7 +101,7 @@ def _in_roots(ring: Ring, polynomial: Polynomial) -> Polynomial:
 
 def degree(term: Term) -> fmpq:
     """The degree that a term has if it is homogeneous."""
-    spend(50)
+    spend(150)
     parts = [part for part in term.parts if part.variables]
     if not parts:
         return fmpq(int(term.kind == "variable"))

@@ -48,7 +48,9 @@ chebyshev([x, y], [u, v]) = 2*(x*u + y*v) - (x + y)*(u + v), negated if the list
 rearrange([x, y], [u, v], [v, u]) = x*u + y*v - (x*v + y*u), negated likewise
 
 Answers. For `find`, give `answer` with the constant, prove the inequality with it, and give a `witness`: a point \
-where it is tight and a better constant fails, or a curve, as in `witness a = t, b = 2 - t as t -> 0` (or `-> infinity`), \
+where it is tight and a better constant fails, or a curve, as in `witness a = t, b = 2 - t as t -> 0` \
+(or `-> infinity`), \
 which meets the hypotheses exactly. For `prove L ? R`, `answer >=` or `answer <=` needs the proof, a witness where the \
-sides are equal and one where they are not; `answer >`, `answer <` and `answer =` need only the proof; `answer none` \
+sides are equal and one where they are not; \
+`answer >`, `answer <` and `answer =` need only the proof; `answer none` \
 needs only two witnesses, one for each order."""

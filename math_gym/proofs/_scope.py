@@ -1,7 +1,6 @@
 """The names in use at some place in a proof, and the term that an expression stands for there."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from itertools import permutations
 from types import MappingProxyType
 from typing import NamedTuple
@@ -43,7 +42,7 @@ class Scope:
     def __init__(self, variables: Sequence[str], prover: Prover | None = None) -> None:
         self.variables, self.prover = tuple(variables), prover
         self.names: dict[str, Term | Function | Fact] = {name: variable(name) for name in variables}
-        self._depth = 0
+        self._depth, self._numbers = 0, dict[str, Term]()
 
     def within(self, prover: Prover) -> "Scope":
         """The scope of a lemma or a case, whose names end with it."""
@@ -70,17 +69,32 @@ class Scope:
             self.names[name] = meaning
 
     def term(self, node: Node, place: Place = Place()) -> Term:  # noqa: B008
-        with self._deeper():
-            match node.kind:
-                case "number":
-                    return _number(node.text)
-                case "name":
-                    return self._named(node.text, place)
-                case "call":
-                    return self._call(node, place)
-                case "at":
-                    return self.term(node.parts[0], self._replacing(node.parts[1:], place))
-            parts = [self.term(part, place) for part in node.parts]
+        spend(200)
+        if node.kind == "number":
+            if node.text not in self._numbers:
+                self._numbers[node.text] = _number(node.text)
+            return self._numbers[node.text]
+        self._depth += 1  # an error ends the whole check, so it need not undo this
+        limit(self._depth, MAX_NESTING, "levels of nesting, with those of the functions and facts that are used")
+        term = self._named(node.text, place) if node.kind == "name" else self._compound(node, place)
+        self._depth -= 1
+        return term
+
+    def terms(self, node: Node, place: Place) -> list[Term]:
+        """The items of a list. A sum, such as `cyc(a/b)`, is taken as the list of its terms."""
+        if node.kind == "list":
+            return [self.term(part, place) for part in node.parts]
+        if node.kind == "call" and node.text in ("cyc", "sym") and node.text not in self.names:
+            return self._orbit(node, place)
+        whole = self.term(node, place)
+        return list(whole.parts) if whole.kind == "sum" else [whole]
+
+    def _compound(self, node: Node, place: Place) -> Term:
+        if node.kind == "call":
+            return self._call(node, place)
+        if node.kind == "at":
+            return self.term(node.parts[0], self._replacing(node.parts[1:], place))
+        parts = [self.term(part, place) for part in node.parts]
         match node.kind, parts:
             case "sum", _:
                 return total(parts)
@@ -99,31 +113,12 @@ class Scope:
                 return part
         raise Malformed("a list stands where one expression is needed")
 
-    def terms(self, node: Node, place: Place) -> list[Term]:
-        """The items of a list. A sum, such as `cyc(a/b)`, is taken as the list of its terms."""
-        if node.kind == "list":
-            return [self.term(part, place) for part in node.parts]
-        if node.kind == "call" and node.text in ("cyc", "sym") and node.text not in self.names:
-            return self._orbit(node, place)
-        whole = self.term(node, place)
-        return list(whole.parts) if whole.kind == "sum" else [whole]
-
-    @contextmanager
-    def _deeper(self) -> Iterator[None]:
-        spend(200)
-        self._depth += 1
-        try:
-            limit(self._depth, MAX_NESTING, "levels of nesting, with those of the functions and facts that are used")
-            yield
-        finally:
-            self._depth -= 1
-
     def _named(self, name: str, place: Place) -> Term:
         meaning = self.names.get(name)
         if name in place.parameters:
             return place.parameters[name]
         if isinstance(meaning, Term):
-            return substitute(meaning, place.images)
+            return substitute(meaning, place.images) if place.images else meaning
         if isinstance(meaning, Fact):
             return self._applied(name, meaning, place.images)
         raise Malformed(f"`{name}` needs arguments in brackets" if self.is_function(name) else f"`{name}` has no value")

@@ -92,7 +92,7 @@ def steps_of(text: str) -> list[Step]:
     steps: list[Step] = []
     for number, line in enumerate(text.splitlines(), start=1):
         written = line.partition("#")[0].strip()
-        tokens = [] if written.startswith("```") else _tokens(written.removesuffix("."), number)
+        tokens = [] if not written or written.startswith("```") else _tokens(written.removesuffix("."), number)
         if not tokens:
             continue
         if (keyword := tokens[0].text.lower()) in KEYWORDS:

@@ -120,6 +120,7 @@ class Context:
 
     def learn(self, claim: Claim) -> None:
         """Take a claim about admitted terms as true."""
+        spend(3_000)
         gap, knowledge = claim.gap, self.knowledge
         signs = claim.signs & self.signs(gap, expanding=False)
         value = self.value(gap)

@@ -33,6 +33,7 @@ class Curve:
     """Gives each variable as an expression in `PARAMETER`. What it says holds once that is small enough."""
 
     def __init__(self, coordinates: Mapping[str, Term]) -> None:
+        spend(10_000)
         self._coordinates = coordinates
         self._constants, self._exact = Context(()), Context([PARAMETER.data])
         self._exact.admit(PARAMETER)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-MAX_WORK = 25_000_000
-"""A unit is roughly the cost of multiplying two terms of a polynomial."""
+MAX_WORK = 18_000_000
+"""A unit takes up to about 15 nanoseconds."""
 MAX_DEPTH = 60
 MAX_DEGREE = 1000
 MAX_TERMS = 50_000

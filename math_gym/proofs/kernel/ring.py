@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from itertools import compress
 from math import lcm
 from typing import NamedTuple
 
@@ -28,9 +29,10 @@ class Value(NamedTuple):
         spend(150 + 15 * (len(self.factors) + len(other.factors)))
         factors = dict(self.factors)
         for name, exponent in other.factors.items():
-            factors[name] = factors.get(name, 0) + exponent
-        scale = checked(self.scale * other.scale)
-        return Value(scale, {name: exponent for name, exponent in factors.items() if exponent and scale})
+            if exponent := exponent + factors.pop(name, 0):
+                factors[name] = exponent
+        scale = self.scale if other.scale == 1 else checked(self.scale * other.scale)
+        return Value(scale, factors if scale else {})
 
     def to_the(self, exponent: int) -> "Value":
         require(self.scale or exponent >= 0, "it divides by zero")
@@ -49,13 +51,13 @@ class Radical(NamedTuple):
 def exponents(monomial: Sequence[fmpz]) -> dict[str, int]:
     """The exponents of a monomial that aren't 0, by the names of their generators."""
     spend(800)
-    return {name: int(exponent) for name, exponent in zip(_NAMES, reversed(monomial), strict=True) if exponent}
+    return {_NAMES[-1 - k]: int(monomial[k]) for k in reversed(list(compress(range(MAX_GENERATORS), monomial)))}
 
 
 def _words(polynomial: Polynomial) -> int:
     """Check a polynomial against the limits, and return the length of its largest coefficient."""
     limit(len(polynomial), MAX_TERMS, "terms in a polynomial")
-    spend(100 + 25 * len(polynomial))
+    spend(200 + 15 * len(polynomial))
     bits: int = max(map(fmpz.bit_length, polynomial.coeffs()), default=0)
     limit(bits, MAX_BITS, "bits in a number")
     return bits // 64 + 1
@@ -63,7 +65,7 @@ def _words(polynomial: Polynomial) -> int:
 
 def multiply(first: Polynomial, second: Polynomial) -> Polynomial:
     one, other = _words(first), _words(second)
-    spend(len(first) * len(second) * (8 + 2 * (one + other) + one * other // 8))
+    spend(len(first) * len(second) * (3 + 2 * (one + other) + one * other // 16))
     limit(first.total_degree() + second.total_degree(), MAX_DEGREE, "on a degree")
     return first * second
 
@@ -164,18 +166,19 @@ class Ring:
             self.polynomials[name] = left
         return Value(checked(fmpq(content.leading_coefficient())), factors)
 
-    def expand(self, factors: Mapping[str, int]) -> Polynomial:
-        """Multiply out the factors that have positive exponents."""
-        result = constant(1)
+    def expand(self, factors: Mapping[str, int], scale: int | fmpz = 1) -> Polynomial:
+        """Multiply out a number and the factors that have positive exponents."""
+        result, sums = constant(scale), []
         for name, exponent in factors.items():
-            factor = self.polynomials[name]
-            if len(factor) == 1 and exponent > 0:
+            if exponent > 0:
                 limit(exponent, MAX_DEGREE, "on a degree")
-                spend(100 + 10 * len(result))
-                result *= factor**exponent
-            else:
-                for _ in range(exponent):
-                    result = multiply(result, factor)
+                spend(150)
+                if len(factor := self.polynomials[name]) == 1:
+                    result *= factor**exponent
+                else:
+                    sums += [factor] * exponent
+        for factor in sums:
+            result = multiply(result, factor)
         return result
 
     def add(self, values: Sequence[Value]) -> Value:
@@ -184,13 +187,13 @@ class Ring:
         spend(30 * len(names) * len(values))
         common = {name: min(value.factors.get(name, 0) for value in values) for name in names}
         denominator = fmpz(1)
-        for value in values:
-            denominator = checked(fmpq(denominator.lcm(value.scale.q))).p
+        for each in {value.scale.q for value in values} - {denominator}:
+            denominator = checked(fmpq(denominator.lcm(each))).p
         result = constant(0)
         for value in values:
-            rest = self.expand({name: value.factors.get(name, 0) - least for name, least in common.items()})
+            rest = {name: value.factors.get(name, 0) - least for name, least in common.items()}
+            result += self.expand(rest, (value.scale * denominator).p)
             spend(10 * len(result))
-            result += multiply(rest, constant((value.scale * denominator).p))
         multiple, result = _remainder(result, self.root_rules)
         return self.split(result).times(Value(fmpq(1, denominator * multiple), common))
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from flint import fmpq
 
-from .refusals import MAX_BITS, MAX_DEGREE, MAX_DEPTH, MAX_ROOT_ORDER, limit, require, spend
+from .refusals import MAX_BITS, MAX_DEGREE, MAX_DEPTH, MAX_ROOT_ORDER, budget, limit, require, spend
 
 Kind = Literal["number", "variable", "sum", "product", "power", "root", "theorem"]
 
@@ -23,21 +23,24 @@ class Term:
     def __init__(self, kind: Kind, data: Any, parts: tuple["Term", ...] = ()) -> None:
         spend(500 + 60 * len(parts))
         self.kind, self.data, self.parts = kind, data, parts
-        self.depth: int = 1 + max([part.depth for part in parts], default=0)
+        self.variables: frozenset[str] = frozenset([data] if kind == "variable" else ())
+        self.depth, keys = 1, []
+        for part in parts:
+            keys.append(part.key)
+            if part.depth >= self.depth:
+                self.depth = part.depth + 1
+            if not part.variables <= self.variables:
+                self.variables = self.variables | part.variables if self.variables else part.variables
         limit(self.depth, MAX_DEPTH, "levels of nesting")
-        keys = [part.key for part in parts]
         if kind in ("sum", "product"):
             keys.sort()
         self.key: bytes = blake2b(f"{kind} {data}\0".encode() + b"".join(keys), digest_size=32).digest()
-        self.variables: frozenset[str] = (
-            frozenset([data]) if kind == "variable" else frozenset().union(*[part.variables for part in parts])
-        )
 
     def __add__(self, other: "Term") -> "Term":
         return total([self, other])
 
     def __neg__(self) -> "Term":
-        return product([number(-1), self])
+        return product([_MINUS_ONE, self])
 
     def __sub__(self, other: "Term") -> "Term":
         return self if other.kind == "number" and not other.data else self + -other
@@ -49,8 +52,7 @@ class Term:
         return self * power(other, -1)
 
     def __pow__(self, exponent: int | fmpq) -> "Term":
-        exponent = fmpq(exponent)
-        return power(root(self, int(exponent.q)), int(exponent.p))
+        return power(root(self, int(exponent.denominator)), int(exponent.numerator))
 
 
 def checked(value: fmpq) -> fmpq:
@@ -69,6 +71,10 @@ def raised(value: fmpq, exponent: int) -> fmpq:
 
 def number(value: int | fmpq) -> Term:
     return Term("number", checked(fmpq(value)))
+
+
+with budget():
+    _MINUS_ONE = number(-1)
 
 
 def variable(name: str) -> Term:
@@ -116,7 +122,8 @@ def subterms(term: Term, seen: set[bytes]) -> Iterator[Term]:
     if term.key not in seen:
         spend(100 + 20 * len(term.parts))
         for part in term.parts:
-            yield from subterms(part, seen)
+            if part.key not in seen:
+                yield from subterms(part, seen)
         yield term
         seen.add(term.key)
 

@@ -50,8 +50,9 @@ def _power_mean(numbers: Sequence[fmpq], terms: Sequence[Term]) -> Instance:
     require(p > q and p * q != 0, "`powermean` needs p > q, and neither may be 0. For the geometric mean use `amgm`")
 
     def mean(order: fmpq) -> Term:
-        powers: Term = total(w * x**order for w, x in zip(weights, values, strict=True))
-        return (powers / total(weights)) ** fmpq(order.q, order.p)
+        powers = total(w * x**order for w, x in zip(weights, values, strict=True))
+        whole: Term = (powers / total(weights)) ** (1 / order)
+        return whole
 
     return mean(p) - mean(q), _nonnegative(terms)
 
