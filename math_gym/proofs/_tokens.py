@@ -50,7 +50,7 @@ _SUPERSCRIPTS = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 _TOKEN = re.compile(
     rf"""(?P<space>[\s$&\ufeff\u200b]+|\\[,;:!\ \\()\[\]]
         |\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![A-Za-z]))
-    |(?P<scientific>[0-9]{1, 20}(?:\.[0-9]{1, 20})?[eE][-+]?[0-9])
+    |(?P<scientific>[0-9]{{1,20}}(?:\.[0-9]{{1,20}})?[eE][-+]?[0-9])
     |(?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
     |(?P<name>[{_LETTER}](?:[{_LETTER}0-9']|_\{{[A-Za-z0-9]+\}}|_)*)
     |(?P<range>_\{{?(?:cyc|sym)[a-z]*\}}?)
