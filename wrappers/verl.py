@@ -15,7 +15,7 @@ from math_gym import grading
 from math_gym._forks import Lock
 from math_gym.actions import Marker
 from math_gym.episode import pool
-from math_gym.episode.benchmark import Benchmark, declaration
+from math_gym.episode.benchmark import Benchmark, declaration, takes_block
 from math_gym.episode.mix import Mix
 from math_gym.episode.prompt import least_marker
 from math_gym.episode.settings import FIELDS, Role, Settings, names_of
@@ -118,7 +118,7 @@ def _on_trust(source: str, response: str, truth: Any, extra: Mapping[str, Any], 
     if benchmark.grade is not Benchmark.grade:
         if extra.get("task_id") is not None:
             return _play(name, response, extra, options)
-        if benchmark.takes_code:
+        if takes_block(benchmark):
             raise ValueError(f"A row of {source} needs extra_info['task_id'], as `math-gym export` writes it.")
     question = next((str(extra[key]) for key in ("question", "problem", "raw_problem") if extra.get(key)), "")
     reading = {"tool": benchmark.submit_tool, "least": Marker.BOX if is_ours else Marker.STATEMENT}

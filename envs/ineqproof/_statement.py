@@ -138,6 +138,8 @@ def _is_said_by_sign(condition: Relation, signs: Collection[str]) -> bool:
 def _check_bound(goal: Relation, extreme: str, signed: Collection[str]) -> None:
     if goal.ordered is None or _CONSTANT not in goal.names:
         raise NotUnderstood("the goal is not an inequality in the constant")
+    if not goal.symbol.endswith("="):
+        raise NotUnderstood("the inequality is strict, so there may be no best constant")
     if _slope_sign(Term("-", goal.ordered), signed) == (1 if extreme == "largest" else -1):
         raise NotUnderstood(f"there is no {extreme} constant, since going further only weakens the inequality")
 

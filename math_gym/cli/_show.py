@@ -40,4 +40,5 @@ def show(
     if facts := env.benchmark.background(env.task):
         say("".join(f"\n{label}: {text}" for label, text in facts.items()))
     if reference:
-        say(f"\nReference: {env.task.reference or 'none; this is an open problem'}")
+        why_none = "any proof that checks earns 1" if env.benchmark.takes_proof else "this is an open problem"
+        say(f"\nReference: {env.task.reference or f'none; {why_none}'}")

@@ -47,6 +47,10 @@ class Benchmark(ABC):
     """The other tools, such as a shell, which the policy may use before it submits."""
     takes_code: ClassVar[bool] = False
     """Whether a submission is a program, and not an answer that could be boxed."""
+    takes_proof: ClassVar[bool] = False
+    """Whether a submission is a proof. Like a program, it is written in a code block, but it is never run."""
+    split_notes: ClassVar[Mapping[str, str]] = {}
+    """A few words on a split, by its name, which `math-gym list` prints without loading any data."""
 
     @abstractmethod
     def load(self, split: str) -> Iterable[Task]:
@@ -55,6 +59,14 @@ class Benchmark(ABC):
         Args:
             split: One of the names in `splits`.
         """
+
+    def left_out(self, split: str) -> Mapping[str, str]:
+        """Return the problems of the data that `load` doesn't serve, as reasons by id, for `math-gym list NAME`.
+
+        Args:
+            split: One of the names in `splits`.
+        """
+        return {}
 
     def prompt(self, task: Task, limits: Limits) -> str:
         """Return the text that poses a task. The environment adds the list of tools and the turn limit after it.
@@ -77,7 +89,7 @@ class Benchmark(ABC):
         return self.prompt(task, limits)
 
     def is_solution(self, code: str) -> bool:
-        """Say whether a code block could be a submission, for a benchmark that takes code. By default any could.
+        """Say whether a code block could be a submission, if those are code or proofs. By default any could.
 
         Under a plain prompt, this tells a solution from the blocks that only use it or try something out.
 
@@ -153,6 +165,16 @@ class Benchmark(ABC):
             task: The task that is being shown.
         """
         return {}
+
+
+def needs_sandbox(benchmark: Benchmark | type[Benchmark], tools: Iterable[Tool]) -> bool:
+    """Whether an episode with these tools may run code, in one of them or as its submission."""
+    return benchmark.takes_code or any(tool.needs_sandbox for tool in tools)
+
+
+def takes_block(benchmark: Benchmark | type[Benchmark]) -> bool:
+    """Whether a submission is a program or a proof. It is shown as code, and two of them can't be compared."""
+    return benchmark.takes_code or benchmark.takes_proof
 
 
 def declaration(name: str) -> type[Benchmark]:

@@ -10,7 +10,8 @@ from math_gym.limits import MAX_ACTION_BYTES, exceeds_bytes
 class BoxedAnswer(gym.ActionWrapper[str, str, str], gym.utils.RecordConstructorArgs):
     r"""Lets a model submit by writing `\boxed{}`, in any action that holds no usable tool call.
 
-    On IneqMath that writes the answer file. HorizonMath takes code, and is left alone.
+    On IneqMath that writes the answer file. HorizonMath takes code, and is left alone. On IneqProof, a proof block
+    in the last turn submits.
 
     Args:
         env: A math_gym environment.

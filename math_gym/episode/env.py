@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import time
 from collections.abc import Sequence
 from typing import Any, Self, Unpack
 
@@ -9,7 +10,7 @@ import gymnasium as gym
 import numpy as np
 
 from math_gym.actions import BadCall, Block, ToolCall, ToolSpec, after_reasoning
-from math_gym.episode.benchmark import Benchmark
+from math_gym.episode.benchmark import Benchmark, needs_sandbox
 from math_gym.episode.mix import Mix, MixedSplit, labelled, open_mix
 from math_gym.episode.prompt import first_observation, reminder
 from math_gym.episode.reading import Submission, read
@@ -136,7 +137,7 @@ class MathEnv(gym.Env[str, str]):
     @property
     def needs_sandbox(self) -> bool:
         """Whether an episode may run code, in a tool or as its submission."""
-        return any(source.benchmark.takes_code or source.tools for source in self.sources)
+        return any(needs_sandbox(source.benchmark, source.tools.values()) for source in self.sources)
 
     @property
     def turns_left(self) -> int:
@@ -338,10 +339,16 @@ class MathEnv(gym.Env[str, str]):
         return Verdict(0.0, Status.PENDING, reason)
 
     def _run(self, call: ToolCall, turn: Turn) -> str:
-        tool, workspace = self.source.tools[call.name], self._resources.workspace
-        before = workspace.seconds  # not the result's, since a benchmark's own tool may run several things
-        result = tool.result(workspace, call)
-        turn.charge(tool, workspace.seconds - before)
+        tool = self.source.tools[call.name]
+        if tool.needs_sandbox:
+            workspace = self._resources.workspace
+            before = workspace.seconds  # not the result's, since a benchmark's own tool may run several things
+            result = tool.result(workspace, call)
+            turn.charge(tool, workspace.seconds - before)
+        else:
+            before = time.thread_time()
+            result = tool.result(self._located.own, call)
+            turn.charge(tool, time.thread_time() - before)
         self.counts["tool_calls"] += 1
         if result.outcome is not Outcome.OK:
             self.counts["tool_timeouts" if result.timed_out else "tool_errors"] += 1

@@ -13,6 +13,7 @@ from math_gym.task import Task
 
 _ASKS_FOR_A_BOX = r"Please reason step by step, and put your final answer within \boxed{}."
 _ASKS_FOR_CODE = "Please reason step by step, and end with your solution in a code block."
+_ASKS_FOR_A_PROOF = "Please reason step by step, and end with your whole proof in a ```proof code block."
 _OFFERS_PYTHON = "To run Python, write it in a ```python code block and stop, and you will be shown what it prints."
 _WHICH_BLOCK = "A solution is submitted if its block prints nothing."
 
@@ -27,7 +28,8 @@ def first_observation(source: Source, task: Task, limits: Limits) -> str:
     problem = source.benchmark.plain_prompt(task, limits)
     if source.settings.prompt != "boxed":
         return source.settings.prompt.replace(PLACEHOLDER, problem)
-    request = _ASKS_FOR_CODE if source.benchmark.takes_code else _ASKS_FOR_A_BOX
+    request = _ASKS_FOR_A_PROOF if source.benchmark.takes_proof else _ASKS_FOR_A_BOX
+    request = _ASKS_FOR_CODE if source.benchmark.takes_code else request
     if source.runs_blocks:
         request += f" {_OFFERS_PYTHON} {_WHICH_BLOCK}" if source.benchmark.takes_code else f" {_OFFERS_PYTHON}"
     return f"{problem}\n\n{request}"
@@ -58,6 +60,8 @@ def reminder(source: Source, reply: str) -> tuple[str, str]:
         return "The action held no tool call.", f"No tool call was found outside reasoning. {advice}"
     if source.benchmark.takes_code:
         return "The reply held no code block.", "No solution was found outside reasoning. Write it in a code block."
+    if source.benchmark.takes_proof:
+        return "The reply held no proof block.", "No proof was found outside reasoning. Write it in a ```proof block."
     form = (
         r"within \boxed{}" if least_marker(source.settings.prompt) is Marker.BOX else "in the form that was asked for"
     )

@@ -24,7 +24,7 @@ _PRINTS = re.compile(r"^[^#\n]*?\bprint *\(", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Submission:
-    """An answer or a program that is submitted with no call."""
+    """An answer, a program or a proof that is submitted with no call."""
 
     text: str
 
@@ -43,6 +43,9 @@ def read(reply: str, source: Source, *, takes_boxes: bool, is_last_turn: bool) -
         return calls
     if source.benchmark.takes_code:
         submission = _last_block(text, source) if source.is_plain else None
+    elif source.benchmark.takes_proof:
+        # While turns remain and there is a tool to check it with, a block may be a draft.
+        submission = _last_block(text, source) if source.is_plain or (takes_boxes and is_last_turn) else None
     else:
         submission = _marked(text, source) if source.is_plain or takes_boxes else None
     return submission or (source.runs_blocks and _block_at_the_end(text)) or calls
@@ -58,6 +61,8 @@ def _up_to_first_block(text: str, source: Source, is_last_turn: bool) -> Request
     if calls := parse_action(before, source.tool_specs):
         # The last call may hold the block as an argument.
         return calls if isinstance(calls[-1], ToolCall) else None
+    if source.benchmark.takes_proof:
+        return (is_last_turn and _last_block(text, source)) or block
     if not source.benchmark.takes_code:
         return _marked(before, source, goes_on=True) or block
     if is_last_turn:
@@ -77,8 +82,13 @@ def _marked(text: str, source: Source, goes_on: bool = False) -> Submission | No
 
 def _last_block(text: str, source: Source) -> Submission | None:
     blocks = list(code_blocks(outside_reasoning(text)))
-    blocks = [block for block in blocks if block.is_code] or blocks
-    blocks = [block for block in blocks if source.benchmark.is_solution(block.code)] or blocks
+    if source.benchmark.takes_proof:
+        # A model may label a proof as any language that it resembles.
+        blocks = [block for block in blocks if not block.is_python]
+        fallback = [block for block in blocks if block.language == "proof"]
+    else:
+        blocks = fallback = [block for block in blocks if block.is_code] or blocks
+    blocks = [block for block in blocks if source.benchmark.is_solution(block.code)] or fallback
     return Submission(blocks[-1].code) if blocks else None
 
 

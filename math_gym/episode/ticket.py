@@ -57,7 +57,9 @@ class Ticket:
 
 
 def digest(task: Task) -> str:
-    text = f"{len(task.problem)} {task.problem}{task.reference}"
+    # A proof is graded by the formal statement, which another release may read differently from the same problem.
+    graded_by = task.metadata.get("statement") if task.reference is None else task.reference
+    text = f"{len(task.problem)} {task.problem}{graded_by}"
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 

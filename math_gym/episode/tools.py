@@ -1,4 +1,4 @@
-"""The tools that work in an episode's sandbox: python, bash and the file tools."""
+"""What a tool is, and those that work in an episode's sandbox: python, bash and the file tools."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,29 +6,33 @@ from dataclasses import dataclass
 from math_gym.actions import Content, Parameter, ToolCall, ToolSpec, bare_code
 from math_gym.limits import MAX_CODE_BYTES, MAX_SHOWN_CHARACTERS, exceeds_bytes
 from math_gym.sandbox import Outcome, Result, Workspace
+from math_gym.task import Task
 
 
 @dataclass(frozen=True)
 class Tool:
-    """A tool that works in an episode's sandbox, and doesn't end the episode.
+    """A tool that doesn't end the episode. By default it works in the episode's sandbox.
 
     Args:
         spec: The name, description and parameters that the model is shown.
         operation: Does the work. It takes the workspace, and then the call's arguments in the order of the spec.
         when_silent: What the model is shown when the operation has no output.
         runs_code: False for a file tool, which still works when a turn's code has used up `turn_timeout`.
+        needs_sandbox: False for a tool that works in the environment's own process. Its operation takes the task in
+            place of the workspace. Nothing can stop it once begun, and it must never run what the policy wrote.
     """
 
     spec: ToolSpec
     operation: Callable[..., Result]
     when_silent: str = "(no output)"
     runs_code: bool = True
+    needs_sandbox: bool = True
 
-    def run(self, workspace: Workspace, call: ToolCall) -> str:
+    def run(self, workspace: Workspace | Task, call: ToolCall) -> str:
         """Run a call and return the text to show the model. A failure is described in that text, and doesn't raise."""
         return self.shown(self.result(workspace, call))
 
-    def result(self, workspace: Workspace, call: ToolCall) -> Result:
+    def result(self, workspace: Workspace | Task, call: ToolCall) -> Result:
         """Run a call and return how it ended."""
         arguments = [call.arguments[parameter.name] for parameter in self.spec.parameters]
         if any(exceeds_bytes(argument, MAX_CODE_BYTES) for argument in arguments):
@@ -50,6 +54,8 @@ def head_and_tail(text: str, limit: int = MAX_SHOWN_CHARACTERS) -> str:
     return text[:kept] + note + text[-kept:]
 
 
+PROOF = Parameter("proof", "The whole proof, one step to a line.", Content.MATH)
+"""What the tools of a benchmark that takes a proof are given. It may hold LaTeX, but is shown as code."""
 _PATH = Parameter("path", "A path, absolute or relative to the directory that you start in.")
 
 PYTHON = Tool(

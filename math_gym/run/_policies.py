@@ -26,7 +26,7 @@ def built_in_policy(name: str, env: MathEnv) -> Policy:
     async def play(messages: list[Message], tool_schemas: list[dict[str, Any]]) -> str:
         submission = env.task.reference if name == "reference" else env.benchmark.guess(env.task)
         if submission is None:
-            raise ValueError(f"Task {env.task.id!r} is an open problem, and has no reference.")
+            raise ValueError(f"Task {env.task.id!r} has no reference: it is an open problem, or asks for a proof.")
         return env.submit_action(submission)
 
     return play

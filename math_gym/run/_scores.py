@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from math_gym.episode import registry
-from math_gym.episode.benchmark import Benchmark, declaration
+from math_gym.episode.benchmark import Benchmark, declaration, takes_block
 from math_gym.run import records
 from math_gym.run._statistics import Estimate, estimate, majority, pass_at
 from math_gym.run.records import Episode
@@ -100,7 +100,7 @@ class _Total:
         task.samples += 1
         task.reward += episode.reward
         task.correct += episode.status is Status.CORRECT
-        if episode.status in _VOTING and not self._benchmark.takes_code:
+        if episode.status in _VOTING and not takes_block(self._benchmark):
             task.wrong[episode.answer] += 1
 
     def score(self, env: str, policy: str) -> Score:
@@ -108,7 +108,7 @@ class _Total:
         means = {task_id: task.reward / task.samples for task_id, task in self._tasks.items()}
         fewest = min((task.samples for task in tasks), default=0)
         sizes = sorted({*(2**power for power in range(fewest.bit_length())), fewest} - {0})
-        has_votes = any(task.samples > 1 for task in tasks) and not self._benchmark.takes_code
+        has_votes = any(task.samples > 1 for task in tasks) and not takes_block(self._benchmark)
         return Score(
             env=env,
             policy=policy,

@@ -79,8 +79,11 @@ def _shingles(pieces: list[str]) -> set[tuple[str, ...]]:
 class _TestProblems:
     def __init__(self, splits: Mapping[str, Iterable[Task]]) -> None:
         owners = defaultdict(list)
+        posed: set[str] = set()  # by an earlier benchmark: counted again, its phrases would pass for stock wording
         for name, tasks in splits.items():
-            for task in tasks:
+            new = [task for task in tasks if task.problem not in posed]
+            posed.update(task.problem for task in new)
+            for task in new:
                 for shingle in _shingles(_pieces(task.problem)):
                     owners[shingle].append(f"{name} {task.id}")
         self._owners = {shingle: names for shingle, names in owners.items() if len(names) <= _MOST_PROBLEMS_SHARING}

@@ -128,6 +128,7 @@ def test_formulas(latex, plain):
         (bound().replace("$C$", "$C > 0$"), "not one name"),
         (bound(goal="a + b = C"), "not an inequality"),
         (bound(goal=r"a \geq b"), "not an inequality"),
+        (bound(goal="a/b + b/a > C"), "strict"),
         (bound(goal="a, b"), "no relation"),
         (bound(extreme="optimal"), "no phrase"),
         (bound(goal=r"a \geq \frac{b}{C}"), "linearly"),

@@ -9,7 +9,7 @@ import gymnasium as gym
 from starlette.exceptions import HTTPException
 
 from math_gym.actions import ToolSpec
-from math_gym.episode.benchmark import declaration
+from math_gym.episode.benchmark import declaration, needs_sandbox
 from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver
 from math_gym.episode.mix import Mix
@@ -48,7 +48,7 @@ class Offer:
         # From the declaration, so that they can be listed without the data.
         tools = (*benchmark.tools, *(OPTIONAL_TOOLS[each] for each in Settings.of(options).tools))
         self.tools: list[ToolSpec] = [benchmark.submit_tool, *dict.fromkeys(tool.spec for tool in tools)]
-        self.needs_sandbox = benchmark.takes_code or bool(tools)
+        self.needs_sandbox = needs_sandbox(benchmark, tools)
         if benchmark is Mix:
             with core_of(self._make(self.splits[0]), "A server") as env:
                 self.tools = list({spec.name: spec for each in env.sources for spec in each.tool_specs}.values())

@@ -10,10 +10,11 @@ from typing import Any
 
 from math_gym.actions import Content, ToolCall, ToolSpec, parse_action
 from math_gym.actions._markers import CLOSERS, MARKER, kind_of
+from math_gym.episode.benchmark import takes_block
 from math_gym.episode.messages import CUT_OFF
 from math_gym.episode.mix import Mix
 from math_gym.episode.registry import benchmark_names, env_id
-from math_gym.episode.tools import OPTIONAL_TOOLS
+from math_gym.episode.tools import OPTIONAL_TOOLS, PROOF
 from math_gym.run._scores import benchmark_of
 from math_gym.run.records import Episode
 from math_gym.run.report._privacy import Redactor
@@ -47,7 +48,7 @@ def transcript(episode: Episode, redactor: Redactor) -> dict[str, Any]:
     return {
         "messages": messages,
         "answer": redactor.text(episode.answer),
-        "answerIsCode": _benchmark(episode.env).takes_code,
+        "answerIsCode": takes_block(_benchmark(episode.env)),
         "reason": redactor.text(episode.reason),
         "groups": [f"{key} {label}" for key, label in episode.groups.items()],
     }
@@ -124,7 +125,8 @@ def _read_call(source: str, action: str, specs: Sequence[ToolSpec]) -> Part:
 
 def _calls(action: str, specs: Sequence[ToolSpec]) -> list[dict[str, Any]]:
     """As the environment reads them. Each argument is its name, its value, and whether that is mathematics."""
-    maths = {(spec.name, each.name) for spec in specs for each in spec.parameters if each.content is Content.MATH}
+    parameters = ((spec.name, each) for spec in specs for each in spec.parameters if each != PROOF)
+    maths = {(tool, each.name) for tool, each in parameters if each.content is Content.MATH}
     return [
         {"name": call.name, "arguments": [[*pair, (call.name, pair[0]) in maths] for pair in call.arguments.items()]}
         for call in parse_action(action, specs)
