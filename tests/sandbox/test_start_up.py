@@ -49,3 +49,28 @@ def test_mpmath_gives_the_digits_of_a_new_interpreter(run):
     program = f"from mpmath import mp; print({values})"
     expected = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert run(program).output == run(program, "numpy").output == expected
+
+
+def test_ctrl_c_as_a_larger_server_starts_does_not_hold_up_the_exit(tmp_path):
+    """The exit waits for the thread that makes spares, so that thread must not be the one to start the server."""
+    slow_boot = tmp_path / "boot.py"
+    slow_boot.write_text(
+        "import os, select, signal, sys\n"
+        "os.kill(os.getppid(), signal.SIGINT)\n"
+        "select.select([int(sys.argv[1])], [], [], 100)"  # until the host is gone
+    )
+    program = """
+import signal, sys
+from math_gym.sandbox import Limits, open_executor
+from math_gym.sandbox.local import _server
+signal.signal(signal.SIGINT, signal.default_int_handler)
+executor = open_executor("local", "none")
+executor.isolation()
+_server._BOOT = sys.argv[1]
+try:
+    executor.open_workspace(Limits())
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    done = subprocess.run([sys.executable, "-c", program, slow_boot], capture_output=True, text=True, timeout=50)
+    assert (done.stdout, done.stderr) == ("interrupted\n", "")

@@ -39,6 +39,9 @@ class Servers:
         bare = None if preload else _ForkServer("none")
         self._servers = {libraries: bare or _ForkServer(libraries) for libraries in _SIGNS}
 
+    def start(self, libraries: str) -> None:
+        self._servers[libraries].start()
+
     def fork(self, libraries: str, tier: str) -> socket.socket:
         return self._servers[libraries].fork(tier)
 
@@ -56,18 +59,18 @@ class _ForkServer:
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._stopped = False
 
+    def start(self) -> None:
+        with self._lock:
+            self._link()
+
     def fork(self, tier: str) -> socket.socket:
         """The control socket of a new sandbox."""
         with self._lock:
-            if self._stopped:
-                raise ConnectionError("the pool was closed")
-            if self._running is None or self._running[0].poll() is not None:
-                self._end()
-                self._running = self._start()
+            link = self._link()
             control, far_end = _descriptors.socket_pair()
             with far_end:
                 try:
-                    socket.send_fds(self._running[1], [tier.encode().ljust(TIER_NAME_BYTES)], [far_end.fileno()])
+                    socket.send_fds(link, [tier.encode().ljust(TIER_NAME_BYTES)], [far_end.fileno()])
                 except OSError:
                     control.close()
                     self._end()  # a dying server closes its socket well before it can be reaped
@@ -78,6 +81,14 @@ class _ForkServer:
         with self._lock:
             self._stopped = True
             self._end()
+
+    def _link(self) -> socket.socket:
+        if self._stopped:
+            raise ConnectionError("the pool was closed")
+        if self._running is None or self._running[0].poll() is not None:
+            self._end()
+            self._running = self._start()
+        return self._running[1]
 
     def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
         """By exec: a fork would carry this process's reference answers and tokens in its heap."""

@@ -239,8 +239,12 @@ class Worker:
         )
 
     def _take(self, settings: Settings, seed: str | None) -> Sandbox:
+        tier = self.isolation()
         self._await_room(settings)
-        sandbox = self._spares.take(settings) or self._open(settings, self.isolation())
+        # Here, since Ctrl-C doesn't reach the thread that makes spares, and the exit waits for that thread.
+        with contextlib.suppress(OSError):  # `_open` tries again, and reports it
+            self._servers.start(settings.libraries)
+        sandbox = self._spares.take(settings) or self._open(settings, tier)
         sandbox.seed = seed
         return sandbox
 
