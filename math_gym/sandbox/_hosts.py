@@ -11,7 +11,7 @@ _ADVICE = {
     "macOS": "On macOS, run math_gym in a Linux container under Docker Desktop, or in a Linux virtual machine.",
     "Windows": "On Windows, run math_gym inside WSL 2, or in a Linux container under Docker Desktop.",
     "gVisor": (
-        "This is gVisor, which lacks system calls that both tiers need, and no setting inside it adds them. "
+        "This is gVisor, which lacks parts of Linux that both tiers need, and no setting inside it adds them. "
         "Use a virtual machine, or a container with another runtime, such as runc."
     ),
 }

@@ -140,7 +140,7 @@ assert probe_tiers()["landlock"], "a tier that isolates must not trust a mark"
 def test_under_real_gvisor_the_error_names_it_and_no_isolation_works(tmp_path):
     refused = """
 try:
-    open_executor("local", "landlock").isolation()
+    open_executor("local", "auto").isolation()
 except Exception as error:
     print(error)
 """
@@ -148,3 +148,4 @@ except Exception as error:
     done = subprocess.run([*runsc, sys.executable, "-c", UNCONFINED + refused], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "This is gVisor" in done.stdout and 'isolation="none"' in done.stdout and "Ubuntu" not in done.stdout
+    assert done.stdout.count("memory can't be limited") == 2, "each tier must refuse, whatever else gVisor gains"

@@ -80,6 +80,7 @@ class Landlock(Unconfined):
         seccomp.assemble(_RULES)
 
     def enter(self, settings: Settings, programs: Mapping[str, str]) -> Folders:
+        processes.require_memory_sizes()
         self._abi = min(linux.landlock_abi(), settings.highest_landlock_abi)
         if not os.path.exists(f"/proc/self/task/{os.getpid()}/children"):
             raise OSError("/proc doesn't list a process's children, so a sandbox's processes can't be found")

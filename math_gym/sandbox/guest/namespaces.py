@@ -39,6 +39,7 @@ class Namespaces(Tier):
     @staticmethod
     def prepare() -> None:
         seccomp.assemble(_RULES)
+        processes.require_memory_sizes()
         _changes_user()
 
     def fork(self, body: Callable[[], None]) -> None:

@@ -1,6 +1,7 @@
 """Forking, reaping, and what `/proc` says of a process. Where there is no `/proc`, processes look idle and empty."""
 
 import contextlib
+import functools
 import os
 import resource
 import select
@@ -183,6 +184,13 @@ def deleted_file_bytes(pid: int) -> int:
 
 def address_space_bytes() -> int:
     return int(_read("/proc/self/statm").partition(b" ")[0] or 0) * resource.getpagesize()
+
+
+@functools.cache
+def require_memory_sizes() -> None:
+    """Without them, every process would look empty, and the limit on their sum would never be met."""
+    if not resident_bytes(os.getpid()):
+        raise OSError("/proc doesn't give a process's own memory, so a sandbox's memory can't be limited")
 
 
 def resident_bytes(pid: int) -> int:
