@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from hypothesis import given
 from hypothesis import strategies as st
 
+from math_gym.sandbox import Outcome
 from math_gym.sandbox.local._visibility import _borders, resolve, view
 
 PATHS = st.lists(st.sampled_from(["a", "a-b", "ab", "b"]), min_size=1, max_size=4).map(lambda p: "/" + "/".join(p))
@@ -74,3 +75,20 @@ except KeyboardInterrupt:
 """
     done = subprocess.run([sys.executable, "-c", program, slow_boot], capture_output=True, text=True, timeout=50)
     assert (done.stdout, done.stderr) == ("interrupted\n", "")
+
+
+def test_code_gains_no_memory_by_making_its_supervisor_grow(run, monkeypatch):
+    """Under Landlock, the supervisor holds these long paths as it measures the disk."""
+    monkeypatch.setattr("tempfile.tempdir", "/dev/shm")
+    body = """
+        os.makedirs(deep := '/'.join(['a' * 250] * 14))
+        os.chdir(deep)
+        for number in range(15_000):
+            os.mkdir(str(number))
+        time.sleep(1.5)
+        os.fork()
+        held = b'x' * (55 << 20)
+        time.sleep(5)
+    """
+    result = run(body, memory_mb=100)
+    assert result.outcome is Outcome.LIMIT and "memory limit" in result.message

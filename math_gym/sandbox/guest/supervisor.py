@@ -1,7 +1,6 @@
 """The trusted process of a sandbox. It starts workers, watches the limits on the whole tree, and runs no model code."""
 
 import contextlib
-import functools
 import os
 import resource
 import socket
@@ -49,11 +48,8 @@ class _Supervisor:
         self._meter = Meter(tier.pids)
         self._quiet_polls = 0
         self._next_check = time.monotonic() + _POLL_SECONDS
-
-    @functools.cached_property
-    def _memory_allowance(self) -> int:
-        """Workers inherit the preloaded libraries, which are not theirs to pay for."""
-        return self._settings.heap_bytes + processes.resident_bytes(os.getpid())
+        # Workers inherit the preloaded libraries, which are not theirs to pay for. Later, code can make us grow.
+        self._memory_allowance = settings.heap_bytes + processes.resident_bytes(os.getpid())
 
     def run(self) -> None:
         try:
