@@ -6,6 +6,7 @@ from contextlib import suppress
 from flint import fmpq, fmpz
 from flint import fmpz_mpoly as Polynomial
 
+from .kernel import theorems
 from .kernel.context import Context
 from .kernel.refusals import MAX_DEGREE, Refused, budget, limit, require, spend
 from .kernel.ring import GENERATORS, Ring, Value, divide
@@ -26,6 +27,17 @@ def written(ring: Ring, value: Value) -> Term:
     for name, radical in ring.radicals.items():
         meanings[name] = root(readable.written(irreducible(ring, ring.split(radical.base))), radical.order)
     return readable.written(value)
+
+
+def sides(gap: Term) -> tuple[Term, Term]:
+    """The two terms whose difference a fact or a theorem stands for."""
+    gap = theorems.instance(gap)[0] if gap.kind == "theorem" else gap
+    last = gap.parts[-1] if gap.kind == "sum" and len(gap.parts) == 2 else number(0)
+    if last.kind == "number" and last.data < 0:
+        return gap.parts[0], -last
+    if last.kind == "product" and len(last.parts) == 2 and last.parts[0].key == number(-1).key:
+        return gap.parts[0], last.parts[1]
+    return gap, number(0)
 
 
 def factored(context: Context, term: Term) -> Term:

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from ._algebra import written
+from ._algebra import sides, written
 from ._printing import shown
-from ._refuting import refuting_point
+from ._refuting import refuting_point, value_at
 from .kernel.context import Context, NotEqual, NotVisible
 from .kernel.prover import Prover
 from .kernel.refusals import MAX_WORK, Refused, TooLarge, budget
@@ -15,6 +15,7 @@ from .kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE,
 from .kernel.terms import Term
 
 _WORK = MAX_WORK // 10
+_HARD_TO_READ = 120
 _WORDS = {POSITIVE: "positive", NONNEGATIVE: "nonnegative", ZERO: "zero", NONZERO: "nonzero"}
 
 
@@ -33,8 +34,21 @@ def explain(refusal: Refused, attempt: tuple[Prover, Claim] | None) -> str:
             sentences += _left_over(refusal.context, refusal.difference, is_step=attempt is not None)
     with suppress(TooLarge), budget(_WORK):
         if attempt and (point := refuting_point(*attempt)):
-            sentences.append(f"The claim is false at {', '.join(f'{name} = {shown(x)}' for name, x in point.items())}.")
+            sentences.append(f"The claim is false at {_point(point)}.")
+        elif attempt and isinstance(refusal, NotEqual) and len(" ".join(sentences)) > _HARD_TO_READ:
+            sentences += _sample(attempt[0], refusal)
     return " ".join([*sentences, *dict.fromkeys(getattr(refusal, "__notes__", ()))])
+
+
+def _point(point: dict[str, Term]) -> str:
+    return ", ".join(f"{name} = {shown(value)}" for name, value in point.items()) or "every point"
+
+
+def _sample(prover: Prover, refusal: NotEqual) -> list[str]:
+    if not (point := refuting_point(prover, Claim.about(refusal.difference, ZERO))):
+        return []
+    gap, by = (value_at(term, point) for term in sides(refusal.difference))
+    return [f"At {_point(point)}, the sides differ by {gap:.6g}, but what follows `by` is {by:.6g}."]
 
 
 def _left_over(context: Context, difference: Term, *, is_step: bool) -> list[str]:

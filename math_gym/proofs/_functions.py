@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ._algebra import factored
+from ._algebra import factored, sides
 from ._syntax import Node
 from ._tokens import Malformed
 from .kernel.prover import Prover
-from .kernel.refusals import spend
+from .kernel.refusals import MAX_DEGREE, spend
 from .kernel.signs import NONNEGATIVE, NONPOSITIVE, Claim
-from .kernel.terms import Term, number, root, total
+from .kernel.terms import Term, number, product, root, total
 
 
 class Call(NamedTuple):
@@ -117,6 +117,20 @@ def _schur(call: Call) -> Term:
     return call.theorem([exponent], call.items(nodes[:3]))
 
 
+def _multiplied(gaps: list[Term]) -> Term:
+    """The product of the larger sides less that of the smaller, with one factor changed at a time."""
+    smaller = [sides(gap)[1] for gap in gaps]
+    larger = [side + gap for side, gap in zip(smaller, gaps, strict=True)]
+    return total(product([*smaller[:k], gap, *larger[k + 1 :]]) for k, gap in enumerate(gaps))
+
+
+def _raise(call: Call) -> Term:
+    gap, exponent = map(call.term, call.arguments(2, 2, "a fact and an exponent"))
+    if (times := call.rational(exponent, "its exponent")).q != 1 or not 1 <= times <= MAX_DEGREE:
+        raise call.refuse("a small positive whole number as its exponent")
+    return _multiplied([gap] * int(times.p))
+
+
 def _sorted_alike(call: Call, first: list[Term], second: list[Term]) -> tuple[list[Term], list[Term]]:
     """Prove that two lists are sorted alike, negating the second if need be. Return it, and a fact for each pair."""
     if call.prover is None:
@@ -158,6 +172,8 @@ FUNCTIONS: dict[str, Callable[[Call], Term]] = {
     "root": _root,
     "max": _extreme,
     "min": _extreme,
+    "multiply": lambda call: _multiplied(call.items(call.node.parts)),
+    "raise": _raise,
     "amgm": _am_gm,
     "cauchy": _cauchy,
     "titu": _titu,

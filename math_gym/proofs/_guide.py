@@ -20,11 +20,12 @@ applied for you), and E is visibly nonnegative: positive for >, zero for =. `qed
 E, a fact's name stands for its larger side less its smaller. A sign is visible if it follows from numbers, signed \
 variables, facts, even powers and roots by sums, products and quotients, or if expanding leaves terms of one sign; in \
 that case, and for identities, leave out `by E`. Nothing is factored or searched for. Divisors must be visibly \
-nonzero, and what is under an even root visibly nonnegative.
+nonzero, and what is under an even root visibly nonnegative. That is already known of those in the statement.
 - Chains, which may span lines: `have h: A = B >= C by E1 >= D by E2`.
 - `rest` stands for whatever makes the identity hold, and must have a visible sign: `by h2 + rest`, \
 `by (a - 1)^2*rest`, `by h3*rest`.
 - `by squaring: E` (or `cubing:`, `power 4:`) has E equal to L^2 - R^2. The larger side must be visibly nonnegative.
+- `multiply(h2, h3)` is L2*L3 - R2*R3, and `raise(h2, 3)` is L2^3 - R2^3, for facts or theorems L >= R with R >= 0.
 - `let s = a + b + c` and `let f(x) = x/(1 + x)` abbreviate. There are sqrt, cbrt, root(x, n), x^(2/3), abs, max, min.
 - cyc(E) sums E over rotations of the variables, sym(E) over permutations, and cycprod(E) multiplies; cyc(E, [a, b]) \
 rotates only those. E may hold facts. `h[a=b, b=a]` is the fact h at other values.
@@ -50,7 +51,8 @@ rearrange([x, y], [u, v], [v, u]) = x*u + y*v - (x*v + y*u), negated likewise
 Answers. For `find`, give `answer` with the constant, prove the inequality with it, and give a `witness`: a point \
 where it is tight and a better constant fails, or a curve, as in `witness a = t, b = 2 - t as t -> 0` \
 (or `-> infinity`), \
-which meets the hypotheses exactly. For `prove L ? R`, `answer >=` or `answer <=` needs the proof, a witness where the \
+which meets the hypotheses exactly. It gives the statement's variables, and may hold roots. \
+For `prove L ? R`, `answer >=` or `answer <=` needs the proof, a witness where the \
 sides are equal and one where they are not; \
 `answer >`, `answer <` and `answer =` need only the proof; `answer none` \
 needs only two witnesses, one for each order."""

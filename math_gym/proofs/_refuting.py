@@ -46,6 +46,11 @@ def refuting_point(prover: Prover, claim: Claim) -> dict[str, Term] | None:
     return None
 
 
+def value_at(term: Term, point: dict[str, Term]) -> float:
+    with np.errstate(all="ignore"):
+        return float(_values(term, {name: _values(value, {}) for name, value in point.items()})[0])
+
+
 def _solved(zero: Term, name: str, columns: dict[str, Column]) -> Column:
     """The root that an equality has if it is of degree 1 or 2 in the variable."""
     low, middle, high = (_values(zero, columns | {name: np.full(_POINTS, x)}) for x in (1.0, 2.0, 3.0))

@@ -21,6 +21,8 @@ WORKED = "answer 2\nqed by (a - b)^2\n"
         (POSITIVE, "qed by (a - b)^3/(a - b)", "a divisor must be visibly nonzero. `a - b` may be zero"),
         (POSITIVE, "qed by amgm(a - 1, b)", "each argument of amgm must be visibly nonnegative"),
         (POSITIVE, "qed by (a - 1)^2*rest", "doesn't divide what is left over"),
+        (POSITIVE, "have (a + b)^9 > 0 by (a + 2b)^9", "the sides differ by"),
+        (POSITIVE, "have a + b >= a by cubing: b", "once each side is raised to the power 3"),
         (POSITIVE, "have h: a > 0", "The proof ends before the goal is proved"),
         (POSITIVE, "case a > b\nhave a > 0", "Line 1: the case has no `qed`"),
         (POSITIVE, "case a > b\nhave h: a > b\nqed by cyc(h)", "being repeated, to apply `h` to other variables"),

@@ -151,7 +151,8 @@ class Prover:
             context.require_signs(claim.left, NONNEGATIVE, "to use an even power, the larger side")
             if claim.signs not in (POSITIVE, NONNEGATIVE):
                 context.require_signs(claim.right, NONNEGATIVE, "to use an even power, each side")
-        context.require_equal(claim.left**power - claim.right**power, by, "the step is not an identity")
+        raised = f", once each side is raised to the power {power}" if power > 1 else ""
+        context.require_equal(claim.left**power - claim.right**power, by, f"the step is not an identity{raised}")
         context.require_signs(by, claim.signs, "the expression after `by`")
 
     def _require_symmetry(self, cycle: Sequence[str]) -> None:

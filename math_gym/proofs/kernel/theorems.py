@@ -71,8 +71,8 @@ def _jensen(numbers: Sequence[fmpq], terms: Sequence[Term]) -> Instance:
     (p,), (values, weights) = numbers, _rows(terms, 2)
     whole = total(weights)
     mean = total(w * x for w, x in zip(weights, values, strict=True)) / whole
-    gap = total(w * x**p for w, x in zip(weights, values, strict=True)) - whole * mean**p
-    return -gap if 0 < p < 1 else gap, _nonnegative(terms)
+    apart, together = total(w * x**p for w, x in zip(weights, values, strict=True)), whole * mean**p
+    return together - apart if 0 < p < 1 else apart - together, _nonnegative(terms)
 
 
 def _schur(numbers: Sequence[fmpq], terms: Sequence[Term]) -> Instance:
