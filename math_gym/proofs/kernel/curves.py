@@ -61,9 +61,7 @@ class Curve:
     def _expand(self, term: Term) -> Series:
         for part in subterms(term, self._seen):
             for claim in conditions(part)[0]:
-                require(
-                    self._sign(self._series[claim.gap.key]) <= claim.signs, "{} is not defined at the witness", part
-                )
+                require(self._sign(self._expand(claim.gap)) <= claim.signs, "{} is not defined at the witness", part)
             series = self._combine(part, [self._series[inner.key] for inner in part.parts])
             if part.kind == "sum" and part.variables:
                 self._exact.assume_defined(part)

@@ -77,6 +77,7 @@ class Prover:
 
     def assume_order(self, names: Sequence[str]) -> None:
         """Assume that variables are in falling order, where swapping any two changes nothing."""
+        require(len(set(names)) == len(names), "a variable is named twice")
         for first, second in pairwise(names):
             self._require_symmetry([first, second])
         for first, second in pairwise(names):
