@@ -49,6 +49,8 @@ def check_proof(*, statement: str, proof: str) -> Verdict:
             return Verdict.correct(_settle(problem, steps_of(proof), progress))
     except TooLarge as error:
         return Verdict.invalid(located(progress.line, f"the {'proof' if problem else 'statement'} is past {error}."))
+    except RecursionError:  # each kind of nesting has a limit, but several kinds can add up
+        return Verdict.invalid(located(progress.line, "the proof is past Python's limit on nesting."))
     except Malformed as error:
         return Verdict.invalid(located(error.line or progress.line, f"{error}."))
     except Refused as refusal:

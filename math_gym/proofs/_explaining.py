@@ -26,13 +26,13 @@ def located(line: int | None, message: str) -> str:
 def explain(refusal: Refused, attempt: tuple[Prover, Claim] | None) -> str:
     """Say what failed, and where the claim that was being proved is false, if such a point is found."""
     sentences = [f"{refusal.message.format(*(f'`{shown(term)}`' for term in refusal.terms))}."]
-    with suppress(TooLarge, Refused), budget(_WORK):
+    with suppress(TooLarge, Refused, RecursionError), budget(_WORK):
         if isinstance(refusal, NotVisible):
             sentences = [f"{refusal.message} must be visibly {_WORDS.get(refusal.needed, 'signed')}."]
             sentences.append(_unsigned(refusal.context, refusal.term, refusal.needed))
         elif isinstance(refusal, NotEqual):
             sentences += _left_over(refusal.context, refusal.difference, is_step=attempt is not None)
-    with suppress(TooLarge), budget(_WORK):
+    with suppress(TooLarge, Refused, RecursionError), budget(_WORK):
         if attempt and (point := refuting_point(*attempt)):
             sentences.append(f"The claim is false at {_point(point)}.")
         elif attempt and isinstance(refusal, NotEqual) and len(" ".join(sentences)) > _HARD_TO_READ:

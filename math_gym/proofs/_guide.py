@@ -29,7 +29,7 @@ nonzero, and what is under an even root visibly nonnegative. That is already kno
 - `let s = a + b + c` and `let f(x) = x/(1 + x)` abbreviate. There are sqrt, cbrt, root(x, n), x^(2/3), abs, max, min.
 - cyc(E) sums E over rotations of the variables, sym(E) over permutations, and cycprod(E) multiplies; cyc(E, [a, b]) \
 rotates only those. E may hold facts. `h[a=b, b=a]` is the fact h at other values.
-- `lemma name: L >= R` starts a subproof, which ends at its own `qed`.
+- `lemma name: L >= R` starts a subproof, which ends at its own `qed`, as does all that it assumes.
 - `case name: a >= 1` assumes that up to its own `qed` or `contradiction by E` (facts that add up to 0 > 0). Then the \
 opposite is assumed; go on with another `case`, or with `else name`. abs(x) simplifies once the sign of x is known.
 - `wlog a >= b >= c` (symmetric), `wlog a = max(a, b, c)` (cyclic), `wlog a + b + c = 3` (homogeneous).

@@ -23,6 +23,7 @@ _POINTS, _CONFIRMED = 600, 3
 
 def refuting_point(prover: Prover, claim: Claim) -> dict[str, Term] | None:
     """A point that satisfies all that is assumed, and not the claim."""
+    prover.context.admit(claim.gap)
     names = prover.context.variables
     spend(20_000 + 3_000 * len(names))
     choices = 2 + np.arange(_POINTS) * (len(_VALUES) - 1) // _POINTS  # the simplest values come first

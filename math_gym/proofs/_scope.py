@@ -109,7 +109,7 @@ class Scope:
                 return raised
             case "power", _:
                 raise Malformed("an exponent must be a rational number")
-            case "list", [part]:
+            case "list", [part] if node.parts[0].kind != "name":  # [x] may mean its floor
                 return part
         raise Malformed("a list stands where one expression is needed")
 
@@ -156,11 +156,14 @@ class Scope:
             lists = [Node("list", parts=tuple(lists))] if lists else []
         cycles = [[part.text for part in each.parts] for each in lists] or [list(self.variables)]
         size = len(cycles[0])
-        if any(len(cycle) != size or not set(cycle) <= {*self.variables, *place.parameters} for cycle in cycles):
+        known = {*self.variables, *place.parameters}
+        spend(10 * len(known) + 100 * len(cycles) * (size + 1))
+        if any(each.kind != "list" for each in lists) or any(len(c) != size or not set(c) <= known for c in cycles):
             raise Malformed(f"after its expression, `{node.text}` takes only lists of variables, all of one length")
         rotations = ([(start + k) % size for k in range(size)] for start in range(size or 1))
         terms = []
         for order in rotations if node.text.startswith("cyc") else permutations(range(size)):
+            spend(5 * len(known))
             images, parameters = dict(place.images), dict(place.parameters)
             for cycle in cycles:
                 for name, position in zip(cycle, order, strict=True):

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from ._scope import Scope
 from ._syntax import RELATIONS, Parser, split
-from ._tokens import GREEK, Malformed, Step, steps_of
+from ._tokens import GREEK, Malformed, Step, Token, steps_of
 from .kernel.answers import Bound, Relation
 from .kernel.prover import Statement
+from .kernel.refusals import MAX_GENERATORS, limit
 from .kernel.signs import ANY, Claim
 from .kernel.terms import variable
 
+_SUBSCRIPTED = re.compile(r"\w(_[0-9]+|_[a-z]+|[0-9]*)'*")
 _NOT_ALGEBRAIC = {"sin", "cos", "tan", "cot", "exp", "log", "ln", "floor", "ceil", "pi"}
 
 
@@ -74,21 +76,26 @@ def _given(parser: Parser, scope: Scope) -> list[Claim]:
 
 
 def _variables(steps: list[Step]) -> list[str]:
-    """Every word is a variable, unless it is a function, or other variables run together, as `ab` is."""
-    is_function, words, signed = Scope(()).is_function, dict[str, bool](), set[str]()
+    """Each word is a function, a variable, or variables run together, as `ab` is. One that is in doubt is refused."""
+    is_function, followers, signed = Scope(()).is_function, dict[str, list[Token]](), set[str]()
     for step in steps:
         texts = [token.text for token in step.tokens]
-        if step.keyword == "given" and texts[-2:] in ([">", "0"], [">=", "0"]) and texts[1:2] != [":"]:
-            signed.update(texts[:-2:2] if set(texts[1:-2:2]) == {","} else [])
-        for token, after in zip(step.tokens, [*texts[1:], ""], strict=False):
-            if token.kind == "name" and after != ":" and not is_function(token.text):
-                words[token.text] = words.get(token.text, False) or after == "("
+        if step.keyword == "given" and texts[-2:] in ([">", "0"], [">=", "0"]) and set(texts[1:-2:2]) <= {","}:
+            signed.update(texts[:-2:2])
+        for token, after in pairwise([*step.tokens, Token("end", "", step.line)]):
+            if token.kind == "name" and after.text != ":" and not is_function(token.text):
+                followers.setdefault(token.text, []).append(after)
     variables: list[str] = []
-    for word in sorted(words, key=len):
-        if word not in signed and split(word, lambda name: name in variables or is_function(name)):
+    for word in sorted(followers, key=len):
+        limit(len(variables), MAX_GENERATORS, "different variables and roots")
+        is_declared = word in signed and not split(word, lambda name: name in variables)
+        if not is_declared and split(word, lambda name: name in variables or is_function(name)):
             continue
-        is_plain = word in signed or word in GREEK or len(word.rstrip("0123456789_'")) == 1
-        if word in _NOT_ALGEBRAIC or (words[word] and not is_plain):
-            raise Malformed(f"`{word}` is not a function or a constant of the language")
+        if word in _NOT_ALGEBRAIC or (not is_declared and all(after.text == "(" for after in followers[word])):
+            raise Malformed(f"`{word}` is not a function or a constant of the language. For a product, write *")
+        if not (is_declared or word in GREEK or _SUBSCRIPTED.fullmatch(word)):
+            is_prose = any(after.kind in ("name", "number") or after.text == "(" for after in followers[word])
+            if is_prose or len(word) < 4 or not set(word).isdisjoint(variables):
+                raise Malformed(f"it is not clear that `{word}` is one variable. Write a product with *, or rename it")
         variables.append(word)
     return sorted(variables, key=lambda name: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), name))

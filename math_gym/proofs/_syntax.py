@@ -53,7 +53,7 @@ class Parser:
 
     def __init__(self, step: Step, names: Container[str], is_function: Callable[[str], bool]) -> None:
         last = step.tokens[-1].line if step.tokens else step.line
-        self._left = [*[Token("end", "", last)] * 3, *reversed(step.tokens)]
+        self._left = [*[Token("end", "", last)] * 6, *reversed(step.tokens)]
         self._names, self._is_function = names, is_function
         self._depth, self._in_bars = 0, False
         self.local: set[str] = set()
@@ -146,7 +146,7 @@ class Parser:
             if operator := self.take("*", "/"):
                 parts.append(self._signed() if operator == "*" else Node("inverse", parts=(self._signed(),)))
             elif self._starts_a_factor():
-                self._require_clear_divisor(parts)
+                self._require_clear_product(parts)
                 parts.append(self._signed())
             else:
                 return parts[0] if len(parts) == 1 else Node("product", parts=tuple(parts))
@@ -157,14 +157,16 @@ class Parser:
             return token.text not in _WORDS or not token.after_space
         return token.text in _OPENERS or (token.text == "|" and not self._in_bars)
 
-    def _require_clear_divisor(self, parts: list[Node]) -> None:
-        """`1/2 (a - b)` is a fraction times a factor, but `1/2a` and `a/bc` can be read in two ways."""
-        if parts[-1].kind == "inverse":
-            is_fraction = parts[-2].kind == parts[-1].parts[0].kind == "number"
-            if not (is_fraction and self.peek().after_space):
-                raise Malformed(
-                    "it is not clear where a divisor ends. Put it in brackets, or write *", self.peek().line
-                )
+    def _require_clear_product(self, parts: list[Node]) -> None:
+        r"""`1/2 (a - b)` is a fraction times a factor, but `1/2a`, `a/bc` and `2\frac12` can be read in two ways."""
+        token, last = self.peek(), parts[-1]
+        if token.starts_line:
+            raise Malformed("a line must start with a keyword, or continue with an operator or a relation", token.line)
+        if last.kind == "inverse" and not (token.after_space and parts[-2].kind == last.parts[0].kind == "number"):
+            raise Malformed("it is not clear where a divisor ends. Put it in brackets, or write *", token.line)
+        of_numbers = self.peek(1).kind == "number" or self.peek(2).kind == self.peek(5).kind == "number"
+        if token.text == r"\frac" and last.kind == "number" and of_numbers:
+            raise Malformed("a number before a fraction may be a sum or a product. Write + or *", token.line)
 
     def _signed(self) -> Node:
         spend(200)
@@ -190,7 +192,8 @@ class Parser:
         if self.peek().kind == "name":
             self._split_name()
             name = self.name()
-            if self.peek().text in ("(", "{") and self._is_function(name) and name not in self.local:
+            opens = self.peek().text in _CLOSERS and self.peek(2).text != "="
+            if opens and self._is_function(name) and name not in self.local:
                 return Node("call", name, self._bracketed())
             return Node("name", name)
         if self.peek().text in _CLOSERS:
@@ -205,7 +208,10 @@ class Parser:
             return Node("product", parts=(self._argument(), Node("inverse", parts=(self._argument(),))))
         if symbol := self.take("√", "∛"):
             order = self._bracketed() if self.peek().text == "[" else (Node("number", "2" if symbol == "√" else "3"),)
-            return Node("call", "root", (self._nested(self._atom), *order))
+            is_bare, radicand = self.peek().kind == "name", self._nested(self._atom)
+            if is_bare and not self.peek().after_space and (self.peek().text == "^" or self._starts_a_factor()):
+                raise Malformed("it is not clear where a root ends. Put its inside in brackets", self.peek().line)
+            return Node("call", "root", (radicand, *order))
         if symbol := self.take(r"\sum", r"\prod"):
             name = (self.take("_cyc", "_sym") or "_cyc")[1:] + ("prod" if symbol == r"\prod" else "")
             return Node("call", name, (self._product(),))

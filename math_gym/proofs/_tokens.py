@@ -30,8 +30,8 @@ _SPELLINGS = {
     "*": r"· ⋅ × \cdot \times",
     "/": r"÷ \div",
     "^": "**",
-    "(": r"\{",
-    ")": r"\}",
+    "[": r"\{",
+    "]": r"\}",
     "|": r"\lvert \rvert \vert",
     ",": ";",
     "∞": r"\infty",
@@ -40,7 +40,7 @@ _SPELLINGS = {
     r"\frac": r"\dfrac \tfrac",
     r"\sum": "∑ Σ",
     r"\prod": "∏",
-} | dict.fromkeys("+[]{}:?", "")
+} | dict.fromkeys("+(){}:?", "")
 _SYMBOLS = {spelling: symbol for symbol, others in _SPELLINGS.items() for spelling in (symbol, *others.split())}
 _NAMED = {rf"\{name}": letter for name, letter in GREEK.items()} | {r"\max": "max", r"\min": "min"}
 _LETTER = "A-Za-z" + "".join(GREEK.values())
@@ -73,6 +73,7 @@ class Token(NamedTuple):
     text: str
     line: int
     after_space: bool = False
+    starts_line: bool = False
 
 
 class Step(NamedTuple):
@@ -98,7 +99,7 @@ def steps_of(text: str) -> list[Step]:
         if (keyword := tokens[0].text.lower()) in KEYWORDS:
             steps.append(Step(keyword, number, tokens[1:]))
         elif steps:
-            steps[-1].tokens.extend(tokens)
+            steps[-1].tokens.extend([tokens[0]._replace(starts_line=True), *tokens[1:]])
         else:
             raise Malformed(f"a step can't start with `{tokens[0].text[:MAX_NAME]}`. Start a comment with #", number)
     return steps

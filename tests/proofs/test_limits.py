@@ -1,6 +1,7 @@
 """A costly proof is refused, and the refusal names a limit. benchmarks/proofs/speed.py measures how soon."""
 
 import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -40,6 +41,15 @@ def test_each_limit_is_named(name, limit):
     statement, proof = COSTLY[name]
     verdict = check_proof(statement=statement, proof=proof)
     assert verdict.status == "invalid" and f"the limit of {limit}" in verdict.reason
+
+
+def test_a_proof_that_is_too_deep_for_the_callers_stack_is_invalid():
+    def from_depth(frames):
+        return from_depth(frames - 1) if frames else check_proof(statement=statement, proof=proof)
+
+    statement, proof = COSTLY["nesting of every kind"]
+    verdict = from_depth(sys.getrecursionlimit() - 300)
+    assert verdict.status == "invalid" and "Python's limit on nesting" in verdict.reason
 
 
 def test_the_manual_states_each_limit():

@@ -23,6 +23,9 @@ WORKED = "answer 2\nqed by (a - b)^2\n"
         (POSITIVE, "qed by (a - 1)^2*rest", "doesn't divide what is left over"),
         (POSITIVE, "have (a + b)^9 > 0 by (a + 2b)^9", "the sides differ by"),
         (POSITIVE, "have a + b >= a by cubing: b", "once each side is raised to the power 3"),
+        (POSITIVE, "wlog a >= b >= a", "a variable is named twice"),
+        (POSITIVE, "have amgm([a, a], [-1, 2]) >= 0", "the weights of AM-GM must be positive"),
+        (POSITIVE, "have rearrange([a, 3a], [1, 7], [7, 1]) < 0", "must be visibly positive"),
         (POSITIVE, "have h: a > 0", "The proof ends before the goal is proved"),
         (POSITIVE, "case a > b\nhave a > 0", "Line 1: the case has no `qed`"),
         (POSITIVE, "case a > b\nhave h: a > b\nqed by cyc(h)", "being repeated, to apply `h` to other variables"),
@@ -81,6 +84,17 @@ def test_no_point_is_found_for_the_writer_where_points_are_the_answer():
         ("given a > 0\nprove a +>= 1", "Line 2: an expression was expected"),
         ("prove sin(x) <= 1", "`sin` is not a function"),
         ("prove amgm(a, b) >= 0", "only in a step of a proof"),
+        ("given a >= 0 and b >= 1\nprove a + b <= 0", "not clear that `and` is one variable"),
+        ("given x >= 1 whenever y >= 1\nprove x <= y", "not clear that `whenever` is one variable"),
+        ("given a >= 0\nb >= 1\nprove a + b <= 0", "Line 2: a line must start with a keyword"),
+        ("given a < 0\nprove ab^2 >= 0", "not clear that `ab` is one variable"),
+        ("given a < 0\nprove abcd^2 >= 0", "not clear that `abcd` is one variable"),
+        ("prove √x² = x", "not clear where a root ends"),
+        ("prove √xy >= x + y", "not clear where a root ends"),
+        (r"prove 2\frac{1}{2} = 1", "may be a sum or a product"),
+        ("prove [x] = x", "list stands where one expression is needed"),
+        (r"prove \{x\} = x", "list stands where one expression is needed"),
+        ("prove f(x + y) = f(x) + f(y)", "`f` is not a function"),
         ("prove 1/0 >= 1", "nowhere defined"),
         ("find largest C\nprove a^2 >= C^2", "must enter linearly"),
         ("find largest C\nprove a^2 >= 0", "`C` is not in the goal"),
@@ -92,6 +106,19 @@ def test_a_bad_statement_raises(statement, said):
     with pytest.raises(ValueError, match="The statement can't") as caught:
         check_proof(statement=statement, proof="answer 1\nqed" if "find" in statement else "qed")
     assert said in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "given rate > 0\nprove rate + x_1^2 + y2^2 > 0",
+        "prove alpha^2 + a^2 + slope^2 >= 0",
+        "given a, b > 0\ngiven ab > 0\nprove ab - a*b = 0",
+        r"prove \max\{x, x\} - [x + 0] = 0",
+    ],
+)
+def test_a_statement_with_one_reading_is_read(statement):
+    assert check_proof(statement=statement, proof="qed").reward == 1
 
 
 def test_what_is_not_text_raises():

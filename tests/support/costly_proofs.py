@@ -95,6 +95,23 @@ COSTLY = {name: (FALSE, f"qed by {expression}") for name, expression in _EXPRESS
         "given x0 > 0\nprove x0 >= 1",
         _lines("substitute x{before} = 2x{k} where x{k} = x{before}/2", 900),
     ),
+    "a cycle of empty lists": (FALSE, f"let f(x) = cyc(1{',2' * 1_000})\n" + _lines("let s{k} = f(1) + f(2)", 1_000)),
+    "heavy weights": (
+        FALSE,
+        f"let w = 999999^1000\nlet u = amgm([{','.join('a' * 3_000)}], [{','.join('w' * 3_000)}])\nqed by "
+        + "u[a=1]" * 100,
+    ),
+    "many new variables": (
+        FALSE,
+        f"substitute a = a where {','.join(f'y{k}=1' for k in range(2_500))}\n"
+        f"let s = {'+'.join(f'y{k}' for k in range(2_500))}\nqed by {'+'.join(['s*a'] * 3_000)}",
+    ),
+    "nesting of every kind": (
+        FALSE,
+        _lines("let f{k}(x) = jensen(2, cyc(f{before}(x), [a]))", 48).replace("f0(x)", _nested("sqrt(1 + {})", 10, "x"))
+        + "lemma a > 0\n" * 12
+        + "qed by f48(a)",
+    ),
     "every permutation": (WIDE, "qed by sym(x0)"),
     "a long order": (WIDE.replace("x0 >= x1", "0 >= 1"), "wlog " + " >= ".join(NAMES)),
     "many variables": (WIDE, f"qed by ({' + '.join(NAMES)})^6"),

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from . import theorems
 from .knowledge import Knowledge
-from .refusals import Refused, require, spend
+from .refusals import MAX_GENERATORS, Refused, limit, require, spend
 from .ring import Value, exponents
 from .roots import Radicand
 from .signs import ANY, NONNEGATIVE, NONZERO, ZERO, Claim, Signs, add, exponentiate, multiply, sign_of
@@ -47,6 +47,7 @@ class Context:
 
     def __init__(self, variables: Iterable[str]) -> None:
         self.variables = tuple(variables)
+        limit(len(self.variables), MAX_GENERATORS, "different variables and roots")
         self.knowledge = Knowledge()
         self._defined: set[bytes] = set()
         self._facts: dict[bytes, tuple[Term, Signs]] = {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from .context import Context, conditions
-from .refusals import Refused, budget, require, spend
+from .refusals import budget, require, spend
 from .signs import POSITIVE, ZERO, Claim, Signs
 from .terms import Term, number, substitute, subterms, total, variable
 
@@ -60,8 +60,11 @@ class Curve:
 
     def _expand(self, term: Term) -> Series:
         for part in subterms(term, self._seen):
+            require(part.kind not in ("variable", "theorem"), "a witness has no value for {}", part)
             for claim in conditions(part)[0]:
-                require(self._sign(self._expand(claim.gap)) <= claim.signs, "{} is not defined at the witness", part)
+                require(
+                    self._sign(self._series[claim.gap.key]) <= claim.signs, "{} is not defined at the witness", part
+                )
             series = self._combine(part, [self._series[inner.key] for inner in part.parts])
             if part.kind == "sum" and part.variables:
                 self._exact.assume_defined(part)
@@ -82,9 +85,7 @@ class Curve:
                 return reduce(self._multiply, parts)
             case "power":
                 return self._power(parts[0], fmpq(term.data))
-            case "root":
-                return self._power(parts[0], fmpq(1, term.data))
-        raise Refused("a witness needs a number, or an expression in its parameter, for {}", term)
+        return self._power(parts[0], fmpq(1, term.data))
 
     def _collect(self, terms: Iterable[tuple[fmpq, Term]], errors: Iterable[fmpq | None]) -> Series:
         error = min((each for each in errors if each is not None), default=None)

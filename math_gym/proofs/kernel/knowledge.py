@@ -33,6 +33,8 @@ class Knowledge:
         if 0 not in signs:
             for name in value.factors:
                 self._bound(self.ring.polynomials[name], NONZERO)
+                if radical := self.ring.radicals.get(name):
+                    self.record(self.ring.split(radical.base), NONZERO)
         direction, unsigned = self._unsigned_part(value)
         if unsigned:
             self._bound(self.ring.expand(unsigned), multiply(direction, signs))

@@ -77,15 +77,13 @@ class Prover:
 
     def assume_order(self, names: Sequence[str]) -> None:
         """Assume that variables are in falling order, where swapping any two changes nothing."""
-        require(len(set(names)) == len(names), "a variable is named twice")
-        for first, second in pairwise(names):
-            self._require_symmetry([first, second])
+        self._require_symmetry(names, list(pairwise(names)))
         for first, second in pairwise(names):
             self._assume(Claim(variable(first), variable(second), NONNEGATIVE))
 
     def assume_extreme(self, names: Sequence[str], *, largest: bool) -> None:
         """Assume that the first variable is the largest or the smallest, where rotating them all changes nothing."""
-        self._require_symmetry(names)
+        self._require_symmetry(names, [names])
         for other in map(variable, names[1:]):
             sides = (variable(names[0]), other) if largest else (other, variable(names[0]))
             self._assume(Claim(*sides, NONNEGATIVE))
@@ -156,13 +154,15 @@ class Prover:
         context.require_equal(claim.left**power - claim.right**power, by, f"the step is not an identity{raised}")
         context.require_signs(by, claim.signs, "the expression after `by`")
 
-    def _require_symmetry(self, cycle: Sequence[str]) -> None:
-        require(len(set(cycle)) == len(cycle), "a variable is named twice")
-        images = {name: variable(after) for name, after in pairwise([*cycle, cycle[0]])}
-        self._require_kept(self.context, self.assumptions, images)
-        goal = substitute(self.goal.gap, images)
-        self.context.assume_defined(goal)
-        self.context.require_equal(goal, self.goal.gap, f"the goal changes under {' -> '.join([*cycle, cycle[0]])}")
+    def _require_symmetry(self, names: Sequence[str], cycles: Iterable[Sequence[str]]) -> None:
+        require(len(set(names)) == len(names), "a variable is named twice")
+        for cycle in cycles:
+            closed = [*cycle, cycle[0]]
+            images = {name: variable(after) for name, after in pairwise(closed)}
+            self._require_kept(self.context, self.assumptions, images)
+            goal = substitute(self.goal.gap, images)
+            self.context.assume_defined(goal)
+            self.context.require_equal(goal, self.goal.gap, f"the goal changes under {' -> '.join(closed)}")
 
     @staticmethod
     def _require_kept(context: Context, assumptions: Iterable[Claim], images: Mapping[str, Term]) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from flint import fmpq
 
-from .refusals import MAX_BITS, MAX_DEGREE, MAX_DEPTH, MAX_ROOT_ORDER, budget, limit, require, spend
+from .refusals import MAX_BITS, MAX_DEGREE, MAX_DEPTH, MAX_GENERATORS, MAX_ROOT_ORDER, budget, limit, require, spend
 
 Kind = Literal["number", "variable", "sum", "product", "power", "root", "theorem"]
 
@@ -22,6 +22,8 @@ class Term:
 
     def __init__(self, kind: Kind, data: Any, parts: tuple["Term", ...] = ()) -> None:
         spend(500 + 60 * len(parts))
+        for each in data[1] if kind == "theorem" else ():
+            checked(fmpq(each))
         self.kind, self.data, self.parts = kind, data, parts
         self.variables: frozenset[str] = frozenset([data] if kind == "variable" else ())
         self.depth, keys = 1, []
@@ -31,6 +33,7 @@ class Term:
                 self.depth = part.depth + 1
             if not part.variables <= self.variables:
                 self.variables = self.variables | part.variables if self.variables else part.variables
+                limit(len(self.variables), MAX_GENERATORS, "different variables and roots")
         limit(self.depth, MAX_DEPTH, "levels of nesting")
         if kind in ("sum", "product"):
             keys.sort()
