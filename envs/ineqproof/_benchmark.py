@@ -15,6 +15,7 @@ from math_gym.task import Task, TaskSet, Verdict
 from ..ineqmath import IneqMath
 from ._phrases import read_statement
 from ._terms import NotUnderstood
+from .families import FAMILIES
 
 
 def _statement(task: Task) -> str:
@@ -39,6 +40,7 @@ class IneqProof(Benchmark):
     """
 
     splits = ("test", "train")
+    families = FAMILIES
     split_notes = {"test": "12 of 100 left out"}  # noqa: RUF012
     submit_tool = ToolSpec("submit_proof", "Submit the proof. This ends the episode.", (PROOF,))
     tools = (

@@ -349,6 +349,15 @@ def test_our_failures_are_no_reward_of_zero(serve, monkeypatch):
         assert "the reference" not in str(failure.value)
 
 
+def test_a_proof_is_checked_and_submitted(serve):
+    with gym.make(env_id("IneqProof"), split=HELD_OUT) as local:
+        proof = {"proof": local.unwrapped.tasks[0].reference}
+    url = serve("IneqProof")
+    with connect(url) as environments, environments.get("ineqproof").session(split=HELD_OUT, index=0) as session:
+        assert not session.call_tool("check_proof", proof).finished
+        assert session.call_tool("submit_proof", proof).reward == 1
+
+
 def test_an_abandoned_episode_frees_its_sandbox_and_its_place(serve):
     url = serve("IneqMath", idle_seconds=1.5, max_episodes=1)
 

@@ -162,3 +162,10 @@ def test_the_manuals_exports_and_examples_run(tmp_path, monkeypatch):
     (row,) = pq.read_table("skyrl.parquet").to_pylist()
     steps, _ = play(row, "```python\nprint(6 * 7)\n```")
     assert "42" in steps[0]["observations"][0]["content"]
+
+
+def test_a_proof_is_checked_and_submitted(tmp_path, mirror):
+    (row,) = exported(tmp_path, "skyrl", "IneqProof", "--split", "test", "--task-id", "45")
+    proof = "answer 108\nqed by (x - 6)^2*(x + 12)/h1\nwitness x = 6"
+    steps, _ = play(row, tool_call("check_proof", proof=proof), tool_call("submit_proof", proof=proof))
+    assert [(step["reward"], step["done"]) for step in steps] == [(0, False), (1, True)]
