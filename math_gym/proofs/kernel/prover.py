@@ -151,8 +151,9 @@ class Prover:
             if claim.signs not in (POSITIVE, NONNEGATIVE):
                 context.require_signs(claim.right, NONNEGATIVE, "to use an even power, each side")
         raised = f", once each side is raised to the power {power}" if power > 1 else ""
-        context.require_equal(claim.left**power - claim.right**power, by, f"the step is not an identity{raised}")
-        context.require_signs(by, claim.signs, "the expression after `by`")
+        gap = claim.left**power - claim.right**power
+        context.require_equal(gap, by, f"the step is not an identity{raised}")
+        context.require_signs(by, claim.signs, "the gap" if by.key == gap.key else "the expression after `by`")
 
     def _require_symmetry(self, names: Sequence[str], cycles: Iterable[Sequence[str]]) -> None:
         require(len(set(names)) == len(names), "a variable is named twice")
