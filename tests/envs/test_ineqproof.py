@@ -161,7 +161,7 @@ def test_train(monkeypatch, tmp_path):
     assert (len(tasks), len(left_out), left_out["90"]) == (159, 41, "it is test problem 27")
     for task in tasks:
         assert task.reference is None and set(task.metadata) == {"type", "statement"}
-        assert IneqProof().grade(task, IneqProof().guess(task), None).status == "incorrect"
+        assert "`answer` line" in IneqProof().grade(task, "qed", None).reason  # so the kernel read the statement
 
 
 def test_data_of_which_nothing_is_understood_is_an_error(monkeypatch):
@@ -215,7 +215,7 @@ def test_a_run_is_scored_regraded_and_reported(tmp_path):
         return tool_call("check_proof" if len(messages) == 1 else "submit_proof", proof=PROOF)
 
     run = tmp_path / "run"
-    score = math_gym.evaluate("IneqProof", policy, task_ids=["45", "2"], samples=2, out=run)
+    score = math_gym.evaluate("IneqProof", policy, split="test", task_ids=["45", "2"], samples=2, out=run)
     assert score.mean.value == 0.5 and score.majority is None
     assert command("regrade", str(run), "--out", str(tmp_path / "again")).exit_code == 0
     assert [each.mean.value for each in math_gym.read_scores(tmp_path / "again")] == [0.5]
