@@ -72,7 +72,7 @@ def _shifted(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
 
 def _nesbitt(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
     """Adding a constant to each fraction gives them all the same numerator."""
-    scales, sizes = integers(rng, 3, 1, 5), integers(rng, 3, 1, 7)
+    scales, sizes = integers(rng, 3, 1, 7), integers(rng, 3, 1, 8)
     if gcd(*scales) > 1 or gcd(*sizes) > 1:
         return None
     parts = [x * scale for x, scale in zip(letters, scales, strict=True)]
@@ -95,7 +95,7 @@ def _nesbitt(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
 
 def _on_an_ellipsoid(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
     x, y, z = letters
-    point, weights = dict(zip(letters, integers(rng, 3, 1, 3), strict=True)), integers(rng, 3, 1, 3)
+    point, weights = dict(zip(letters, integers(rng, 3, 1, 4), strict=True)), integers(rng, 3, 1, 4)
     if gcd(*weights) > 1:
         return None
     below = [first + second * rng.integer(1, 3) for first, second in ((x, y), (y, z), (z, x))]

@@ -19,7 +19,9 @@ PARAMETER = variable("t")
 _KINDS = {POSITIVE: "positive real", NONNEGATIVE: "nonnegative real", REAL: "real"}
 _SYMBOLS = {">=": r"\geq", "<=": r"\leq", "?": r"\quad () \quad"}
 _LARGEST_SHOWN = 400
-_LARGEST_IN_ANSWER = 9999
+_LARGEST_IN_ANSWER = 99_999
+_TRIES = 5
+"""In one draw. Some levels keep one problem in ten, which would leave a held-out task too few draws."""
 
 
 class Relation(NamedTuple):
@@ -118,11 +120,11 @@ class ProofFamily(Family[Problem]):
         """Draw a problem in the first few of three variables."""
 
     def draw(self, rng: Rng, level: int) -> Problem | None:
-        return self.pose(rng, level, [variable(name) for name in rng.choice(("xyz", "abc"))])
+        letters = [variable(name) for name in rng.choice(("xyz", "abc"))]
+        problems = (self.pose(rng, level, letters) for _ in range(_TRIES))
+        return next((each for each in problems if each and _is_fit(each)), None)
 
-    def solve(self, parameters: Problem) -> Solution | None:
-        if max(parameters.numbers) > _LARGEST_SHOWN or not (parameters.is_relation or _is_fair(parameters)):
-            return None
+    def solve(self, parameters: Problem) -> Solution:
         kind = "relation" if parameters.is_relation else "bound"
         return Solution(parameters.submission, {"type": kind, "statement": parameters.statement})
 
@@ -142,15 +144,20 @@ class ProofFamily(Family[Problem]):
         return f"{opening} {ask} the following inequality always holds:{goal}".rstrip()
 
     def size(self, parameters: Problem) -> int:
-        return len(parameters.submission)
+        """How often the variables occur in the conditions and the goal."""
+        return len(re.findall(r"\b[a-z]\b", " ".join(map(str, (*parameters.given, parameters.goal)))))
 
     def key(self, parameters: Problem) -> str:
         """Unchanged by renaming the variables or reordering the terms, so that no such copy crosses the split."""
-        return f"{parameters.numbers} {parameters.answer}"
+        return f"{parameters.numbers} {'?' if parameters.is_relation else parameters.answer}"
 
 
-def _is_fair(problem: Problem) -> bool:
-    """Whether the constant is tidy, isn't shown, and isn't found where the variables are all equal, or all 0 or 1."""
+def _is_fit(problem: Problem) -> bool:
+    """Whether the numbers are small, and a constant is neither shown nor found at equal variables or at 0s and 1s."""
+    if max(problem.numbers) > _LARGEST_SHOWN:
+        return False
+    if problem.is_relation:
+        return True
     answer, values = str(problem.answer), set(map(str, problem.witnesses[0].values()))
     if max(map(int, re.findall("[0-9]+", answer))) > _LARGEST_IN_ANSWER:
         return False

@@ -27,7 +27,7 @@ class WeightedMeans(ProofFamily):
 
 
 def _least_sum(rng: Rng, letters: Sequence[Expression], weights: Sequence[int]) -> Problem | None:
-    coefficients, fixed = integers(rng, 2, 1, 16), rng.integer(1, 60)
+    coefficients, fixed = integers(rng, 2, 1, 20), rng.integer(1, 80)
     if gcd(*coefficients) > 1:
         return None
     shares = [Fraction(each, weight) for each, weight in zip(coefficients, weights, strict=True)]
@@ -45,7 +45,7 @@ def _least_sum(rng: Rng, letters: Sequence[Expression], weights: Sequence[int]) 
 
 def _greatest_product(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
     weights, degrees = integers(rng, 3, 1, 2), [rng.choice((1, 1, 2)) for _ in letters]
-    point = {x: Fraction(rng.integer(1, 6), rng.choice((1, 1, 2, 3))) for x in letters}
+    point = {x: Fraction(rng.integer(1, 7), rng.choice((1, 1, 2, 3))) for x in letters}
     if gcd(*weights) > 1:
         return None
     ratios = [(x / point[x]) ** degree for x, degree in zip(letters, degrees, strict=True)]
@@ -69,12 +69,12 @@ def _greatest_product(rng: Rng, letters: Sequence[Expression]) -> Problem | None
 
 def _hidden_weights(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
     """Four monomials, of which the last is chosen so that a product of their powers is constant."""
-    weights, rows = [*integers(rng, 3, 1, 2), 1], [integers(rng, 3, -1, 1) for _ in letters]
+    weights, rows = [*integers(rng, 3, 1, 3), 1], [integers(rng, 3, -1, 1) for _ in letters]
     rows = [[*row[:place], rng.integer(1, 2), *[0] * (2 - place)] for place, row in enumerate(rows)]
     rows.append([-sum(w * row[place] for w, row in zip(weights, rows, strict=False)) for place in range(3)])
     if max(map(abs, rows[-1])) > 3:
         return None
-    point = {x: Fraction(rng.choice((1, 1, 2, 2, 3, 4)), rng.choice((1, 1, 2, 3))) for x in letters}
+    point = {x: Fraction(rng.integer(1, 5), rng.choice((1, 1, 2, 3))) for x in letters}
     monomials = [product(map(pow, letters, row)) for row in rows]
     scale = 1 / content(Fraction(weight) / each.at(point) for weight, each in zip(weights, monomials, strict=True))
     terms = [each * (scale / each.at(point)) for each in monomials]
@@ -85,9 +85,9 @@ def _hidden_weights(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
 def _regrouped(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
     """A tangent makes the square linear, and the linear part is a sum of the factors below the line."""
     x, y, z = letters
-    lowest, step, last_step = integers(rng, 3, 1, 3)
+    lowest, step, last_step = integers(rng, 3, 1, 4)
     point = {x: lowest + step + last_step, y: lowest + step, z: lowest}
-    factors, weights = [x - y, y - z, z + rng.integer(1, 3)], rng.choice(((1, 1, 1), (1, 1, 2), (1, 2, 1), (2, 1, 1)))
+    factors, weights = [x - y, y - z, z + rng.integer(1, 4)], rng.choice(((1, 1, 1), (1, 1, 2), (1, 2, 1), (2, 1, 1)))
     mean = rng.integer(1, 3) / content(Fraction(w, each.at(point)) for w, each in zip(weights, factors, strict=True))
     terms = [each * (mean / each.at(point)) for each in factors]
     below = product(map(pow, factors, weights))
