@@ -62,7 +62,7 @@ class _Fork(threading.local):
 
     def prepare(self) -> None:
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        busy = None
+        busy, modules = None, len(sys.modules)
         while True:
             # Never waiting long with a lock in hand makes this safe in whatever order threads nest them.
             if busy is not None:
@@ -71,6 +71,9 @@ class _Fork(threading.local):
             missed = (lock for lock in _all_locks() if not self._take(lock, _TURN_SECONDS) and not is_late)
             busy, owners = next(missed, None), _import_owners()
             importers = _threads_importing_for_us(owners)
+            # An import that is only slow must finish: pyarrow imports pandas under a lock that no child can free.
+            if importers and len(sys.modules) > modules:
+                deadline, is_late, modules = time.monotonic() + _PATIENCE_SECONDS, False, len(sys.modules)
             if is_late or (busy is None and not importers):
                 break
             self.release()

@@ -136,6 +136,29 @@ def test_a_child_gets_a_whole_module_that_was_being_imported(
         del sys.modules["slow_module"], math_gym.PID
 
 
+def test_an_import_that_outlasts_the_patience_is_awaited_while_it_advances(tmp_path, monkeypatch):
+    """A library may hold a lock of its own around it, as pyarrow does around pandas."""
+    parts = [f"slow_part_{number}" for number in range(30)]
+    for name in parts:
+        (tmp_path / f"{name}.py").write_text("import time\ntime.sleep(0.05)\n")
+    (tmp_path / "slow_whole.py").write_text(f"import os\nos.pause_once(0)\nimport {', '.join(parts)}\nWHOLE = True\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(math_gym._LOADED_ON_USE, "WHOLE", "slow_whole")
+    monkeypatch.setattr(_forks, "_PATIENCE_SECONDS", 1)
+
+    def work(pause):
+        monkeypatch.setattr(os, "pause_once", pause, raising=False)
+        return math_gym.WHOLE
+
+    try:
+        with meanwhile(work):
+            assert holds_in_a_fork(lambda: sys.modules["slow_whole"].WHOLE)
+    finally:
+        del math_gym.WHOLE
+        for name in ("slow_whole", *parts):
+            del sys.modules[name]
+
+
 def test_an_import_that_is_not_ours_is_neither_awaited_nor_undone(tmp_path, monkeypatch):
     (tmp_path / "long_program.py").write_text("import os\nos.pause_program()\nHAS_ENDED = True\n")
     monkeypatch.syspath_prepend(tmp_path)
