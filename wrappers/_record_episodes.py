@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import time
 import weakref
 from collections import Counter
 from pathlib import Path
@@ -37,7 +38,7 @@ class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
         self._core = core = core_of(env, "RecordEpisodes")
         self._folder, self._policy = Path(folder).absolute(), policy
         self._messages: list[Message] = []
-        self._reward = 0.0
+        self._reward = self._started = 0.0
         self._log: _Log | None = None
         own = [path for path in map(family_path, core.settings.family or ()) if ":" in path]
         settings = {
@@ -52,6 +53,7 @@ class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
             records.begin(self._folder, {"settings": settings, "fingerprints": fingerprints})
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        self._started = time.monotonic()
         observation, info = self.env.reset(seed=seed, options=options)
         self._messages, self._reward = _as_messages(observation), 0.0
         return observation, info
@@ -65,7 +67,8 @@ class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
             self._messages.append(core.interruption.cut_off)
         self._reward += float(reward)
         if terminated or truncated:
-            episode = finished_episode(core, core.env_id, self._policy, self._reward, info, self._messages)
+            seconds = time.monotonic() - self._started
+            episode = finished_episode(core, core.env_id, self._policy, self._reward, info, self._messages, seconds)
             with _writing:
                 self._log = _logs.setdefault(self._folder, _Log(self._folder))
                 self._log.append(episode)

@@ -18,6 +18,8 @@ def write_parquet(folder: Path) -> Path:
 
     texts = ("env", "task_id", "policy", "status", "reason", "answer", *records.GROUPS, "messages")
     types = {"sample": pa.int64(), "reward": pa.float64(), "cut_off": pa.bool_()}
+    types |= dict.fromkeys(("reference", "finish_reason", "problem_hash"), pa.string())
+    types |= dict.fromkeys(records.TOKENS, pa.int64()) | {"seconds": pa.float64()}
     schema = pa.schema([*((name, pa.string()) for name in texts), *types.items()])
     rows = (_row(episode) for episode, _ in records.read_episodes(folder))
     path = folder / "episodes.parquet"

@@ -2,8 +2,9 @@
 
 import asyncio
 import inspect
+import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any
 
@@ -17,7 +18,7 @@ from math_gym.episode.messages import Message, assistant_message
 from math_gym.errors import InfrastructureError, MathGymError
 from math_gym.run._model import Model
 from math_gym.run._policies import Policy, policy_name
-from math_gym.run.records import Episode, groups_of
+from math_gym.run.records import Episode, groups_of, text_hash
 from math_gym.task import Status
 
 _playing: weakref.WeakSet[gym.Env[Any, Any]] = weakref.WeakSet()
@@ -75,6 +76,7 @@ async def rollout(
             if not call.done():
                 await _on_thread(call.exception)
             del _abandoned[core]
+        started = time.monotonic()
         await _in_env(driver, driver.reset, seed, options)
         while driver.verdict is None:
             try:
@@ -84,15 +86,24 @@ async def rollout(
             else:
                 await _in_env(driver, driver.play, message)
         env_id = env.spec.id if env.spec else core.env_id
-        return finished_episode(core, env_id, policy_name(policy), driver.reward, driver.info, driver.messages)
+        seconds = time.monotonic() - started
+        return finished_episode(core, env_id, policy_name(policy), driver.reward, driver.info, driver.messages, seconds)
     finally:
         _playing.discard(core)
 
 
 def finished_episode(
-    core: MathEnv, env_id: str, policy: str, reward: float, info: dict[str, Any], messages: list[Message]
+    core: MathEnv,
+    env_id: str,
+    policy: str,
+    reward: float,
+    info: dict[str, Any],
+    messages: list[Message],
+    seconds: float | None,
 ) -> Episode:
     """The record of the episode that `core` has just ended, from its total reward and its last `info`."""
+    replies = [message for message in messages if message.get("role") == "assistant"]
+    finish_reason = replies[-1].get("finish_reason") if replies else None
     return Episode(
         env=env_id,
         task_id=info["task_id"],
@@ -101,8 +112,21 @@ def finished_episode(
         answer=info["answer"],
         groups=groups_of(core.task),
         cut_off=bool(core.interruption and core.interruption.cut_off),
+        reference=None if core.task.reference is None else str(core.task.reference),
+        prompt_tokens=_tokens(replies, "prompt_tokens"),
+        completion_tokens=_tokens(replies, "completion_tokens"),
+        seconds=None if seconds is None else round(seconds, 3),
+        finish_reason=None if finish_reason is None else str(finish_reason),
+        problem_hash=text_hash(core.task.problem),
         messages=messages,
     )
+
+
+def _tokens(replies: list[Message], kind: str) -> int | None:
+    """Over the replies that have a count. One that a full context refused has none."""
+    counts = [usage.get(kind) for reply in replies if isinstance(usage := reply.get("usage"), Mapping)]
+    known = [count for count in counts if type(count) is int]
+    return sum(known) if known else None
 
 
 async def _next_message(policy: Policy, messages: list[Message], core: MathEnv) -> Message:

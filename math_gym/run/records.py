@@ -1,6 +1,7 @@
 """The run folder: `run.json`, and `episodes.jsonl` with a line appended as each episode ends."""
 
 import dataclasses
+import hashlib
 import json
 import os
 import platform
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 from filelock import BaseFileLock, FileLock
@@ -26,6 +28,7 @@ RUN_FILE = "run.json"
 EPISODES_FILE = "episodes.jsonl"
 GROUPS = ("exam", "source", "type", "level", "family")
 """The keys of a task's metadata by which scores are broken down."""
+TOKENS = ("prompt_tokens", "completion_tokens")
 _PACKAGES = ("gymnasium", "math-verify", "mpmath", "numpy", "ray", "scipy", "sympy")
 _TYPES: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("env", "task_id", "policy", "status", "reason", "answer"), str),
@@ -34,12 +37,17 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
     "messages": list,
     "groups": dict,
     "cut_off": bool,
+    **dict.fromkeys(("reference", "finish_reason", "problem_hash"), (str, NoneType)),
+    **dict.fromkeys(TOKENS, (int, NoneType)),
+    "seconds": (int, float, NoneType),
 }
 
 
 @dataclass(frozen=True, kw_only=True)
 class Episode:
     """One finished episode, as `rollout` returns it and as a line of a run folder's `episodes.jsonl` holds it.
+
+    A field that may be None is None where it is not known, as in a folder from an earlier release.
 
     Attributes:
         env: The environment's id.
@@ -52,6 +60,12 @@ class Episode:
         answer: What was submitted, or nothing.
         groups: The task's exam, source, type, level and family, as far as it has them.
         cut_off: Whether it ended because the model ran out of tokens.
+        reference: The task's known answer. An open problem has none.
+        prompt_tokens: The tokens that the model read, summed over the turns.
+        completion_tokens: The tokens that the model wrote, summed over the turns.
+        seconds: How long the episode took by the clock, with its tools and its grading.
+        finish_reason: Why the last reply ended, in the server's word, such as `"stop"` or `"length"`.
+        problem_hash: A hash of the problem's text, by which scores tell that two tasks pose the same problem.
         messages: The whole conversation, as chat messages.
     """
 
@@ -65,6 +79,12 @@ class Episode:
     answer: str
     groups: dict[str, str] = field(default_factory=dict)
     cut_off: bool = False
+    reference: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    seconds: float | None = None
+    finish_reason: str | None = None
+    problem_hash: str | None = None
     messages: list[Message]
 
     def line(self) -> bytes:
@@ -79,6 +99,11 @@ _REQUIRED = [
 
 def groups_of(task: Task) -> dict[str, str]:
     return {key: str(task.metadata[key]) for key in GROUPS if task.metadata.get(key) is not None}
+
+
+def text_hash(text: str) -> str:
+    """The same for texts that differ only in the kind or the amount of whitespace."""
+    return hashlib.blake2b(" ".join(text.split()).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 
 
 def lock(folder: Path) -> BaseFileLock:
