@@ -7,17 +7,25 @@ from typing import Any
 from math_gym.actions import Marker, ToolSpec, after_reasoning, call_action, final_answer, open_reasoning
 from math_gym.episode.tools import head_and_tail
 from math_gym.limits import LEAST_SHOWN_CHARACTERS
-from math_gym.llm import text_of
+from math_gym.llm import text_of, token_counts
 
 _PLAIN = {"role", "content"}
 
 Message = dict[str, Any]
 CUT_OFF = "cut_off"
 """The key of an assistant's message that says why it has no end. Nothing in such a message counts."""
+USAGE, FINISH_REASON = "usage", "finish_reason"
+"""The keys of an assistant's message that say what it cost, and how its server ended it."""
+_NOTES = {CUT_OFF, USAGE, FINISH_REASON}
+_KNOWN = {*_PLAIN, *_NOTES, "reasoning", "reasoning_content", "tool_calls", "annotations"}
+_KNOWN_OF_CALL = {"id", "type", "function", "name", "arguments", "index"}
 
 
 def assistant_message(given: Any, turn: int = 0) -> Message:
-    """Turn text, a dict or a client's object into a plain message, with text as `content` and an id on every call."""
+    """Turn text, a dict or a client's object into a plain message, with text as `content` and an id on every call.
+
+    Fields that we don't know are kept, since a server may want them back, as Gemini does its signatures.
+    """
     if isinstance(given, str):
         return {"role": "assistant", "content": given}
     if type(given) is dict and given.keys() == _PLAIN and type(given["content"]) is str:
@@ -31,14 +39,35 @@ def assistant_message(given: Any, turn: int = 0) -> Message:
         message["reasoning"] = str(reasoning)
     if calls := given.get("tool_calls"):
         message["tool_calls"] = [_call(call, f"call{turn % 100:02}{place:03}") for place, call in enumerate(calls)]
-    return message | {CUT_OFF: str(given[CUT_OFF])} if given.get(CUT_OFF) else message
+    if usage := token_counts(given.get(USAGE)):
+        message[USAGE] = usage
+    message |= {key: str(given[key]) for key in (FINISH_REASON, CUT_OFF) if given.get(key)}
+    return message | _unknown(given, _KNOWN)
+
+
+def without_notes(message: Message) -> Message:
+    """A copy for a server or a chat template, without what is there only for our records."""
+    return {key: value for key, value in message.items() if key not in _NOTES}
+
+
+def _unknown(given: Mapping[str, Any], known: set[str]) -> dict[str, Any]:
+    """Only JSON data, which can be recorded and sent. A client's object has None for each field that it lacks."""
+    return {key: value for key, value in given.items() if key not in known and _is_json(key, value)}
+
+
+def _is_json(key: object, value: object) -> bool:
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError, RecursionError):
+        return False
+    return isinstance(key, str) and value is not None
 
 
 def _call(call: Mapping[str, Any], spare_id: str) -> dict[str, Any]:
     function = call.get("function") or call
     arguments = function.get("arguments")
     function = {"name": str(function.get("name") or ""), "arguments": "{}" if arguments is None else arguments}
-    return {"id": call.get("id") or spare_id, "type": "function", "function": function}
+    return {"id": call.get("id") or spare_id, "type": "function", "function": function} | _unknown(call, _KNOWN_OF_CALL)
 
 
 def message_action(message: Message, specs: Sequence[ToolSpec], opens_reasoning: bool = False) -> str:

@@ -18,7 +18,7 @@ from math_gym.llm._endpoints import Cause, Failure, failures
 _CONNECT_SECONDS = 10.0
 _MOST_QUOTED = 500
 
-Read = Callable[[Any, str | None], Any]
+Read = Callable[[Any, str | None, Any], Any]
 """Makes the result from a reply's message and finish reason. If it can't, the reply counts as garbled."""
 Persists = Callable[[list[Failure]], bool]
 """Given a request's failures so far, while retries remain, says whether to use one."""
@@ -169,10 +169,10 @@ class Client:
     def _read(self, body: str, read: Read) -> Any:
         self.has_connected = True
         try:
-            choice = json.loads(self._without_key(body))["choices"][0]
+            choice = (whole := json.loads(self._without_key(body)))["choices"][0]
             if (ending := choice.get("finish_reason")) in ("abort", "error"):
                 raise Failure(Cause.BROKEN, "the server gave up on its reply")
-            result = read(choice.get("message"), ending)
+            result = read(choice.get("message"), ending, whole.get("usage"))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Failure(Cause.BROKEN, "a reply that is not a chat completion") from None
         self.has_replied = True
@@ -184,10 +184,3 @@ class Client:
         if len(key) > 7:
             return text.replace(key, "***")
         return re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", "***", text) if key and however_short else text
-
-
-def text_of(message: Mapping[str, Any]) -> str:
-    """A message's content, which may be missing, text, or a list of parts."""
-    if isinstance(content := message.get("content") or "", str):
-        return content
-    return "".join(part["text"] for part in content if part.get("type") == "text")

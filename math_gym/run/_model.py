@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from math_gym.episode.messages import CUT_OFF, Message, assistant_message
+from math_gym.episode.messages import CUT_OFF, FINISH_REASON, USAGE, Message, assistant_message
 from math_gym.errors import InfrastructureError, MathGymError
 from math_gym.llm import Cause, Client, Failure, check, checked_key, checked_url
 from math_gym.run._wire import outgoing
@@ -90,11 +90,13 @@ class Model:
             The assistant's message. If the model ran out of tokens or context, its key `cut_off` says so.
         """
 
-        def read(given: Any, ending: str | None) -> Message:
+        def read(given: Any, ending: str | None, usage: Any) -> Message:
             if "reasoning_content" in given:
                 self._reasoning_key = "reasoning_content"
             cut_off = "The reply was cut off at the token limit." if ending == "length" else None
-            return assistant_message({**given, CUT_OFF: cut_off}, turn=len(messages))
+            return assistant_message(
+                {**given, CUT_OFF: cut_off, USAGE: usage, FINISH_REASON: ending}, turn=len(messages)
+            )
 
         sent = outgoing([*self._opening, *messages], self._reasoning_key)
         try:

@@ -3,14 +3,14 @@
 import json
 from typing import Any
 
-from math_gym.episode.messages import Message
+from math_gym.episode.messages import Message, without_notes
 
 
 def outgoing(messages: list[Message], reasoning_key: str) -> list[Message]:
     """Reasoning goes back only beside tool calls, where some models need it."""
     sent = []
     for message in messages:
-        copy = {key: value for key, value in message.items() if key != "reasoning"}
+        copy = {key: value for key, value in without_notes(message).items() if key != "reasoning"}
         if "tool_calls" in message:
             copy["tool_calls"] = [_acceptable(call) for call in message["tool_calls"]]
             if "reasoning" in message:

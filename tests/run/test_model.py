@@ -4,6 +4,7 @@ import asyncio
 import json
 import pickle
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -71,6 +72,31 @@ def test_native_calls_are_answered_by_id_and_sent_back_in_a_form_that_servers_ta
     assert first["reasoning_content"] == "Hm ?" and "can't be read" in advice["content"]
     assert json.loads(second["tool_calls"][0]["function"]["arguments"]) == {"as_written": '{"co'}
     assert [tool["function"]["name"] for tool in endpoint.requests[0].body["tools"]] == ["answer", "python"]
+
+
+def test_usage_and_the_finish_reason_are_recorded_and_unknown_fields_alone_go_back(endpoint):
+    signed, details = {"google": {"thought_signature": "c2ln"}}, [{"type": "reasoning.encrypted", "data": "x"}]
+    call = {"id": "a", "index": 0, "function": {"name": "unknown", "arguments": "{}"}, "extra_content": signed}
+    first = completion(None, "tool_calls", (30, 7), tool_calls=[call], reasoning_details=details, refusal=None)
+    (episode,) = play(endpoint, first, max_turns=3)
+    assert episode.messages[1]["usage"] == {"prompt_tokens": 30, "completion_tokens": 7}
+    assert [each["finish_reason"] for each in episode.messages[1::2]] == ["tool_calls", "stop"]
+    assert "usage" not in episode.messages[3]
+    assert endpoint.requests[1].body["messages"][1] == {
+        "role": "assistant",
+        "content": "",
+        "tool_calls": [{"id": "a", "type": "function", "function": call["function"], "extra_content": signed}],
+        "reasoning_details": details,
+    }
+
+
+def test_a_policy_of_the_users_may_give_usage_and_what_is_not_json_is_left_out():
+    usage = SimpleNamespace(prompt_tokens=3, completion_tokens=4)
+    given = {"content": RIGHT, "usage": usage, "finish_reason": "stop", "logits": object(), "score": float("nan")}
+    episodes = []
+    evaluate("aime2025", lambda *_: given, on_episode=episodes.append, **TASK)
+    kept = {"role": "assistant", "content": RIGHT, "usage": vars(usage), "finish_reason": "stop"}
+    assert episodes[0].messages[1] == kept
 
 
 def test_a_reply_that_is_cut_off_is_counted_and_not_sampled_again(endpoint, tmp_path):

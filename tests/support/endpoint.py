@@ -34,14 +34,20 @@ STALL = object()
 """Say nothing until the server stops."""
 
 
-def completion(content, finish_reason="stop", **fields):
-    """`fields` are more of the message's, such as `tool_calls`, `reasoning` or `refusal`."""
+def completion(content, finish_reason="stop", usage=None, **fields):
+    """`fields` are more of the message's, such as `tool_calls`, `reasoning` or `refusal`.
+
+    `usage` is a pair: the tokens of the prompt, and of the completion.
+    """
     choice = {
         "index": 0,
         "finish_reason": finish_reason,
         "message": {"role": "assistant", "content": content, **fields},
     }
-    return Reply({"id": "reply", "object": "chat.completion", "created": 0, "model": "model", "choices": [choice]})
+    body = {"id": "reply", "object": "chat.completion", "created": 0, "model": "model", "choices": [choice]}
+    if usage is not None:
+        body["usage"] = {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)}
+    return Reply(body)
 
 
 def error(status, message="It failed.", code=None, retry_after=None):

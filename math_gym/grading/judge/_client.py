@@ -79,7 +79,7 @@ class Client:
         return str(self._endpoint.complete(messages, _reply_text, persists, sleep, self._slots))
 
 
-def _reply_text(message: Any, ending: str | None) -> str:
+def _reply_text(message: Any, ending: str | None, _usage: Any) -> str:
     return (
         "" if ending in ("length", "content_filter") or not message or message.get("refusal") else llm.text_of(message)
     )
