@@ -11,6 +11,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from math_gym.episode import registry
+from math_gym.episode.benchmark import declaration
 from math_gym.episode.splits import split_names
 
 IDS = [registry.env_id(name) for name in registry.benchmark_names()]
@@ -18,7 +19,8 @@ INFO_TYPES = {"task_id": str, "status": str, "reason": str, "answer": str, "turn
 
 
 # There is no copy of PrincipiaBench's own file.
-SPLITS = [(env_id, "generated") for env_id in IDS] + [(env_id, "test") for env_id in IDS if "Principia" not in env_id]
+SPLITS = [(env_id, "generated") for env_id in IDS if declaration(env_id).families]
+SPLITS += [(env_id, "test") for env_id in IDS if "Principia" not in env_id]
 
 
 @pytest.fixture(params=SPLITS, ids="-".join)
@@ -76,4 +78,4 @@ def test_the_prompt_names_every_tool_and_the_turn_limit(env):
     prompt, _ = env.reset(seed=0)
     assert all(schema["function"]["name"] in prompt for schema in env.unwrapped.tool_schemas)
     assert f"{env.unwrapped.max_turns} turn" in prompt
-    assert "generated_test" in split_names(env.unwrapped.benchmark)
+    assert ("generated_test" in split_names(env.unwrapped.benchmark)) == bool(env.unwrapped.benchmark.families)

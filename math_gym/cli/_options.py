@@ -14,6 +14,7 @@ import typer
 from math_gym import grading
 from math_gym.cli._terminal import bad_values_as_errors
 from math_gym.episode.benchmark import declaration
+from math_gym.episode.registry import STANDARD
 from math_gym.episode.settings import FIELDS, Role
 from math_gym.errors import MathGymError
 
@@ -32,6 +33,13 @@ _OF_THE_JUDGE = {
         str | None, typer.Option(metavar="NAME", help="The variable that holds the judge's API key.")
     ],
 }
+
+
+def with_standard(names: Sequence[str]) -> tuple[str, ...]:
+    """The names, with the six sets in place of `standard`. One of those that is also named stands where it is named."""
+    named = {name.lower() for name in names}
+    six = [name for name in STANDARD if name.lower() not in named]
+    return tuple(each for name in names for each in (six if name.lower() == "standard" else [name]))
 
 
 def takes_settings(*chosen: Role | str, without: Sequence[str] = ()) -> Callable[[Command], Command]:

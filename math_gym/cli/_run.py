@@ -12,7 +12,7 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from math_gym.cli._options import FIVE, Assignments, read_assignments, read_key, takes_settings
+from math_gym.cli._options import FIVE, Assignments, read_assignments, read_key, takes_settings, with_standard
 from math_gym.cli._tables import show_scores
 from math_gym.cli._terminal import bad_values_as_errors, notify, say
 from math_gym.episode.settings import Role, Settings
@@ -32,7 +32,7 @@ def _model_option(text: str, metavar: str | None = None) -> Any:
 @takes_settings(*Role)
 def run(
     names: Annotated[
-        list[str] | None, typer.Argument(help="Environments or module:Class. By default, our five.")
+        list[str] | None, typer.Argument(help="Environments, standard, or module:Class. By default, our five.")
     ] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="The first N tasks. By default all, or 10.")] = None,
     assignments: Assignments = None,
@@ -57,7 +57,7 @@ def run(
     *,
     keywords: dict[str, Any],
 ) -> None:
-    """Play a model or other policies, and print their scores. By default the split is 'generated', not 'test'."""
+    """Play a model or other policies, and print their scores. The default split is 'generated' if all have it."""
     with bad_values_as_errors():
         models = _model(
             model,
@@ -72,7 +72,7 @@ def run(
             retries=retries,
             timeout=request_timeout,
         )
-        chosen = tuple(names or FIVE)
+        chosen = with_standard(names or FIVE)
         settings = Settings.of({"split": default_split(chosen)} | keywords | read_assignments(assignments, chosen))
         policies = (*models, *(policy or ())) or BUILT_IN_POLICIES
         plan = Plan(

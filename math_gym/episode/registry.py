@@ -7,6 +7,9 @@ import gymnasium as gym
 
 _NAMESPACE = "math_gym"
 
+STANDARD = ("AIME2024", "AIME2025", "AMC23", "MATH500", "Minerva", "OlympiadBench")
+"""The six sets that papers report, with the unweighted mean of their scores."""
+
 
 def register(name: str, benchmark: str) -> None:
     """Give a benchmark the Gymnasium id `math_gym/<name>-v0`, so that `gym.make` can build it.

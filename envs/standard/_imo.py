@@ -1,0 +1,41 @@
+"""IMO-AnswerBench."""
+
+import csv
+import io
+import re
+
+from math_gym.data import GitHubFile, Row, fetch, unusable
+from math_gym.task import Task
+
+from ._pinned import PinnedSet
+
+# A problem that lacks its closing quote runs on into its answer, and the category is then read as the answer.
+_UNCLOSED_PROBLEM = re.compile(r'^(?=,")', re.MULTILINE)
+
+
+class IMOAnswerBench(PinnedSet):
+    """The 400 olympiad problems of IMO-AnswerBench, version 2, which were altered so that recall doesn't help."""
+
+    source = GitHubFile(
+        "google-deepmind/superhuman",
+        "imobench/answerbench_v2.csv",
+        "a02069ef66dbae4c5b0713ba0dc144a35375558f",
+        "275877a9d988d85278fad3a5f8a41d7f83393a60bf259531ec0a5161e6b21cf9",
+    )
+    columns = ("Problem ID", "Problem", "Short Answer", "Category", "Subcategory", "Source")
+    fingerprint = "c3bab7c45d836aa0"
+
+    def _rows(self) -> list[Row]:
+        path = fetch(self.source)
+        try:
+            text = _UNCLOSED_PROBLEM.sub('"', path.read_text(encoding="utf-8-sig"))
+            header, *records = [*filter(None, csv.reader(io.StringIO(text), strict=True))] or [[]]
+            if tuple(header) != self.columns or any(len(record) != len(header) for record in records):
+                raise ValueError(f"its rows don't all have the columns {list(self.columns)}")
+        except (OSError, ValueError, csv.Error) as error:
+            raise unusable(self.source, f"{path} is unreadable ({error})") from error
+        return [dict(zip(header, record, strict=True)) for record in records]
+
+    def _task(self, position: int, row: Row) -> Task:
+        metadata = {"type": row["Category"], "subcategory": row["Subcategory"], "contest": row["Source"]}
+        return Task(row["Problem ID"], row["Problem"], row["Short Answer"].strip(), metadata)
