@@ -25,8 +25,9 @@ def located(line: int | None, message: str) -> str:
 
 def explain(refusal: Refused, attempt: tuple[Prover, Claim] | None) -> str:
     """Say what failed, and where the claim that was being proved is false, if such a point is found."""
-    sentences = [f"{refusal.message.format(*(f'`{shown(term)}`' for term in refusal.terms))}."]
+    sentences = [f"{refusal.message.format(*['an expression'] * len(refusal.terms))}."]
     with suppress(TooLarge, Refused, RecursionError), budget(_WORK):
+        sentences = [f"{refusal.message.format(*(f'`{shown(term)}`' for term in refusal.terms))}."]
         if isinstance(refusal, NotVisible):
             sentences = [f"{refusal.message} must be visibly {_WORDS.get(refusal.needed, 'signed')}."]
             sentences.append(_unsigned(refusal.context, refusal.term, refusal.needed))

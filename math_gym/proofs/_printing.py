@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ._algebra import REST
 from ._syntax import RELATIONS
+from .kernel.refusals import spend
 from .kernel.signs import Claim
 from .kernel.terms import Term
 
@@ -35,6 +36,7 @@ def _pieces(term: Term, least: int) -> Iterator[str]:
 
 
 def _without_ones(term: Term) -> Term:
+    spend(100 + 20 * len(term.parts))
     others = [part for part in term.parts if part.kind != "number" or part.data != 1]
     return _without_ones(others[0]) if term.kind == "product" and len(others) == 1 else term
 
@@ -63,6 +65,7 @@ def _form(term: Term) -> tuple[int, Iterator[str]]:
 def _factors(term: Term) -> Sequence[Term]:
     """With one level of products opened, so that the sign and the number of -(2*a) come first."""
     parts = term.parts if term.kind == "product" else (term,)
+    spend(sum(60 + 60 * len(part.parts) for part in parts))
     return [factor for part in parts for factor in (part.parts if part.kind == "product" else (part,))]
 
 

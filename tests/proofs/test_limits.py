@@ -33,8 +33,10 @@ def test_a_costly_proof_ends_in_a_short_refusal(name):
         ("a tower of numbers", "1,000 on an exponent"),
         ("roots of high order", "360 on the order of a root"),
         ("sparse products", "50,000 terms"),
+        ("a wide product", "1,000,000 pairs of terms"),
+        ("many names for many witnesses", "15,000,000 units of work"),
         ("a huge number", "20,000 bits"),
-        ("long coefficients", "18,000,000 units of work"),
+        ("long coefficients", "15,000,000 units of work"),
     ],
 )
 def test_each_limit_is_named(name, limit):
@@ -50,6 +52,17 @@ def test_a_proof_that_is_too_deep_for_the_callers_stack_is_invalid():
     statement, proof = COSTLY["nesting of every kind"]
     verdict = from_depth(sys.getrecursionlimit() - 300)
     assert verdict.status == "invalid" and "Python's limit on nesting" in verdict.reason
+
+
+def test_a_refusal_that_is_too_long_to_print_is_given_without_its_terms():
+    statement, proof = COSTLY["a refusal that is long to print"]
+    assert "an expression must enter linearly" in check_proof(statement=statement, proof=proof).reason
+
+
+def test_a_radicand_whose_factors_are_far_apart_is_still_read():
+    proof = "qed by sqrt(x^2 + 3000000001x + 3000000000)"
+    statement = "given x > 0\nprove sqrt(x^2 + 3000000001*x + 3000000000) >= 0"
+    assert check_proof(statement=statement, proof=proof).reward == 1
 
 
 def test_the_manual_states_each_limit():

@@ -112,6 +112,16 @@ COSTLY = {name: (FALSE, f"qed by {expression}") for name, expression in _EXPRESS
         + "lemma a > 0\n" * 12
         + "qed by f48(a)",
     ),
+    "a refusal that is long to print": (FALSE, f"let p = {'1*' * 11_000}a\nqed by rest*rest{'*p' * 11_000}"),
+    "many names for many witnesses": (
+        BOUND,
+        f"let {','.join(f'n{k}=1' for k in range(3_500))}\n{SETTLED}" + "witness a=b=1\n" * 1_100 + "witness a=1,b=2",
+    ),
+    "a shared radicand": (
+        FALSE,
+        "let s0 = 0a\n" + _lines("let s{k} = s{before}*s{before}", 40) + "qed by sqrt(s40)",
+    ),
+    "a wide product": (WIDE, f"qed by (({'+'.join(NAMES[:50])} + x59^300)^2 + 1)(({'+'.join(NAMES[15:])})^2 + 1) + 1"),
     "every permutation": (WIDE, "qed by sym(x0)"),
     "a long order": (WIDE.replace("x0 >= x1", "0 >= 1"), "wlog " + " >= ".join(NAMES)),
     "many variables": (WIDE, f"qed by ({' + '.join(NAMES)})^6"),

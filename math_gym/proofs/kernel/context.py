@@ -202,7 +202,7 @@ class Context:
 
     def _record_parts(self, term: Term, known: Signs) -> None:
         """Keep the signs that a term's shape shows, such as that of (a - b)^2 + 1, which expanding it would hide."""
-        spend(50)
+        spend(200)
         if term.kind in ("product", "power"):
             for part in term.parts:
                 self._record_parts(part, ANY)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-MAX_WORK = 18_000_000
+MAX_WORK = 15_000_000
 """A unit takes up to about 15 nanoseconds."""
 MAX_DEPTH = 60
 MAX_DEGREE = 1000
 MAX_TERMS = 50_000
+MAX_PRODUCTS = 1_000_000
 MAX_BITS = 20_000
 MAX_ROOT_ORDER = 360
 MAX_GENERATORS = 64

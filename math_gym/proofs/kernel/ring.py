@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpz, fmpz_mpoly_ctx
 from flint import fmpz_mpoly as Polynomial
 
-from .refusals import MAX_BITS, MAX_DEGREE, MAX_GENERATORS, MAX_TERMS, limit, require, spend
+from .refusals import MAX_BITS, MAX_DEGREE, MAX_GENERATORS, MAX_PRODUCTS, MAX_TERMS, limit, require, spend
 from .terms import Term, checked, number, power, product, raised, root, total
 
 _CONTEXT = fmpz_mpoly_ctx.get(("g", MAX_GENERATORS), "lex")
@@ -65,6 +65,7 @@ def _words(polynomial: Polynomial) -> int:
 
 def multiply(first: Polynomial, second: Polynomial) -> Polynomial:
     one, other = _words(first), _words(second)
+    limit(len(first) * len(second), MAX_PRODUCTS, "pairs of terms in a multiplication")
     spend(len(first) * len(second) * (3 + 2 * (one + other) + one * other // 16))
     limit(first.total_degree() + second.total_degree(), MAX_DEGREE, "on a degree")
     return first * second

@@ -66,7 +66,10 @@ def irreducible(ring: Ring, value: Value) -> Value:
         small = len(polynomial) <= _MOST_TERMS and degree <= _MOST_DEGREE and count <= _MOST_GENERATORS
         if degree > 1 and small and max(map(fmpz.bit_length, polynomial.coeffs())) <= _MOST_BITS:
             spend(20_000 + 40 * degree**2 * count**2 * len(polynomial))
-            scale, factors = polynomial.factor()
+            try:
+                scale, factors = polynomial.factor()
+            except OverflowError:  # python-flint 0.9 can't sort factors whose coefficients differ by 2^31
+                scale, factors = 1, [(polynomial, 1)]
             parts = Value(fmpq(scale), {})
             for factor, times in factors:
                 parts = parts.times(ring.split(factor).to_the(int(times)))
