@@ -55,7 +55,7 @@ def parameters(thing):
     if inspect.isclass(thing):
         if is_dataclass(thing):
             taken = inspect.signature(thing).parameters
-            return [row for row in _attributes(thing) if row[0] in taken]
+            return [row for row in _attributes(thing) if row[0] in taken and not row[0].startswith("_")]
         return parameters(thing.__init__) if "__init__" in vars(thing) and not issubclass(thing, str) else []
     given = _source(thing).args
     positional = list(zip_longest(reversed(given.posonlyargs + given.args), reversed(given.defaults)))[::-1]
@@ -133,7 +133,8 @@ def _signature(name, thing):
     if not parameters(thing) or thing is Settings:
         return ""
     full = inspect.signature(thing.__init__ if inspect.isclass(thing) else thing)
-    bare = [inspect.Parameter(key, each.kind) for key, each in full.parameters.items() if key not in ("self", "cls")]
+    shown = [each for key, each in full.parameters.items() if key not in ("self", "cls") and not key.startswith("_")]
+    bare = [inspect.Parameter(each.name, each.kind) for each in shown]
     result = "" if inspect.isclass(thing) else _spelt(_source(thing).returns)
     prefix = "async " if inspect.iscoroutinefunction(thing) else ""
     return _code(f"{prefix}{name}{inspect.Signature(bare)}{result and f' -> {result}'}")

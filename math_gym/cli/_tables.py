@@ -7,7 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from math_gym.cli._terminal import printable, say
-from math_gym.run._scores import Score
+from math_gym.run._comparison import Comparison
+from math_gym.run._scores import Score, StandardMean, standard_means
 from math_gym.run._statistics import Estimate
 from math_gym.task import Status
 
@@ -19,6 +20,13 @@ def score_tables(scores: Sequence[Score], title: str, *, breakdown: bool) -> Ite
         for score in several:
             passes = "  ".join(f"@{k}={value:.3f}" for k, value in score.pass_at.items())
             _add(table, score.name, score.policy, passes, "-" if score.majority is None else f"{score.majority:.3f}")
+        yield table
+    if counted := [score for score in scores if score.completion_tokens is not None]:
+        table = _table("for an episode", "environment", "policy", "tokens read", "tokens written", "seconds", "cut off")
+        for score in counted:
+            costs = (score.prompt_tokens, ",.0f"), (score.completion_tokens, ",.0f"), (score.seconds, ",.1f")
+            cells = ("-" if cost is None else format(cost, form) for cost, form in costs)
+            _add(table, score.name, score.policy, *cells, f"{score.cut_off / score.episodes:.1%}")
         yield table
     for score in scores if breakdown else ():
         table = _table(f"{score.name}, {score.policy}", "part", "tasks", "mean", "95% interval")
@@ -38,6 +46,20 @@ def difference_table(differences: Sequence[tuple[Score, Score, Estimate]], title
     return table
 
 
+def show_comparisons(comparisons: Sequence[Comparison], title: str) -> None:
+    table = _table(title, "environment", "policies", "tasks", "difference", "95% interval")
+    notes: dict[str, list[str]] = {}
+    for each in comparisons:
+        policies = " less ".join(dict.fromkeys((each.new_policy, each.old_policy)))
+        if each.difference is not None:
+            _add(table, each.name, policies, str(each.difference.tasks), *_cells(each.difference, "+.3f"))
+        notes.setdefault(each.conclusion, []).append(f"{each.name} ({policies})")
+    if table.row_count:
+        Console().print(table, "")
+    for conclusion, names in notes.items():
+        say(f"{', '.join(names)}: {conclusion}")
+
+
 def _main_table(scores: Sequence[Score], title: str) -> Table:
     table = _table(title, "environment", "policy", "score", "mean", "95% interval", "statuses")
     for score in scores:
@@ -46,6 +68,8 @@ def _main_table(scores: Sequence[Score], title: str) -> Table:
         _add(table, score.name, score.policy, _points([score]), *_cells(score.mean), "\n".join(shares))
     if len({score.env for score in scores}) > 1:
         table.add_section()
+        for row in standard_means(scores):
+            _add(table, row.name, row.policy, "", *_cells(row.mean))
         for policy in sorted({score.policy for score in scores}):
             _add(table, "all", policy, _points([score for score in scores if score.policy == policy]))
     return table
@@ -80,3 +104,10 @@ def show_scores(scores: list[Score], title: str, *, breakdown: bool) -> None:
         say(f"Episodes cut off at a token limit: {cut_off:,}. They score 0. See --max-tokens.")
     if ungraded := sum(score.statuses.get(Status.UNGRADED, 0) for score in scores):
         say(f"Episodes ungraded, and left out of the scores: {ungraded:,}.")
+    rows: list[Score | StandardMean] = [*scores, *standard_means(scores)]
+    for row in rows:
+        if row.ungraded_range is not None:
+            low, high = row.ungraded_range
+            say(f"{row.name}, {row.policy}: with those counted, the mean could be from {low:.3f} to {high:.3f}.")
+    for name, repeats in dict.fromkeys((score.name, score.repeats) for score in scores if score.repeats):
+        say(f"{name}: tasks that repeat another's problem: {repeats:,}. A problem counts once in an interval.")

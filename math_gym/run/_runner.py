@@ -92,7 +92,8 @@ class Run:
         self.size = sum(len(batch.indices) for batch in self._batches) * plan.samples
         if not self.size:
             raise MathGymError("No task is left to play.")
-        self.scores = Scores()
+        self._fingerprints = {each: env.split.fingerprint for each, env in self._envs.items()}
+        self.scores = Scores(fingerprints=self._fingerprints)
         """Of the episodes so far, those of an earlier start included."""
         self.finished = 0
 
@@ -116,12 +117,11 @@ class Run:
         self.finished += 1
 
     def _description(self, where: dict[str, str] | None) -> dict[str, Any]:
-        fingerprints = {each: env.split.fingerprint for each, env in self._envs.items()}
         # As the benchmark holds them, so that a file's path is absolute.
         benchmark = next(iter(self._envs.values())).declared
         keywords = {name: getattr(benchmark, name) for name in self._settings.benchmark_options}
         settings = self._plan.record() | self._settings.record() | {"keywords": keywords}
-        return {"settings": settings, "planned": self.size, "sandbox": where, "fingerprints": fingerprints}
+        return {"settings": settings, "planned": self.size, "sandbox": where, "fingerprints": self._fingerprints}
 
     def _make(self, env_id: str) -> gym.Env[str, str]:
         env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **self._settings.keywords())

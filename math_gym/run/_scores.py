@@ -1,7 +1,7 @@
 """Scores for each environment and policy. Memory grows with the tasks, and not with their samples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,18 +10,21 @@ from statistics import fmean
 from math_gym.episode import registry
 from math_gym.episode.benchmark import Benchmark, declaration, takes_block
 from math_gym.run import records
-from math_gym.run._statistics import Estimate, estimate, majority, pass_at
+from math_gym.run._statistics import Estimate, estimate_of_sets, majority, pass_at
+from math_gym.run._task_results import TaskResult, TaskResults
 from math_gym.run.records import Episode
 from math_gym.task import Status
 
+STANDARD_MEAN = "mean of six"
 _VOTING = (Status.INCORRECT, Status.UNDECIDED)
+_COSTS = (*records.TOKENS, "seconds")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
     """How one policy did on one environment. `evaluate` and `read_scores` return these.
 
-    Episodes that ended `ungraded` count only in `episodes` and `statuses`.
+    Episodes that ended `ungraded` count only in `episodes`, `statuses` and `ungraded_range`.
 
     Args:
         env: The environment's id.
@@ -38,6 +41,12 @@ class Score:
         breakdown: The mean and interval for each `exam`, `source`, `type`, `level` and `family` in which the tasks
             differ, as in `breakdown["level"]["1"]`.
         task_means: The mean reward of each task, by its id.
+        repeats: How many of the graded tasks repeat another's problem. A problem counts once in an interval.
+        ungraded_range: What the mean would be if every `ungraded` episode had earned 0, and if every one had earned 1.
+            It is None if no episode is `ungraded`.
+        prompt_tokens: The mean number of tokens that the model read in an episode, or None if none were counted.
+        completion_tokens: The mean number that it wrote, likewise.
+        seconds: The mean time that an episode took, likewise.
     """
 
     env: str
@@ -51,6 +60,17 @@ class Score:
     cut_off: int
     breakdown: dict[str, dict[str, Estimate]]
     task_means: dict[str, float] = field(repr=False)
+    repeats: int = 0
+    ungraded_range: tuple[float, float] | None = None
+    prompt_tokens: float | None = None
+    completion_tokens: float | None = None
+    seconds: float | None = field(default=None, compare=False)
+    _results: TaskResults | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def _tasks(self) -> TaskResults:
+        """A score that a program made, or that the first release pickled, has only its means."""
+        return self._results or TaskResults({key: TaskResult(mean, 1) for key, mean in self.task_means.items()})
 
     @property
     def name(self) -> str:
@@ -60,27 +80,63 @@ class Score:
     def minus(self, other: "Score") -> Estimate | None:
         """Return how much higher this score is than another, with a 95% interval, comparing them task by task.
 
-        Only the tasks that both have are used. If there are none, the result is None.
+        Only the tasks that both have are used. If there are none, or the two scores are from different data, the
+        result is None.
 
         Args:
             other: The score to subtract.
         """
-        paired = [mean - other.task_means[task] for task, mean in self.task_means.items() if task in other.task_means]
-        return estimate(paired, least=-1.0) if paired else None
+        gaps = self._tasks.minus(other._tasks) if self._tasks.has_data_of(other._tasks) else None
+        return estimate_of_sets([gaps], least=-1.0) if gaps else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StandardMean:
+    """One policy's unweighted mean over the standard sets. The fields mean what those of `Score` do."""
+
+    name: str = STANDARD_MEAN
+    policy: str
+    mean: Estimate | None
+    ungraded_range: tuple[float, float] | None
 
 
 @dataclass(slots=True)
 class _TaskTotal:
     groups: dict[str, str]
+    prompt: str | None
+    problem: str | None = None
+    reference: str | None = None
     samples: int = 0
+    ungraded: int = 0
     correct: int = 0
     reward: float = 0.0
     wrong: Counter[str] = field(default_factory=Counter)
+
+    def result(self) -> TaskResult:
+        identity = self.problem, self.reference, self.prompt, "family" in self.groups
+        return TaskResult(self.reward, self.samples, self.ungraded, *identity)
 
 
 def benchmark_of(env: str) -> type[Benchmark]:
     """The base class stands in for a recorded benchmark that this process doesn't know."""
     return declaration(env) if env in map(registry.env_id, registry.names()) else Benchmark
+
+
+def _prompt_hash(episode: Episode) -> str | None:
+    prompt = next((each.get("content") for each in episode.messages if each.get("role") == "user"), None)
+    return records.text_hash(str(prompt)) if prompt else None
+
+
+def _ungraded_range(sets: Sequence[TaskResults]) -> tuple[float, float] | None:
+    if not any(task.ungraded for results in sets for task in results.by_id.values()):
+        return None
+    low, high = (fmean(fmean(results.means(reward).values()) for results in sets) for reward in (0.0, 1.0))
+    return low, high
+
+
+def _mean(sets: Sequence[TaskResults]) -> Estimate | None:
+    samples = [results.sample(results.means().items()) for results in sets]
+    return estimate_of_sets(samples) if all(samples) else None
 
 
 class _Total:
@@ -89,57 +145,77 @@ class _Total:
         self._statuses: Counter[Status] = Counter()
         self._cut_off = 0
         self._tasks: dict[str, _TaskTotal] = {}
+        self._costs = dict.fromkeys(_COSTS, 0.0)
+        self._counted: Counter[str] = Counter()
 
     def add(self, episode: Episode) -> None:
         self._statuses[episode.status] += 1
         self._cut_off += episode.cut_off
-        if episode.status is Status.UNGRADED:
-            return
         if (task := self._tasks.get(episode.task_id)) is None:
-            task = self._tasks[episode.task_id] = _TaskTotal(episode.groups)
+            task = self._tasks[episode.task_id] = _TaskTotal(episode.groups, _prompt_hash(episode))
+        if episode.problem_hash and not task.problem:
+            task.problem = episode.problem_hash
+            task.reference = episode.reference and records.text_hash(episode.reference)
+        if episode.status is Status.UNGRADED:
+            task.ungraded += 1
+            return
         task.samples += 1
         task.reward += episode.reward
         task.correct += episode.status is Status.CORRECT
         if episode.status in _VOTING and not takes_block(self._benchmark):
             task.wrong[episode.answer] += 1
+        for name in _COSTS:
+            if (cost := getattr(episode, name)) is not None:
+                self._costs[name] += cost
+                self._counted[name] += 1
 
-    def score(self, env: str, policy: str) -> Score:
-        tasks = self._tasks.values()
-        means = {task_id: task.reward / task.samples for task_id, task in self._tasks.items()}
+    def score(self, env: str, policy: str, fingerprint: str | None) -> Score:
+        results = TaskResults({task_id: task.result() for task_id, task in self._tasks.items()}, fingerprint)
+        tasks = [task for task in self._tasks.values() if task.samples]
+        means = results.means()
         fewest = min((task.samples for task in tasks), default=0)
         sizes = sorted({*(2**power for power in range(fewest.bit_length())), fewest} - {0})
         has_votes = any(task.samples > 1 for task in tasks) and not takes_block(self._benchmark)
+        costs = {name: self._costs[name] / count for name, count in self._counted.items()}
         return Score(
             env=env,
             policy=policy,
             episodes=self._statuses.total(),
             total=sum(task.reward for task in tasks),
-            mean=estimate(list(means.values())) if means else None,
+            mean=_mean([results]),
             pass_at={k: fmean(pass_at(k, task.samples, task.correct) for task in tasks) for k in sizes},
             majority=fmean(map(self._majority, tasks)) if has_votes else None,
             statuses={status.value: self._statuses[status] for status in Status if self._statuses[status]},
             cut_off=self._cut_off,
-            breakdown=self._breakdown(),
+            breakdown=self._breakdown(results),
             task_means=means,
+            repeats=len(means) - len(results.sample(means.items())),
+            ungraded_range=_ungraded_range([results]),
+            prompt_tokens=costs.get("prompt_tokens"),
+            completion_tokens=costs.get("completion_tokens"),
+            seconds=costs.get("seconds"),
+            _results=results,
         )
 
     def _majority(self, task: _TaskTotal) -> float:
         return majority(task.correct, task.wrong, partial(self._benchmark.same_answer, groups=task.groups))
 
-    def _breakdown(self) -> dict[str, dict[str, Estimate]]:
-        means: dict[str, defaultdict[str, list[float]]] = {key: defaultdict(list) for key in records.GROUPS}
-        for task in self._tasks.values():
-            for key in task.groups.keys() & means.keys():
-                means[key][str(task.groups[key])].append(task.reward / task.samples)
+    def _breakdown(self, results: TaskResults) -> dict[str, dict[str, Estimate]]:
+        means: dict[str, defaultdict[str, dict[str, float]]] = {key: defaultdict(dict) for key in records.GROUPS}
+        for task_id, mean in results.means().items():
+            groups = self._tasks[task_id].groups
+            for key in groups.keys() & means.keys():
+                means[key][str(groups[key])][task_id] = mean
         return {
-            key: {label: estimate(parts[label]) for label in sorted(parts)}
+            key: {label: estimate_of_sets([results.sample(parts[label].items())]) for label in sorted(parts)}
             for key, parts in means.items()
             if len(parts) > 1
         }
 
 
 class Scores:
-    def __init__(self, episodes: Iterable[Episode] = ()) -> None:
+    def __init__(self, episodes: Iterable[Episode] = (), fingerprints: Mapping[str, str | None] | None = None) -> None:
+        self._fingerprints = fingerprints or {}
         self._totals: dict[tuple[str, str], _Total] = {}
         for episode in episodes:
             self.add(episode)
@@ -150,7 +226,7 @@ class Scores:
         self._totals[key].add(episode)
 
     def rows(self) -> list[Score]:
-        return [self._totals[key].score(*key) for key in sorted(self._totals)]
+        return [self._totals[key].score(*key, self._fingerprints.get(key[0])) for key in sorted(self._totals)]
 
 
 def read_scores(folder: str | Path) -> list[Score]:
@@ -159,8 +235,27 @@ def read_scores(folder: str | Path) -> list[Score]:
     Args:
         folder: A folder that `evaluate`, `math-gym run` or `RecordEpisodes` wrote.
     """
-    records.read_description(Path(folder))
-    return Scores(episode for episode, _ in records.read_episodes(Path(folder))).rows()
+    fingerprints = records.read_description(Path(folder)).get("fingerprints")
+    return Scores((episode for episode, _ in records.read_episodes(Path(folder))), fingerprints).rows()
+
+
+def standard_sets(scores: Sequence[Score]) -> dict[str, list[Score]]:
+    """For each policy that has played all the standard sets, its scores on them."""
+    found = {(score.policy, score.name): score for score in scores}
+    return {
+        policy: [found[policy, name] for name in registry.STANDARD]
+        for policy in sorted({score.policy for score in scores})
+        if all((policy, name) in found for name in registry.STANDARD)
+    }
+
+
+def standard_means(scores: Sequence[Score]) -> list[StandardMean]:
+    """The row that follows the standard sets wherever scores are shown."""
+    results = {policy: [score._tasks for score in six] for policy, six in standard_sets(scores).items()}
+    return [
+        StandardMean(policy=policy, mean=_mean(sets), ungraded_range=_ungraded_range(sets))
+        for policy, sets in results.items()
+    ]
 
 
 def differences(first: list[Score], second: list[Score]) -> list[tuple[Score, Score, Estimate]]:

@@ -3,8 +3,12 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 _TAIL = 0.025
+
+Sample = Sequence[Sequence[float]]
+"""For each distinct problem, a value for each task that poses it."""
 
 
 @dataclass(frozen=True)
@@ -17,24 +21,42 @@ class Estimate:
     tasks: int
 
 
-def estimate(values: Sequence[float], least: float = 0.0, most: float = 1.0) -> Estimate:
-    """From one value for each task, so that a task's samples count as one cluster.
+def estimate(values: Sequence[float], least: float = 0.0) -> Estimate:
+    """From one value for each task, where no two tasks pose the same problem."""
+    return estimate_of_sets([[[value] for value in values]], least)
 
-    Half a task is added at each end of the range, and a Beta distribution is fitted to the Bayesian bootstrap of the
+
+def estimate_of_sets(samples: Sequence[Sample], least: float = 0.0) -> Estimate:
+    """The unweighted mean of independent sets' means. Most often there is one set.
+
+    Half a problem is added at each end of the range, and a Beta distribution is fitted to the Bayesian bootstrap of the
     mean. For zeros and ones this is Jeffreys' interval. Unlike a normal interval, it has width at a score of 0.
     """
     from scipy.special import betaincinv
 
+    sets = [[value for problem in sample for value in problem] for sample in samples]
     # A wrapper may have shaped the rewards.
-    least, most = min(least, *values), max(most, *values)
-    scaled = [(value - least) / (most - least) for value in values]
-    weight = len(scaled) + 1
-    centre = (math.fsum(scaled) + 0.5) / weight
-    variance = ((math.fsum(each * each for each in scaled) + 0.5) / weight - centre**2) / (weight + 1)
+    least, most = min(least, *map(min, sets)), max(1.0, *map(max, sets))
+    centres, variances = zip(*(_moments(sample, least, most) for sample in samples), strict=True)
+    centre, variance = fmean(centres), fmean(variances) / len(samples)
     size = centre * (1 - centre) / variance - 1
     low, high = least + (most - least) * betaincinv(centre * size, (1 - centre) * size, [_TAIL, 1 - _TAIL])
-    mean = math.fsum(values) / len(values)
-    return Estimate(mean, min(float(low), mean), max(float(high), mean), len(values))
+    mean = fmean(map(fmean, sets))
+    return Estimate(mean, min(float(low), mean), max(float(high), mean), sum(map(len, sets)))
+
+
+def _moments(sample: Sample, least: float, most: float) -> tuple[float, float]:
+    """The mean and variance of the bootstrap, on a scale from 0 to 1.
+
+    A problem weighs as many tasks as pose it, as it does in the mean. The weights are scaled to add up to Kish's
+    effective size, which is the number of problems if all are posed equally often, and otherwise less.
+    """
+    unit = sum(map(len, sample)) / sum(len(problem) ** 2 for problem in sample)
+    scaled = [(unit * len(problem), (fmean(problem) - least) / (most - least)) for problem in sample]
+    total = math.fsum(weight for weight, _ in scaled) + 1
+    centre = (math.fsum(weight * value for weight, value in scaled) + 0.5) / total
+    square = (math.fsum(weight * value * value for weight, value in scaled) + 0.5) / total
+    return centre, (square - centre**2) / (total + 1)
 
 
 def pass_at(k: int, samples: int, correct: int) -> float:

@@ -82,7 +82,7 @@ class Episode:
     reference: str | None = None
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
-    seconds: float | None = None
+    seconds: float | None = field(default=None, compare=False)
     finish_reason: str | None = None
     problem_hash: str | None = None
     messages: list[Message]

@@ -1,6 +1,8 @@
 """The estimates, against brute force and simulation."""
 
+import dataclasses
 import itertools
+import json
 from collections import Counter
 from statistics import fmean
 
@@ -10,9 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from math_gym import Status
-from math_gym.run._scores import Scores, differences
-from math_gym.run._statistics import estimate, majority, pass_at
+from math_gym import Status, evaluate, read_scores
+from math_gym.cli._tables import show_comparisons, show_scores
+from math_gym.episode.registry import STANDARD
+from math_gym.run._comparison import compare
+from math_gym.run._scores import Scores, standard_means
+from math_gym.run._statistics import estimate, estimate_of_sets, majority, pass_at
 from math_gym.run.records import Episode
 
 TRIALS = 2000
@@ -121,5 +126,125 @@ def test_tasks_weigh_the_same_and_ungraded_episodes_are_left_out():
 def test_a_difference_is_over_the_tasks_in_common():
     old = score([("a", "incorrect", "", {}), ("b", "correct", "", {}), ("c", "correct", "", {})])
     new = score([("a", "correct", "", {}), ("b", "correct", "", {}), ("d", "incorrect", "", {})], policy="other")
-    ((_, _, difference),) = differences([old], [new])
-    assert (difference.value, difference.tasks) == (0.5, 2) and difference.low < 0
+    (comparison,) = compare([old], [new])
+    difference = comparison.difference
+    assert (difference.value, difference.tasks) == (0.5, 2) and difference.low < 0 and difference == new.minus(old)
+    assert dataclasses.replace(new, _results=None).minus(old) == difference
+    assert comparison.differing == (("a", 0, 1),)
+    assert "no graded task in common" in compare([old], [score([("z", "correct", "", {})])])[0].conclusion
+
+
+def outcomes(text, **keywords):
+    """A task for each letter: correct, incorrect or ungraded."""
+    names = {"c": "correct", "i": "incorrect", "u": "ungraded"}
+    return score([(str(task), names[letter], "", {}) for task, letter in enumerate(text)], **keywords)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("i" * 30, "c" * 12 + "i" * 18, "significantly better"),
+        ("c" * 12 + "i" * 18, "i" * 30, "significantly worse"),
+        ("i" * 30, "c" * 2 + "i" * 28, "not significant"),
+        ("ci" * 15, "ci" * 15, "not significant"),
+        ("i" * 30, "c" * 12 + "i" * 17 + "u", "significantly better"),
+        ("i" * 12 + "c" * 18, "c" * 12 + "u" * 18, "ungraded episodes could explain"),
+        ("c" * 12 + "u" * 18, "i" * 12 + "c" * 18, "ungraded episodes could explain"),
+    ],
+)
+def test_two_runs_of_one_policy_are_told_in_words_whether_they_differ(old, new, words, capsys):
+    (comparison,) = comparisons = compare([outcomes(old)], [outcomes(new)])
+    show_comparisons(comparisons, "")
+    assert words in capsys.readouterr().out and comparison.is_significant == ("significantly" in words)
+
+
+@pytest.mark.parametrize(("tasks", "samples"), [(30, 1), (30, 16), (300, 1)])
+def test_two_runs_that_differ_by_chance_are_seldom_significant(tasks, samples):
+    rng = np.random.default_rng(0)
+    chances = rng.beta(0.5, 0.5, (500, tasks))
+    gaps = (rng.binomial(samples, chances) - rng.binomial(samples, chances)) / samples
+    assert fmean(not each.low <= 0 <= each.high for each in (estimate(gap, -1) for gap in gaps.tolist())) < 0.065
+
+
+def test_a_score_says_how_far_its_ungraded_episodes_could_move_it(capsys):
+    result = score([("a", "correct", "", {}), ("a", "ungraded", "", {}), ("b", "ungraded", "", {})])
+    assert (result.mean.value, result.ungraded_range) == (1, (0.25, 1))
+    show_scores([result], "", breakdown=False)
+    assert "from 0.250 to 1.000" in capsys.readouterr().out
+    assert outcomes("ci").ungraded_range is None and outcomes("uu").ungraded_range == (0, 1)
+
+
+def test_the_standard_sets_get_their_unweighted_mean(capsys):
+    texts = ["ci", "cccc", "i" * 10, "c" * 9 + "u", "ciii", "ccci"]
+    six = [outcomes(text, env=name) for name, text in zip(STANDARD, texts, strict=True)]
+    (row,) = standard_means([*six, outcomes("c"), outcomes("c", env=STANDARD[0], policy="other")])
+    assert row.mean.value == pytest.approx(3.5 / 6) and row.ungraded_range == pytest.approx((3.4 / 6, 3.5 / 6))
+    assert not standard_means(six[1:])
+    show_scores(six, "", breakdown=False)
+    assert any("mean of six" in line and "0.583" in line for line in capsys.readouterr().out.splitlines())
+    worse = [outcomes("i" * len(text), env=name) for name, text in zip(STANDARD, texts, strict=True)]
+    overall = compare(worse, six)[-1]
+    assert overall.env is None and overall.difference.value == pytest.approx(3.5 / 6) and overall.is_significant
+
+
+@pytest.mark.parametrize("truths", [(0.1, 0.05, 0.5, 0.75, 0.3, 0.4), (0.8, 0.7, 0.95, 0.97, 0.5, 0.7)])
+def test_the_interval_of_the_standard_mean_covers_the_truth(truths):
+    rng, sizes = np.random.default_rng(0), (30, 30, 40, 100, 54, 135)
+    runs = (
+        [(rng.random((size, 1)) < truth).astype(float).tolist() for size, truth in zip(sizes, truths, strict=True)]
+        for _ in range(600)
+    )
+    assert 0.92 < fmean(each.low <= fmean(truths) <= each.high for each in map(estimate_of_sets, runs)) < 0.98
+
+
+ROWS = [{"problem": f"What is {100 + i} modulo 2?", "answer": str(i % 2), "level": i // 15} for i in range(30)]
+
+
+def played(rows, folder, is_old=False, **keywords):
+    """`is_old` leaves the folder with no more than the first release recorded."""
+    folder.mkdir()
+    (data := folder / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    result = evaluate("Custom", lambda *_: r"\boxed{0}", data=data, out=folder, **keywords)
+    if is_old:
+        lines = map(json.loads, (folder / "episodes.jsonl").read_text().splitlines())
+        old = ({key: line[key] for key in line.keys() - {"problem_hash", "reference"}} for line in lines)
+        (folder / "episodes.jsonl").write_text("".join(json.dumps(line) + "\n" for line in old))
+    return read_scores(folder)[0] if is_old else result
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_repeated_problems_count_once_in_every_interval(tmp_path, is_old, capsys):
+    spaced = [row | {"problem": row["problem"].replace(" ", "  ")} for row in ROWS]
+    once, many = played(ROWS, tmp_path / "once"), played(ROWS * 3 + spaced, tmp_path / "many", is_old)
+    assert (once.repeats, many.repeats, many.mean.tasks) == (0, 90, 120)
+    for part in (lambda each: each.mean, lambda each: each.breakdown["level"]["1"], lambda each: each.minus(each)):
+        assert dataclasses.astuple(part(many))[:3] == pytest.approx(dataclasses.astuple(part(once))[:3])
+    show_scores([many], "", breakdown=False)
+    assert "repeat another's problem: 90" in capsys.readouterr().out
+
+
+def test_the_interval_covers_the_truth_when_problems_are_repeated_unevenly():
+    rng = np.random.default_rng(0)
+    runs = ([[float(rng.random() < 0.4)] * copies for copies in [1] * 40 + [8] * 20] for _ in range(1000))
+    assert 0.93 < fmean(each.low <= 0.4 <= each.high for each in (estimate_of_sets([run]) for run in runs)) < 0.98
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.parametrize("has_fingerprints", [False, True])
+def test_runs_on_different_data_are_never_paired(tmp_path, is_old, has_fingerprints):
+    def run(rows, name, **keywords):
+        played(rows, tmp_path / name, is_old, **keywords)
+        if not has_fingerprints:  # as a user's own benchmark has none
+            (tmp_path / name / "run.json").write_text('{"format": 1}')
+        return read_scores(tmp_path / name)
+
+    first = run(ROWS[:4], "first")
+    others = [ROWS[4:8], ROWS[3::-1]]
+    others += [[ROWS[0] | {"answer": "5"}, *ROWS[1:4]]] if has_fingerprints or not is_old else []
+    for number, rows in enumerate(others):
+        second = run(rows, str(number))
+        (comparison,) = compare(first, second)
+        assert comparison.difference is None and "different data" in comparison.conclusion
+        assert second[0].minus(first[0]) is None
+    prompt = "tools" if is_old and not has_fingerprints else "boxed"
+    assert compare(first, run(ROWS[:4], "same", prompt=prompt, limit=3))[0].difference.tasks == 3
