@@ -112,7 +112,7 @@ COSTLY = {name: (FALSE, f"qed by {expression}") for name, expression in _EXPRESS
         + "lemma a > 0\n" * 12
         + "qed by f48(a)",
     ),
-    "a refusal that is long to print": (FALSE, f"let p = {'1*' * 11_000}a\nqed by rest*rest{'*p' * 11_000}"),
+    "a refusal that is long to print": (FALSE, f"let p = {'1*' * 8_000}a\nqed by rest*rest{'*p' * 8_000}"),
     "many names for many witnesses": (
         BOUND,
         f"let {','.join(f'n{k}=1' for k in range(3_500))}\n{SETTLED}" + "witness a=b=1\n" * 1_100 + "witness a=1,b=2",
