@@ -10,7 +10,13 @@ from string import Template
 END = b"</body>\n</html>\n"
 
 _STYLES = ("theme.css", "overview.css", "grid.css", "transcript.css")
-_SCRIPTS = ("dom", "data", "statuses", "math", "text", "header", "charts", "grid", "filters", "transcript", "main")
+_LIBRARIES = ("katex", "markdown-it")
+_SCRIPTS = (
+    *("dom", "data", "address", "statuses", "search", "math", "spans", "markdown", "views", "text"),
+    *("header", "charts", "grid", "differences", "filters", "transcript", "sheet", "main"),
+)
+# KaTeX logs each character that its fonts lack, and whatever a formula's \message says.
+_NO_CONSOLE = "const console = { log() {}, warn() {}, error() {} };"
 _FONT_SOURCES = re.compile(r"src:url\((fonts/[\w-]+\.woff2)\)[^;}]*")
 
 
@@ -35,8 +41,10 @@ def scripts() -> bytes:
 @cache
 def _script() -> str:
     ours = "\n".join(_text(f"{name}.js") for name in _SCRIPTS)
-    katex = f"/* KaTeX\n{_text('katex/LICENSE')}*/\n{_text('katex/katex.min.js')}"
-    return f'{katex};\n(() => {{\n"use strict";\n{ours}}})();\n'
+    theirs = "".join(
+        f"/* {name}\n{_text(f'{name}/LICENSE')}*/\n{_text(f'{name}/{name}.min.js')};\n" for name in _LIBRARIES
+    )
+    return f'{{\n{_NO_CONSOLE}\n{theirs}}}\n(() => {{\n"use strict";\n{ours}}})();\n'
 
 
 @cache

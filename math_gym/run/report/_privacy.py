@@ -1,5 +1,6 @@
 """A report gets passed around, so it names no secret, and no folder of the machine that wrote it."""
 
+import dataclasses
 import os
 import re
 import sys
@@ -8,9 +9,15 @@ from pathlib import Path, PurePath
 from typing import Any
 
 import math_gym
+from math_gym.run.records import Episode
 
 _SECRET_NAME = re.compile(r"(key|(?<!eos_)(?<!stop_)token|secret|password|authorization|credentials?|cookie)$", re.I)
 _PATH_SETTINGS = ("keywords", "regraded_from")
+
+REFERENCES_LEFT_OUT = (
+    "References are left out. A correct submission still gives its reference away, and a transcript or a verdict "
+    "may hint at one."
+)
 
 
 class Redactor:
@@ -47,6 +54,16 @@ class Redactor:
         if isinstance(value, list):
             return [self.description(inner) for inner in value]
         return self.text(value) if isinstance(value, str) else value
+
+
+def without_reference(episode: Episode) -> Episode:
+    """Our graders never quote the reference in a reason, but a user's own may."""
+    reference = (episode.reference or "").strip().strip("$")
+    is_quoted = (
+        reference and reference in episode.reason and re.search(rf"(?<!\w){re.escape(reference)}(?!\w)", episode.reason)
+    )
+    reason = "The reason is left out too." if is_quoted else episode.reason
+    return dataclasses.replace(episode, reference=None, reason=reason)
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -17,6 +17,7 @@ from math_gym.episode.registry import benchmark_names, env_id
 from math_gym.episode.tools import OPTIONAL_TOOLS, PROOF
 from math_gym.run._scores import benchmark_of
 from math_gym.run.records import Episode
+from math_gym.run.report._overview import costs
 from math_gym.run.report._privacy import Redactor
 
 Part = dict[str, Any]
@@ -49,7 +50,10 @@ def transcript(episode: Episode, redactor: Redactor) -> dict[str, Any]:
         "messages": messages,
         "answer": redactor.text(episode.answer),
         "answerIsCode": takes_block(_benchmark(episode.env)),
+        "reference": episode.reference and redactor.text(episode.reference),
         "reason": redactor.text(episode.reason),
+        "costs": costs(episode),
+        "finishReason": episode.finish_reason and redactor.text(episode.finish_reason),
         "groups": [f"{key} {label}" for key, label in episode.groups.items()],
     }
 

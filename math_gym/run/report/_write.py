@@ -14,27 +14,28 @@ from math_gym.errors import MathGymError
 from math_gym.run import records
 from math_gym.run._scores import Score
 from math_gym.run.report import _overview, _page
-from math_gym.run.report._privacy import Redactor
+from math_gym.run.report._privacy import REFERENCES_LEFT_OUT, Redactor, without_reference
 from math_gym.run.report._transcript import transcript
 
 _CHUNK_BYTES = 2**18
 _COMPRESSION_LEVEL = 4
 
 
-def write_report(folders: list[Path], runs: list[list[Score]], path: Path) -> None:
+def write_report(folders: list[Path], runs: list[list[Score]], path: Path, *, references: bool = True) -> None:
     """`runs` holds each folder's scores. The file at `path` is replaced once the new one is whole, or not at all."""
     descriptions = [records.read_description(folder) for folder in folders]
     redactor = Redactor(descriptions)
     overview = {
         "runs": [_overview.run(*each, redactor) for each in zip(folders, descriptions, runs, strict=True)],
         "differences": _overview.paired(runs),
+        "leftOut": None if references else REFERENCES_LEFT_OUT,
     }
     try:
         _check_target(path, folders)
         path.parent.mkdir(parents=True, exist_ok=True)
         # The chunks go last, so that a browser shows the scores while it is still reading them.
         with tempfile.TemporaryFile(dir=path.parent) as spool:
-            episodes = list(_spool_transcripts(folders, runs, redactor, spool))
+            episodes = list(_spool_transcripts(folders, runs, redactor, references, spool))
             index = _data_block("index", json.dumps(overview | {"episodes": episodes}))
             spool.seek(0)
             chunks = iter(partial(spool.read, 2**20), b"")
@@ -52,7 +53,7 @@ def _check_target(path: Path, folders: list[Path]) -> None:
 
 
 def _spool_transcripts(
-    folders: list[Path], runs: list[list[Score]], redactor: Redactor, spool: IO[bytes]
+    folders: list[Path], runs: list[list[Score]], redactor: Redactor, references: bool, spool: IO[bytes]
 ) -> Iterator[list[Any]]:
     """Yields each episode's row of the index, in the order of fields that data.js reads."""
     chunk, lines, size = 0, list[str](), 0
@@ -62,7 +63,9 @@ def _spool_transcripts(
         for episode, _ in itertools.islice(records.read_episodes(folder), scored):
             where = [run, episode.env, episode.policy, episode.task_id, episode.sample]
             yield [*where, episode.status, episode.cut_off, _overview.finite(episode.reward), chunk, len(lines)]
-            lines.append(json.dumps(transcript(episode, redactor)))
+            shown = transcript(episode if references else without_reference(episode), redactor)
+            # Unescaped, so that a search can pass over a line without parsing it.
+            lines.append(json.dumps(shown, ensure_ascii=False))
             size += len(lines[-1])
             if size >= _CHUNK_BYTES:
                 spool.write(_data_block(f"chunk-{chunk}", "\n".join(lines)))
@@ -71,6 +74,6 @@ def _spool_transcripts(
 
 
 def _data_block(name: str, text: str) -> bytes:
-    """Base64 has no character that could end the element."""
-    encoded = base64.b64encode(zlib.compress(text.encode(), _COMPRESSION_LEVEL))
+    """Base64 has no character that could end the element. A lone surrogate becomes the escape that JSON has for it."""
+    encoded = base64.b64encode(zlib.compress(text.encode(errors="backslashreplace"), _COMPRESSION_LEVEL))
     return b'<script type="application/octet-stream" id="%b">%b</script>\n' % (name.encode(), encoded)

@@ -1,4 +1,4 @@
-// Draws the scores and their differences. Every figure comes from the index.
+// Draws the scores. Every figure comes from the index.
 
 /** An exact tie goes to the even digit, as in the terminal's tables. */
 function fixed(number, digits) {
@@ -25,12 +25,6 @@ function rewardScale(estimates) {
   const least = known.reduce((bound, { low }) => Math.min(bound, Math.floor(low)), 0);
   const most = known.reduce((bound, { high }) => Math.max(bound, Math.ceil(high)), 1);
   return scale(least, most, unsigned);
-}
-
-function differenceScale(estimates) {
-  const widest = estimates.reduce((bound, { low, high }) => Math.max(bound, -low, high), 0);
-  const reach = [0.04, 0.1, 0.2, 0.5].find((each) => each >= widest) ?? Math.ceil(widest);
-  return scale(-reach, reach, signed);
 }
 
 function axis({ ticks, at, format }) {
@@ -94,50 +88,63 @@ function breakdown(score) {
   return element("div", score.breakdown.map(table));
 }
 
+/** Tokens and time, of one episode or as a mean, in pairs of a figure and its unit. */
+function costFigures({ read, written, seconds }) {
+  const tokens = (number, what) => number !== null && [count(Math.round(number)), `tokens ${what}`];
+  const time = seconds !== null && [seconds < 0.1 ? "<0.1" : fixed(seconds, 1), "s"];
+  const figures = [tokens(written, "written"), tokens(read, "read"), time].filter(Boolean);
+  return figures.map(([figure, unit]) => element("span", element("strong", figure), ` ${unit}`));
+}
+
+function notes({ ungradedRange, repeats, costs, cutOff }) {
+  const [low, high] = (ungradedRange ?? []).map((end) => unsigned(end, 3));
+  const figures = costs ? costFigures(costs) : [];
+  return element(
+    "div.notes",
+    figures.length > 0 && element("p.costs", "Mean for an episode:", figures),
+    cutOff > 0 && element("p", `Cut off at a token limit, and scored 0: ${plural(cutOff, "episode")}.`),
+    ungradedRange && element("p", `With the ungraded episodes counted, the mean could be from ${low} to ${high}.`),
+    repeats > 0 && element("p", `Repeats of another problem, counted once in the interval: ${plural(repeats, "task")}.`),
+  );
+}
+
+function scoreName({ policy, isCheck, mean, episodes }, folder) {
+  const sizes = [mean && plural(mean.tasks, "task"), episodes && plural(episodes, "episode")];
+  return element(
+    "div.name",
+    element("strong", policy),
+    isCheck && element("span.badge", "pipeline check"),
+    folder && element("div.folder", folder),
+    element("div.quiet", sizes.filter(Boolean).join(", ")),
+  );
+}
+
 function scoreRow({ score, folder }, axes) {
-  const size = `${score.mean ? `${plural(score.mean.tasks, "task")}, ` : ""}${plural(score.episodes, "episode")}`;
   const keys = new Intl.ListFormat("en-GB").format(score.breakdown.map(([key]) => key));
   const whyNone = score.statuses.ungraded === score.episodes ? "No graded episodes" : undefined;
-  const name = element(
-    "div.name",
-    element("strong", score.policy),
-    score.isCheck && element("span.badge", "pipeline check"),
-    folder && element("div.folder", folder),
-    element("div.quiet", size),
-  );
+  const figures = [interval(score.mean, axes, whyNone), statusShares(score), sampling(score), notes(score)];
   return element(
     "div.score",
-    element("div.row", name, interval(score.mean, axes, whyNone), statusShares(score), sampling(score)),
+    element("div.row", scoreName(score, folder), figures),
     keys && fold("details.breakdown", `By ${keys}`, () => breakdown(score)),
   );
 }
 
-function showScores({ groups }) {
-  const scored = groups.filter((group) => group.score);
-  const axes = rewardScale(scored.map((group) => group.score.mean));
-  const cards = [...new Set(scored.map((group) => group.env))].map((env) => {
-    const members = scored.filter((group) => group.env === env);
-    const head = element("div.row.head", element("h3.name", members[0].name), axis(axes));
-    return appendSome(element("div.card", head), members, (each) => scoreRow(each, axes), { noun: "row", first: 40 });
-  });
-  byId("score-cards").append(...(cards.length ? cards : [element("p.card.empty", "There is nothing to score.")]));
+function standardMeanRow({ score, folder }, axes) {
+  const figures = interval(score.mean, axes, "A set has no score");
+  return element("div.score", element("div.row", scoreName(score, folder), figures, notes(score)));
 }
 
-function showDifferences({ runs, differences }) {
-  const axes = differenceScale(differences.flatMap(({ pairs }) => pairs.flatMap((pair) => pair.difference ?? [])));
-  const row = (pair) => {
-    const policies = pair.new === pair.old ? pair.new : `${pair.new} less ${pair.old}`;
-    const tasks = pair.difference && element("span.quiet", ` ${plural(pair.difference.tasks, "task")}`);
-    const name = element("div.name", element("strong", pair.name), tasks, element("div.quiet", policies));
-    const node = element("div.row.score.difference", name, interval(pair.difference, axes));
-    node.classList.toggle("holds-zero", pair.difference?.low <= 0 && pair.difference?.high >= 0);
-    return node;
+function showScores({ runs, groups }) {
+  const scored = groups.filter((group) => group.score);
+  const axes = rewardScale(scored.map((group) => group.score.mean));
+  const card = (members, row) => {
+    const head = element("div.row.head", element("h3.name", members[0].score.name), axis(axes));
+    return appendSome(element("div.card", head), members, (each) => row(each, axes), { noun: "row", first: 40 });
   };
-  const card = ({ run, pairs }) => {
-    const title = element("h3", runs[run].folder, element("span.quiet", " less "), runs[0].folder);
-    if (!pairs.length) return element("div.card", title, element("p.quiet", "They have no graded task in common."));
-    return element("div.card", title, element("div.row.head.difference", axis(axes)), pairs.map(row));
-  };
-  byId("differences").hidden = !differences.length;
-  byId("difference-cards").append(...differences.map(card));
+  const envs = [...new Set(scored.map((group) => group.env))];
+  const cards = envs.map((env) => card(scored.filter((group) => group.env === env), scoreRow));
+  const means = runs.flatMap((run) => run.standardMeans.map((score) => ({ score, folder: runs[1] && run.folder })));
+  if (means.length) cards.unshift(card(means, standardMeanRow));
+  byId("score-cards").append(...(cards.length ? cards : [element("p.card.empty", "There is nothing to score.")]));
 }

@@ -3,12 +3,18 @@
 const wholePage = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
 let lastChunk = { number: -1, lines: null };
 
+function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
 async function inflate(id) {
   // A block is whole only once the parser has passed it.
   if (!byId(id)?.nextSibling) await wholePage;
-  const binary = atob(byId(id).textContent);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  const bytes = fromBase64(byId(id).textContent);
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
 }
 
@@ -37,12 +43,41 @@ async function readIndex() {
   for (const group of index.groups) {
     group.episodes.sort((a, b) => ranks.get(a.task) - ranks.get(b.task) || a.sample - b.sample);
   }
+  nameEverything(index);
   return index;
 }
 
-async function readTranscript(episode) {
-  if (lastChunk.number !== episode.chunk) {
-    lastChunk = { number: episode.chunk, lines: inflate(`chunk-${episode.chunk}`).then((text) => text.split("\n")) };
+/** The names that links use. They outlast a report, since none depends on how many episodes it has, or their order. */
+function nameEverything(index) {
+  const lastPart = (run) => run.folder.split(/[\\/]/).at(-1);
+  const runs = new Map();
+  for (const run of index.runs) {
+    const isPlain = index.runs.every((other) => other === run || lastPart(other) !== lastPart(run));
+    run.name = enter(runs, isPlain ? lastPart(run) : run.folder, run);
   }
-  return JSON.parse((await lastChunk.lines)[episode.line]);
+  index.byName = new Map();
+  for (const episode of index.episodes) {
+    const { run, name, policy } = episode.group;
+    const parts = [index.runs[run].name, name, policy, episode.task, episode.sample];
+    episode.name = enter(index.byName, parts.join("/"), episode);
+  }
 }
+
+/** A name that is taken gets a number. */
+function enter(named, wanted, value) {
+  const plain = wanted.toWellFormed();
+  const first = named.get(plain);
+  const name = first ? `${plain}~${(first.namesakes = (first.namesakes ?? 1) + 1)}` : plain;
+  named.set(name, value);
+  return name;
+}
+
+/** A line of JSON for each transcript. */
+function readChunk(number) {
+  if (lastChunk.number !== number) {
+    lastChunk = { number, lines: inflate(`chunk-${number}`).then((text) => text.split("\n")) };
+  }
+  return lastChunk.lines;
+}
+
+const readTranscript = async (episode) => JSON.parse((await readChunk(episode.chunk))[episode.line]);

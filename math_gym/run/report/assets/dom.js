@@ -36,10 +36,17 @@ function styled(node, properties) {
 /** A fold whose content is built when it is first opened. */
 function fold(selector, summary, build, isOpen = false) {
   const node = element(selector, element("summary", summary));
-  node.open = isOpen;
+  node.open = Boolean(isOpen);
   if (isOpen) node.append(build());
   else node.addEventListener("toggle", () => node.append(build()), { once: true });
   return node;
+}
+
+/** For when the control that had the focus is gone, or has moved out of sight. */
+function focusOn(node) {
+  const target = node.querySelector(".cell") ?? node;
+  if (target.tabIndex < 0) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
 }
 
 /** Appends the first items to `parent`, and a button that adds `step` more. */
@@ -52,8 +59,9 @@ function appendSome(parent, items, build, { noun, first, step = first }) {
     more.before(...nodes);
     more.textContent = `Show more (${plural(items.length - shown, noun)} left)`;
     if (shown === items.length) more.remove();
+    return nodes;
   };
-  more.addEventListener("click", () => add(step));
+  more.addEventListener("click", () => focusOn(add(step).find(Boolean) ?? parent));
   parent.append(more);
   add(first);
   return parent;

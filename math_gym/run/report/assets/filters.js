@@ -1,64 +1,105 @@
 // Chooses the episodes that the grid shows.
 
-function listenToFilters({ runs, groups, episodes }, onChange) {
-  const chosen = new Set();
-  const search = byId("task-filter");
-  const menus = [
-    menu("env-filter", "All environments", groups, (group) => [group.env, group.name]),
-    menu("policy-filter", "All policies", groups, (group) => [group.policy, group.policy]),
-    menu("run-filter", "All runs", groups, (group) => [group.run, runs[group.run].folder]),
-  ];
-  const chips = Object.keys(SIGNS)
-    .filter((status) => episodes.some((episode) => hasStatus(episode, status)))
-    .map((status) => {
-      const tally = element("span.quiet");
-      const node = element("button.chip", sign(status), statusName(status), " ", tally);
-      node.dataset.status = status;
-      node.addEventListener("click", () => {
-        if (!chosen.delete(status)) chosen.add(status);
-        update();
-      });
-      return { status, node, tally };
-    });
+const TYPING_MS = 200;
 
-  function update() {
-    const wanted = search.value.trim().toLowerCase();
-    const statuses = [...chosen];
+/** Returns a function that shows what an address asks for. `onChange` is given the episodes that pass. */
+function listenToFilters({ runs, groups, episodes }, onChange) {
+  const menus = [
+    menu("env", "All environments", groups, (group) => [group.name, group.name]),
+    menu("policy", "All policies", groups, (group) => [group.policy, group.policy]),
+    menu("run", "All runs", groups, (group) => [runs[group.run].name, runs[group.run].folder]),
+  ];
+  const fields = [field("task", byId("task-filter")), field("search", byId("search"))];
+  const chips = Object.keys(SIGNS).filter((status) => episodes.some((each) => hasStatus(each, status))).map(chip);
+  const keys = ["status", ...[...menus, ...fields].map((each) => each.key)];
+  let applied = null;
+
+  function show(address, found) {
+    const statuses = chosenStatuses(address);
+    const wanted = (address.get("task") ?? "").trim().toLowerCase();
+    const isWanted = (episode) => episode.task.toLowerCase().includes(wanted) && (!found || found.has(episode));
     const hasChosenStatus = (episode) => !statuses.length || statuses.some((status) => hasStatus(episode, status));
-    const found = groups
+    const ofAnyStatus = groups
       .filter((group) => menus.every((each) => each.admits(group)))
-      .map((group) => ({ group, episodes: group.episodes.filter(({ task }) => task.toLowerCase().includes(wanted)) }));
-    const ofAnyStatus = found.flatMap((match) => match.episodes);
-    for (const { status, node, tally } of chips) {
-      node.setAttribute("aria-pressed", chosen.has(status));
-      tally.textContent = count(ofAnyStatus.filter((episode) => hasStatus(episode, status)).length);
+      .map((group) => ({ group, episodes: group.episodes.filter(isWanted) }));
+    const candidates = ofAnyStatus.flatMap((match) => match.episodes);
+    for (const { status, tally } of chips) {
+      tally.textContent = count(candidates.filter((episode) => hasStatus(episode, status)).length);
     }
-    const matches = found
+    const matches = ofAnyStatus
       .map((match) => ({ ...match, episodes: match.episodes.filter(hasChosenStatus) }))
       .filter((match) => match.episodes.length);
-    const total = matches.reduce((sum, match) => sum + match.episodes.length, 0);
-    byId("count").textContent = `${count(total)} of ${plural(episodes.length, "episode")}`;
-    byId("clear").hidden = !chosen.size && !wanted && !menus.some(({ node }) => node.selectedIndex);
-    onChange(matches);
+    const passing = matches.flatMap((match) => match.episodes);
+    byId("count").textContent = `${count(passing.length)} of ${plural(episodes.length, "episode")}`;
+    showGrid(matches);
+    showMatches(found ? passing : []);
+    onChange(passing);
   }
 
-  byId("status-filters").append(...chips.map((chip) => chip.node));
-  for (const node of [search, ...menus.map((each) => each.node)]) node.addEventListener("input", update);
-  byId("clear").addEventListener("click", () => {
-    chosen.clear();
-    search.value = "";
-    for (const { node } of menus) node.selectedIndex = 0;
-    update();
-  });
-  update();
+  byId("status-filters").append(...chips.map((each) => each.node));
+  byId("clear").addEventListener("click", () => changeAddress(Object.fromEntries(keys.map((key) => [key, ""])), {}));
+
+  return (address) => {
+    const asked = JSON.stringify(keys.map((key) => address.get(key)));
+    if (asked === applied) return;
+    applied = asked;
+    for (const { key, set } of [...menus, ...fields]) set(address.get(key) ?? "");
+    for (const { status, node } of chips) node.setAttribute("aria-pressed", chosenStatuses(address).includes(status));
+    const isClear = !keys.some((key) => address.get(key));
+    if (isClear && document.activeElement === byId("clear")) chips[0]?.node.focus();
+    byId("clear").hidden = isClear;
+
+    const text = (address.get("search") ?? "").trim();
+    const say = (words) => (byId("count").textContent = words);
+    search(episodes, text, (share) => say(`Searching… ${Math.floor(100 * share)}%`)).then(
+      (found) => applied === asked && show(address, found),
+      () => say("The transcripts can't be searched. The file may have been cut short."),
+    );
+  };
 }
 
-/** `choice` gives a group's key and its label. A menu with nothing to choose is hidden. */
-function menu(id, everything, groups, choice) {
+const chosenStatuses = (address) => (address.get("status") ?? "").split(",").filter(Boolean);
+
+function chip(status) {
+  const tally = element("span.quiet");
+  const node = element("button.chip", sign(status), statusName(status), " ", tally);
+  node.dataset.status = status;
+  node.addEventListener("click", () => {
+    const chosen = new Set(chosenStatuses(readAddress()));
+    if (!chosen.delete(status)) chosen.add(status);
+    changeAddress({ status: [...chosen].join() }, {});
+  });
+  return { status, node, tally };
+}
+
+/** `choice` gives a group's name in the address and its label. A menu with nothing to choose is hidden. */
+function menu(key, everything, groups, choice) {
   const labels = new Map(groups.map(choice));
-  const keys = [...labels.keys()];
-  const node = byId(id);
+  const names = ["", ...labels.keys()];
+  const node = byId(`${key}-filter`);
   node.append(...[everything, ...labels.values()].map((label) => element("option", label)));
-  node.hidden = keys.length < 2;
-  return { node, admits: (group) => !node.selectedIndex || choice(group)[0] === keys[node.selectedIndex - 1] };
+  node.hidden = labels.size < 2;
+  node.addEventListener("input", () => changeAddress({ [key]: names[node.selectedIndex] }, {}));
+  return {
+    key,
+    set: (name) => (node.selectedIndex = Math.max(names.findIndex((each) => each.toWellFormed() === name), 0)),
+    admits: (group) => !node.selectedIndex || choice(group)[0] === names[node.selectedIndex],
+  };
+}
+
+/** One spell of typing makes one entry in the history. */
+function field(key, node) {
+  let timer = null;
+  const send = () => {
+    if (timer === null) return;
+    clearTimeout(timer);
+    timer = null;
+    changeAddress({ [key]: node.value }, history.state?.typed === key ? null : { typed: key });
+  };
+  node.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(send, TYPING_MS);
+  });
+  node.addEventListener("change", send);
+  return { key, set: (text) => timer === null && node.value !== text && (node.value = text) };
 }

@@ -9,8 +9,10 @@ const GROUPS_AT_ONCE = 12;
 function showGrid(matches) {
   const sharing = Math.min(matches.length, GROUPS_AT_ONCE);
   const grid = byId("grid");
+  const hadFocus = grid.contains(document.activeElement);
   grid.replaceChildren(matches.length ? "" : element("p.card.empty", "No episode matches."));
   appendSome(grid, matches, (match) => gridCard(match, sharing), { noun: "group", first: GROUPS_AT_ONCE });
+  if (hadFocus) focusOn(grid);
 }
 
 function gridCard({ group, episodes }, sharing) {
@@ -52,9 +54,13 @@ function taskRow(episodes) {
     while (cells.length < column(episode)) cells.push(element("span.gap"));
     cells.push(cell(episode));
   }
-  const id = element("span.task-id", element("bdi", episodes[0].task));
-  id.title = id.textContent;
-  return element("div.task", id, element("span.cells", cells));
+  return element("div.task", taskId(episodes[0].task), element("span.cells", cells));
+}
+
+function taskId(task) {
+  const node = element("span.task-id", element("bdi", task));
+  node.title = node.textContent;
+  return node;
 }
 
 function cell(episode) {
@@ -62,15 +68,7 @@ function cell(episode) {
   const node = element(`button.cell.sign.${status}`, SIGNS[status]);
   node.tabIndex = -1;
   node.dataset.episode = episode.id;
-  node.dataset.column = column(episode);
   return labelled(node, `${episode.task}, sample ${episode.sample}: ${statusWords(episode)}, ${rewardWords(episode)}`);
-}
-
-/** Each group is one stop for the Tab key. */
-function focusCell(node) {
-  node.closest(".tasks").querySelector(".cell[tabindex='0']").tabIndex = -1;
-  node.tabIndex = 0;
-  node.focus();
 }
 
 function cellToward(from, key) {
@@ -83,22 +81,24 @@ function cellToward(from, key) {
   if (!direction) return null;
   // On a wide screen several tasks share a line.
   const rows = [...tasks.querySelectorAll(".task")];
-  const sideBySide = getComputedStyle(tasks).gridTemplateColumns.split(" ").length;
+  const sideBySide = rows.filter((each) => each.offsetTop === rows[0].offsetTop).length;
   const row = rows[rows.indexOf(from.closest(".task")) + direction * sideBySide];
-  const distance = (node) => Math.abs(node.dataset.column - from.dataset.column);
+  const distance = (node) => Math.abs(node.offsetLeft - from.offsetLeft);
   return row ? [...row.querySelectorAll(".cell")].sort((a, b) => distance(a) - distance(b))[0] : from;
 }
 
-function listenToGrid(onOpen) {
-  byId("grid").addEventListener("click", ({ target }) => {
+/** For every list of `.tasks`: the grid's, and those of the differences. Each is one stop for the Tab key. */
+function listenToCells() {
+  const main = document.querySelector("main");
+  main.addEventListener("focusin", ({ target }) => {
     if (!target.matches(".cell")) return;
-    focusCell(target);
-    onOpen(Number(target.dataset.episode));
+    target.closest(".tasks").querySelector(".cell[tabindex='0']").tabIndex = -1;
+    target.tabIndex = 0;
   });
-  byId("grid").addEventListener("keydown", (event) => {
+  main.addEventListener("keydown", (event) => {
     const next = event.target.matches(".cell") && !event.altKey && cellToward(event.target, event.key);
     if (!next) return;
     event.preventDefault();
-    focusCell(next);
+    next.focus();
   });
 }

@@ -12,7 +12,7 @@ const HEADLINE_SETTINGS = {
   regraded_from: "regraded from",
 };
 
-function showHeader({ runs, groups, episodes }) {
+function showHeader({ runs, groups, episodes, leftOut }) {
   const listed = (names, noun) => (names.length > 3 ? `${names.length} ${noun}` : names.join(", "));
   const distinct = (key) => [...new Set(groups.map((group) => group[key]))];
   const policies = listed(distinct("policy"), "policies");
@@ -22,6 +22,7 @@ function showHeader({ runs, groups, episodes }) {
     element("h1", episodes.length ? [policies, element("span.quiet", " on "), envs] : "No episodes yet"),
     ...runs.map(runCard),
   );
+  if (leftOut) byId("header").append(element("p.card.left-out", leftOut));
 }
 
 function runCard(run) {

@@ -2,19 +2,44 @@
 
 async function start() {
   const index = await readIndex();
-  let shown = [];
   showHeader(index);
   showScores(index);
   showDifferences(index);
-  listenToFilters(index, (matches) => {
-    shown = matches.flatMap((match) => match.episodes);
-    showGrid(matches);
+  listenToCells();
+  listenToSheet(index);
+  const applyFilters = listenToFilters(index, (episodes) => {
+    sheet.filtered = episodes;
+    showPosition();
   });
-  listenToGrid((id) => openTranscript(index.episodes[id], shown));
-  listenToSheet();
-  const linked = index.episodes[location.hash.match(/^#episode-(\d+)$/)?.[1]];
-  if (linked) openTranscript(linked, shown);
+  listenToAddress((address) => {
+    const name = address.get("episode");
+    const episode = index.byName.get(name) ?? null;
+    const isBad = Boolean(name) && !episode;
+    byId("bad-link").hidden = !isBad;
+    byId("bad-link").textContent = isBad ? printable(`This report has no episode named ${name}.`) : "";
+    if (isBad) byId("bad-link").scrollIntoView();
+    applyFilters(address);
+    showEpisode(episode, !index.leftOut);
+  });
+  if (!byId("clear").hidden && byId("bad-link").hidden) byId("episodes").scrollIntoView();
 }
+
+// Followed as links, these would take the filters out of the address.
+for (const link of document.querySelectorAll(".bar a")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    const section = byId(link.hash.slice(1));
+    section.scrollIntoView();
+    section.focus({ preventScroll: true });
+  });
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.closest("input, dialog")) return;
+  event.preventDefault();
+  byId("episodes").scrollIntoView();
+  byId("search").focus();
+});
 
 byId("theme").addEventListener("click", () => {
   const { dataset } = document.documentElement;

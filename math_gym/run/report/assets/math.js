@@ -3,11 +3,24 @@
 const MAX_FORMULA = 4000;
 const MAX_ELEMENTS = 6000;
 const MAX_ELEMENT_DEPTH = 160;
+const MAX_AT_ONCE = 400;
 const SLICE_MS = 12;
 const KATEX_OPTIONS = { trust: false, strict: "ignore", throwOnError: true, maxExpand: 500, maxSize: 12 };
+// Competition problems use these, and KaTeX lacks them.
+const MACROS = { "\\wideparen": "\\overgroup", "\\overparen": "\\overgroup", "\\overarc": "\\overgroup", "\\mbox": "\\text" };
+// TeX would raise only the first character of 2^10, 2^-1 or 2^(n+1), and so show another value than was meant.
+const LOOSE_SCRIPT = /(?<!\\)(?:[_^]\s*\d\.?\d|\^\s*(?:\(|-\w))/;
 const DEFINES_A_MACRO = /\\(?:[gex]?def|let|futurelet|(?:re)?newcommand|providecommand)(?![a-zA-Z])/;
 // KaTeX builds as many columns as alignat asks for, so an environment's name must be plain and that count small.
 const ODD_ENVIRONMENT = /\\begin(?!\s*\{(?:align(?:ed)?at\*?\}\s*\{\d\}|(?!align(?:ed)?at)[a-zA-Z]+\*?\}))/;
+
+// KaTeX gives a few of these elements a style attribute, which the page's policy would refuse.
+for (const { prototype } of [SVGElement, MathMLElement]) {
+  prototype.setAttribute = function (name, value) {
+    if (name === "style") this.style.cssText = value;
+    else Element.prototype.setAttribute.call(this, name, value);
+  };
+}
 
 const formulas = new WeakMap();
 const waiting = new Set();
@@ -26,6 +39,7 @@ const nearView = new IntersectionObserver(
 
 function formula(source, latex, isDisplay) {
   const node = element(isDisplay ? "span.formula.display" : "span.formula", source);
+  if (holdsMatch(source)) node.classList.add("found");
   formulas.set(node, { latex, isDisplay });
   nearView.observe(node);
   return node;
@@ -39,27 +53,44 @@ function forgetFormulas() {
 function typesetSome() {
   const deadline = performance.now() + SLICE_MS;
   for (const node of waiting) {
-    waiting.delete(node);
-    nearView.unobserve(node);
-    node.classList.add(typeset(node) ? "typeset" : "as-text");
+    settle(node);
     if (performance.now() > deadline) break;
   }
   isTypesetting = waiting.size > 0;
   if (isTypesetting) setTimeout(typesetSome);
 }
 
+/** Settles the formulas around the view at once, so that nothing moves afterwards. */
+function typesetNearView() {
+  const pending = byId("transcript-body").querySelectorAll(".formula:not(.typeset, .as-text)");
+  const isNear = (node) => Math.abs(node.getBoundingClientRect().top - innerHeight / 2) < innerHeight + 800;
+  [...pending].filter(isNear).slice(0, MAX_AT_ONCE).forEach(settle);
+}
+
+function settle(node) {
+  waiting.delete(node);
+  nearView.unobserve(node);
+  if (!node.matches(".typeset, .as-text")) node.classList.add(typeset(node) ? "typeset" : "as-text");
+}
+
+/** To TeX a bare % starts a comment, and would hide the rest of its line. */
+function forKatex(latex) {
+  return latex
+    .replace(/\\[^]|%/g, (each) => (each === "%" ? "\\%" : each))
+    .replace(/\\begin\{eqnarray\*?\}/g, "\\begin{darray}{rcl}")
+    .replace(/\\end\{eqnarray\*?\}/g, "\\end{darray}");
+}
+
 function typeset(node) {
   const { latex, isDisplay } = formulas.get(node);
-  if (latex.length > MAX_FORMULA || DEFINES_A_MACRO.test(latex) || ODD_ENVIRONMENT.test(latex)) return false;
+  if (latex.length > MAX_FORMULA || [DEFINES_A_MACRO, ODD_ENVIRONMENT, LOOSE_SCRIPT].some((each) => each.test(latex))) return false;
   const draft = element("span");
   try {
-    katex.render(printable(latex), draft, { ...KATEX_OPTIONS, displayMode: isDisplay });
+    katex.render(forKatex(printable(latex)), draft, { ...KATEX_OPTIONS, macros: { ...MACROS }, displayMode: isDisplay });
   } catch {
     return false;
   }
   if (draft.querySelectorAll("*").length > MAX_ELEMENTS || isDeeperThan(draft, MAX_ELEMENT_DEPTH)) return false;
-  // KaTeX sizes a few accents with a style attribute, which the page's policy ignores.
-  for (const svg of draft.querySelectorAll("svg[style]")) svg.style.cssText = svg.getAttribute("style");
   node.replaceChildren(...draft.childNodes);
   return true;
 }

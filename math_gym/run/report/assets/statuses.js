@@ -23,3 +23,7 @@ function sign(status) {
   node.setAttribute("aria-hidden", "true");
   return node;
 }
+
+function placeWords({ group, sample }) {
+  return [group.name, group.policy, `sample ${sample}`, group.folder].filter(Boolean).join(" · ");
+}
