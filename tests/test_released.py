@@ -39,6 +39,8 @@ def test_a_run_folder_is_read_resumed_regraded_and_reported(tmp_path):
         for path in (folder, RELEASED / "run")
     ]
     assert outcomes[0] == outcomes[1]
+    grown = command("run", "aime2025", "ineqmath", "--level", "1", "--limit", "4", "--out", str(folder))
+    assert "12 of 16 episodes are done" in grown.stderr
     assert "Verdicts changed: 0." in command("regrade", str(folder)).stdout
     command("report", str(folder))
     assert (folder / "report.html").exists()

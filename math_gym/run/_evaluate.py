@@ -42,7 +42,8 @@ def evaluate(
         samples: How many episodes to play for each task.
         concurrency: How many episodes to play at once.
         boxed: Whether a boxed answer is submitted when a reply has no tool call.
-        out: A folder to record the run in. The same call with the same folder resumes it.
+        out: A folder to record the run in. The same call with the same folder resumes it, and one with a larger
+            `limit` or more `samples` adds to it.
         on_episode: A function that is given each new episode as it ends.
         keywords: Keywords of `gym.make`. The split is `"generated"` by default, if the benchmark has one.
     """

@@ -46,6 +46,8 @@ def regrade(folder: Path, out: Path, on_change: Callable[[Episode, Episode], Non
             raise MathGymError(f"{folder} has an episode of {episode.env}, which its {records.RUN_FILE} does not name.")
         with envs[episode.env].at(episode.task_id, None, seed=episode.sample) as env:
             verdict = env.get_wrapper_attr("grade")(episode.answer)
+            if episode.reference is not None:  # a benchmark with no fingerprint may have mended it
+                episode = dataclasses.replace(episode, reference=env.get_wrapper_attr("task").reference)
         return dataclasses.replace(episode, reward=float(verdict.reward), status=verdict.status, reason=verdict.reason)
 
     def lines() -> Iterator[bytes]:

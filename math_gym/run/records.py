@@ -29,6 +29,7 @@ EPISODES_FILE = "episodes.jsonl"
 GROUPS = ("exam", "source", "type", "level", "family")
 """The keys of a task's metadata by which scores are broken down."""
 TOKENS = ("prompt_tokens", "completion_tokens")
+_SIZES = ("limit", "samples")
 _PACKAGES = ("gymnasium", "math-verify", "mpmath", "numpy", "ray", "scipy", "sympy")
 _TYPES: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("env", "task_id", "policy", "status", "reason", "answer"), str),
@@ -132,26 +133,57 @@ def read_description(folder: Path) -> dict[str, Any]:
 
 def describe(folder: Path, description: Mapping[str, Any]) -> None:
     started = datetime.now(UTC).isoformat(timespec="seconds")
-    record = {"format": FORMAT, "started": started, **description, "versions": _versions()}
+    _write_description(folder, {"format": FORMAT, "started": started, **description, "versions": _versions()})
+
+
+def _write_description(folder: Path, record: Mapping[str, Any]) -> None:
     write_whole(folder / RUN_FILE, [json.dumps(record, indent=2, default=str).encode(), b"\n"])
 
 
 def begin(folder: Path, description: Mapping[str, Any], free: Collection[str] = ()) -> None:
     """Write `run.json`, or check that the one there has the same settings, but for the `free` ones, and data."""
-    description = json.loads(json.dumps(description, default=str))
     episodes = folder / EPISODES_FILE
-    if not (episodes.exists() and episodes.stat().st_size) and not _is_recording(folder):
+    if not has_run(folder):
         describe(folder, description)
         episodes.touch()
         return
     stored = read_description(folder)
-    old, new = (_with_defaults(each.get("settings", {})) for each in (stored, description))
+    if not _extends(description, stored):
+        check_same(folder, stored, description, free)
+        return
+    check_same(folder, stored, description, (*free, *_SIZES))
+    sizes = {name: description["settings"][name] for name in _SIZES}
+    _write_description(folder, stored | {"settings": stored["settings"] | sizes, "planned": description["planned"]})
+
+
+def has_run(folder: Path) -> bool:
+    episodes = folder / EPISODES_FILE
+    return bool(episodes.exists() and episodes.stat().st_size) or _is_recording(folder)
+
+
+def check_same(folder: Path, stored: Mapping[str, Any], given: Mapping[str, Any], free: Collection[str]) -> None:
+    old, new = (_with_defaults(each.get("settings", {})) for each in (stored, given))
+    if old.get("scored") != new.get("scored"):
+        holds = "responses that `math-gym score` graded" if old.get("scored") else "a run that was played"
+        raise MathGymError(f"{folder} holds {holds}, and the two kinds can't share a folder. Use another folder.")
     differences = [
         *_differences(old, new, "", free),
-        *_differences(stored.get("fingerprints", {}), description["fingerprints"], "the data of ", ()),
+        *_differences(stored.get("fingerprints", {}), given["fingerprints"], "the data of ", ()),
     ]
     if differences:
-        raise MathGymError(f"{folder} holds a run with other settings: {'; '.join(differences)}. Use another folder.")
+        hint = " A run can grow, but not shrink." if any(each.startswith(_SIZES) for each in differences) else ""
+        raise MathGymError(
+            f"{folder} holds a run with other settings: {'; '.join(differences)}.{hint} Use another folder."
+        )
+
+
+def _extends(given: Mapping[str, Any], stored: Mapping[str, Any]) -> bool:
+    """Whether a plan has other sizes, and still all of the stored one's episodes. A limit takes the first tasks."""
+    old, new = stored.get("settings", {}), given["settings"]
+    if not (old.get("samples") and new.get("samples")) or all(old.get(name) == new[name] for name in _SIZES):
+        return False
+    has_the_tasks = given["planned"] // new["samples"] >= stored.get("planned", 0) // old["samples"]
+    return bool(has_the_tasks and new["samples"] >= old["samples"])
 
 
 def read_episodes(folder: Path, start: int = 0) -> Iterator[tuple[Episode, int]]:

@@ -1,19 +1,23 @@
 """Runs that are killed, torn, or started twice."""
 
 import random
+import re
 import resource
 import subprocess
 import sys
 import threading
 from collections import Counter
 
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from math_gym import MathGymError, evaluate, read_scores
+from math_gym.cli._tables import show_scores
 from math_gym.errors import InfrastructureError
 from math_gym.run import records
+from math_gym.run._parquet import write_parquet
 from support import read_jsonl
 from support.endpoint import DROP, STALL, Endpoint, Reply, error
 from support.isolation import eventually
@@ -24,6 +28,10 @@ TASKS = {"split": "generated", "limit": 3, "samples": 2}
 def command(endpoint, out, *more):
     options = ["--model", "model", "--base-url", endpoint.url, "--out", out, "--split", "generated"]
     return [sys.executable, "-m", "math_gym", "run", "aime2025", *options, *more]
+
+
+def untimed(lines):
+    return re.sub(rb'"seconds": [^,]+', b"", lines)
 
 
 def recorded(folder):
@@ -81,7 +89,7 @@ def test_a_file_torn_anywhere_loses_only_its_torn_line(tmp_path_factory, length)
     played = []
     assert evaluate("aime2025", "guess", out=folder, on_episode=played.append, **TASKS).episodes == 6
     assert len(played) == sum(line not in torn for line in lines)
-    assert sorted(path.read_bytes().splitlines()) == sorted(lines)
+    assert sorted(untimed(path.read_bytes()).splitlines()) == sorted(map(untimed, lines))
 
 
 def test_only_ungraded_episodes_are_played_again(tmp_path):
@@ -102,12 +110,47 @@ def test_other_settings_or_data_are_refused_with_the_reason(tmp_path):
     data.write_text("problem,answer\nOne?,1\n")
     evaluate("custom", "guess", data=data, out=out)
     before = {path: path.read_bytes() for path in out.iterdir()}
-    with pytest.raises(MathGymError, match="samples was 1, and is now 2"):
-        evaluate("custom", "guess", data=data, out=out, samples=2)
+    with pytest.raises(MathGymError, match=r"settings: prompt was 'tools', and is now 'boxed'\. Use"):
+        evaluate("custom", "guess", data=data, out=out, samples=2, prompt="boxed")
     data.write_text("problem,answer\nOne?,2\n")
     with pytest.raises(MathGymError, match="the data of math_gym/Custom-v0"):
         evaluate("custom", "guess", data=data, out=out)
     assert before == {path: path.read_bytes() for path in out.iterdir()}
+
+
+@pytest.mark.parametrize("split", ["generated", "generated_test"])
+def test_a_run_grows_in_samples_and_limit_and_keeps_what_it_has(tmp_path, split):
+    keywords = {"split": split, "family": "floor_sums", "level": 1, "out": tmp_path}
+    before, played = b"", []
+    for limit, samples in [(2, 1), (2, 3), (4, 3), (None, 4)]:
+        score = evaluate("aime2025", "guess", limit=limit, samples=samples, on_episode=played.append, **keywords)
+        description = records.read_description(tmp_path)
+        assert score.episodes == len(played) == description["planned"] == (limit or 10) * samples
+        assert (description["settings"]["limit"], description["settings"]["samples"]) == (limit, samples)
+        after = (tmp_path / "episodes.jsonl").read_bytes()
+        assert after.startswith(before)
+        before = after
+    assert list(recorded(tmp_path).values()) == [1] * 40
+    for limit, samples in [(None, 3), (9, 4), (2, 40)]:
+        with pytest.raises(MathGymError, match="can grow, but not shrink"):
+            evaluate("aime2025", "guess", limit=limit, samples=samples, **keywords)
+
+
+def test_an_episode_records_its_reference_tokens_time_and_finish_reason(tmp_path, capsys):
+    def policy(messages, tools):
+        is_first = len(messages) == 1
+        usage = {"prompt_tokens": 10 if is_first else 30, "completion_tokens": 7}
+        return {"content": "", "usage": usage, "finish_reason": "tool_calls" if is_first else "stop"}
+
+    rows = [{"problem": "One?", "answer": "1"}]
+    score = evaluate("custom", policy, data=rows, max_turns=2, samples=2, out=tmp_path)
+    for line in [*read_jsonl(tmp_path / "episodes.jsonl"), *pq.read_table(write_parquet(tmp_path)).to_pylist()]:
+        names = ("reference", "prompt_tokens", "completion_tokens", "finish_reason")
+        assert [line[name] for name in names] == ["1", 40, 14, "stop"] and line["seconds"] >= 0
+    assert (score.prompt_tokens, score.completion_tokens) == (40, 14)
+    show_scores([score], "", breakdown=False)
+    assert re.search(r"policy +40 +14 ", capsys.readouterr().out)
+    assert evaluate("custom", "guess", data=rows).completion_tokens is None
 
 
 def test_resuming_a_function_warns_that_only_its_name_is_known(tmp_path):
