@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import math_gym
-from math_gym.cli import _check, _doctor, _export, _grade, _list, _regrade, _report, _run, _serve, _show
+from math_gym.cli import _check, _doctor, _export, _grade, _list, _regrade, _report, _run, _score, _serve, _show
 from math_gym.cli._terminal import printable, say
 from math_gym.errors import MathGymError
 
@@ -36,6 +36,7 @@ def _options(
 
 for command in (
     _run.run,
+    _score.score,
     _report.report,
     _regrade.regrade,
     _show.show,

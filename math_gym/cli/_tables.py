@@ -97,11 +97,11 @@ def _add(table: Table, *cells: str) -> None:
     table.add_row(*(Text(printable(cell)) for cell in cells))
 
 
-def show_scores(scores: list[Score], title: str, *, breakdown: bool) -> None:
+def show_scores(scores: list[Score], title: str, *, breakdown: bool, advice: str = " See --max-tokens.") -> None:
     for table in score_tables(scores, title, breakdown=breakdown) if scores else ():
         Console().print(table, "")
     if cut_off := sum(score.cut_off for score in scores):
-        say(f"Episodes cut off at a token limit: {cut_off:,}. They score 0. See --max-tokens.")
+        say(f"Episodes cut off at a token limit: {cut_off:,}. They score 0.{advice}")
     if ungraded := sum(score.statuses.get(Status.UNGRADED, 0) for score in scores):
         say(f"Episodes ungraded, and left out of the scores: {ungraded:,}.")
     rows: list[Score | StandardMean] = [*scores, *standard_means(scores)]

@@ -100,6 +100,7 @@ def finished_episode(
     info: dict[str, Any],
     messages: list[Message],
     seconds: float | None,
+    sample: int = 0,
 ) -> Episode:
     """The record of the episode that `core` has just ended, from its total reward and its last `info`."""
     replies = [message for message in messages if message.get("role") == "assistant"]
@@ -107,6 +108,7 @@ def finished_episode(
     return Episode(
         env=env_id,
         task_id=info["task_id"],
+        sample=sample,
         policy=policy,
         **vars(final_verdict(reward, info)),
         answer=info["answer"],

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from types import NoneType
-from typing import Any
+from typing import IO, Any
 
 from filelock import BaseFileLock, FileLock
 
@@ -229,8 +229,12 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, parts: Iterable[bytes]) -> None:
     with replacing(path) as draft, draft.open("wb") as file:
         file.writelines(parts)
-        file.flush()
-        os.fsync(file.fileno())
+        sync(file)
+
+
+def sync(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def _with_defaults(settings: Mapping[str, Any]) -> Any:
