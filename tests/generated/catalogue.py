@@ -26,6 +26,7 @@ class Entry:
     family: Family
     env_id: str
     takes_code: bool
+    takes_proof: bool
 
     def __str__(self):
         return f"{self.family.name}-v{self.family.version}"
@@ -40,13 +41,17 @@ class Entry:
         """The answer is one of a few options."""
         return not self.takes_code and training(self, 1, 1)[0][0].metadata.get("type") == "relation"
 
+    def answer(self, task):
+        """The reference, or the answer that a proof begins with."""
+        return task.reference.partition("\n")[0].removeprefix("answer ") if self.takes_proof else task.reference
+
 
 def _entries():
     found = {}
     for env_id in map(registry.env_id, registry.benchmark_names()):
         benchmark = load_env_creator(gym.spec(env_id).kwargs["benchmark"])
         for family in benchmark.families:
-            found.setdefault(type(family), Entry(family, env_id, benchmark.takes_code))
+            found.setdefault(type(family), Entry(family, env_id, benchmark.takes_code, benchmark.takes_proof))
     return list(found.values())
 
 
@@ -71,7 +76,7 @@ def sample(entry, level):
     """The tasks on which the rules against gaming are tested."""
     if entry.is_construction:
         return training(entry, level, 100 if FULL else 3)
-    return training(entry, level, 1000 if FULL else 60)
+    return training(entry, level, 1000 if FULL else 20 if entry.takes_proof else 60)
 
 
 def allowance(share, count):

@@ -6,7 +6,13 @@ from itertools import groupby
 from pathlib import Path
 
 PAGE = Path(__file__).parents[2] / "docs" / "families.md"
-_STYLES = {"aime": "AIME", "ineqmath": "IneqMath", "principia": "PrincipiaBench", "horizon": "HorizonMath"}
+_STYLES = {
+    "aime": "AIME",
+    "ineqmath": "IneqMath",
+    "ineqproof": "IneqProof",
+    "principia": "PrincipiaBench",
+    "horizon": "HorizonMath",
+}
 _INTRODUCTION = """# Families
 
 These are the families of [generated tasks](generated.md), with one sample in each style. To see a task of another
@@ -26,7 +32,7 @@ def _item(entry):
 
 def _sample(entry):
     task, _ = entry.family.build(3, 1)
-    answer = "" if entry.takes_code else f"\n\nReference: {task.reference}"
+    answer = "" if entry.takes_code else "\n\nReference:" + ("\n" if entry.takes_proof else " ") + task.reference
     return f"```text\n[{task.id}]\n{_wrapped(task.problem + answer)}\n```\n"
 
 

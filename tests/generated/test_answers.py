@@ -1,6 +1,7 @@
 """A second method confirms each reference, and the environment pays for that answer alone.
 
-A family whose answer is code has its check and its near misses among its benchmark's tests.
+A family whose answer is code has its check and its near misses among its benchmark's tests. One whose answer
+is a proof has them in test_proofs.py.
 """
 
 import json
@@ -16,7 +17,7 @@ from generated.reading import formulas
 
 from math_gym.episode.generated import LEVELS
 
-ANSWER_STYLE = [entry for entry in ENTRIES if not entry.takes_code]
+ANSWER_STYLE = [entry for entry in ENTRIES if not (entry.takes_code or entry.takes_proof)]
 
 
 def check_module(entry):

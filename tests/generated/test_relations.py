@@ -58,13 +58,13 @@ def test_the_tree_finds_a_planted_tell():
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("entry", RELATIONS, ids=str)
 def test_each_option_is_right_about_as_often(entry, level):
-    counts = Counter(task.reference for task, _ in training(entry, level, COUNT))
-    assert set(counts) == set(OPTIONS)
+    counts = Counter(entry.answer(task) for task, _ in training(entry, level, COUNT))
+    assert set(counts) == ({"<=", ">=", "=", "<", ">", "none"} if entry.takes_proof else set(OPTIONS))
     assert max(abs(count / COUNT - CHANCE) for count in counts.values()) <= 0.05 + ROOM
 
 
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("entry", RELATIONS, ids=str)
 def test_the_wording_has_no_tell(entry, level):
-    rows = [(looks(task.problem), task.reference) for task, _ in training(entry, level, COUNT)]
+    rows = [(looks(task.problem), entry.answer(task)) for task, _ in training(entry, level, COUNT)]
     assert accuracy(rows) <= CHANCE + 0.10 + ROOM

@@ -22,7 +22,7 @@ UNTIDY = re.compile(
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("entry", [entry for entry in SINGLE_ANSWER if not entry.is_relation], ids=str)
 def test_no_constant_answer_pays(entry, level):
-    references = [task.reference for task, _ in sample(entry, level)]
+    references = [entry.answer(task) for task, _ in sample(entry, level)]
     counts = [count for _, count in Counter(references).most_common(10)]
     one, ten = (0.03, 0.15) if "AIME" in entry.env_id else (0.05, 0.30)
     assert counts[0] <= allowance(one, len(references))
@@ -41,7 +41,8 @@ def test_the_task_space_is_large(entry, level):
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=str)
 def test_held_out_tasks_are_never_trained_on(entry):
-    few, many = ((4, 100) if FULL else (1, 3)) if entry.is_construction else ((200, 2000) if FULL else (2, 60))
+    whole = (4, 100) if entry.is_construction else (200, 2000)
+    few, many = whole if FULL else (1 if entry.is_construction else 2, len(sample(entry, 1)))
     held = {entry.family.key(each) for level in LEVELS for _, each in held_out(entry, level, few)}
     trained = {entry.family.key(each) for level in LEVELS for _, each in training(entry, level, many)}
     assert held.isdisjoint(trained)
@@ -68,8 +69,8 @@ def test_enough_draws_succeed_that_no_id_runs_out_of_them(entry, level):
 def test_statements_are_tidy_and_never_show_the_answer(entry):
     for task, _ in (each for level in LEVELS for each in sample(entry, level)):
         shown = formulas(task.problem)
-        assert not [each for each in (*shown, task.reference) if UNTIDY.search(each)], task
-        answer = unsized(task.reference).removeprefix("C = ")
+        assert not [each for each in (*shown, entry.answer(task)) if UNTIDY.search(each)], task
+        answer = unsized(entry.answer(task)).removeprefix("C = ")
         if answer.isdigit():
             assert answer not in re.findall(r"[0-9]+", task.problem), task
         elif not entry.is_relation:

@@ -8,11 +8,11 @@ from math import prod
 from math_gym.episode.generated import Rng
 
 from ..._algebra import Rational, nonzero
-from ._expressions import Expression, absolute, product, total, variable
+from ._expressions import Expression, absolute, expression, product, total, variable
 from ._problems import POSITIVE, REAL, Problem, ProofFamily, Relation, bound
 
 # The numbers of variables and of absolute values.
-_LEVELS = {1: (1, 0), 2: (2, 0), 3: (2, 1), 4: (3, 1), 5: (3, 2)}
+_LEVELS = {1: (2, 0), 2: (2, 0), 3: (2, 1), 4: (3, 1), 5: (3, 2)}
 
 _Ends = Mapping[Expression, Mapping[int, Expression]]
 """For each variable and each end of its range, the fact that is zero at the other end."""
@@ -21,7 +21,7 @@ _Ends = Mapping[Expression, Mapping[int, Expression]]
 class BoxCorners(ProofFamily):
     """Find the greatest value of a function on a box, which it takes at a corner.
 
-    The levels go from one variable to three, with products of variables, and add absolute values that call for cases.
+    The levels bring in products of variables, absolute values that call for cases, and a third variable.
     """
 
     name = "box_corners"
@@ -31,17 +31,17 @@ class BoxCorners(ProofFamily):
         letters, has_reciprocals = letters[:count], level == 1 and rng.integer(0, 1)
         given, ends, convex, chords, bulges = list[Relation](), {}, [], [], []
         for x in letters:
-            low = rng.integer(1, 6) if has_reciprocals else rng.integer(-4, 3)
-            high, scale = low + rng.integer(1, 6 if count == 1 else 4), rng.integer(1, 6 if count == 1 else 2)
+            low = rng.integer(1, 4) if has_reciprocals else rng.integer(-4, 3)
+            high, scale = low + rng.integer(1, 4), rng.integer(1, 3 if level == 1 else 2)
             given += [Relation(low, "<=", x), Relation(x, "<=", high)]
             ends[x] = {low: variable(f"h{len(given)}"), high: variable(f"h{len(given) - 1}")}
             # Each convex term falls short of its chord by a multiple of the product of the two conditions.
-            curvature = scale / x if has_reciprocals else total([scale])
+            curvature = scale / x if has_reciprocals else expression(scale)
             convex.append(scale * low * high / x if has_reciprocals else x**2 * scale)
             chords.append((convex[-1] + curvature * (x - low) * (high - x)).expanded())
             bulges.append(curvature * product(ends[x].values()))
-        multilinear = total(x * y * nonzero(rng, 3) for x, y in combinations(letters, 2))
-        multilinear += total(x * nonzero(rng, 15 if count == 1 else 5) for x in letters)
+        multilinear = total(x * y * nonzero(rng, 3) for x, y in combinations(letters, 2) if level > 1)
+        multilinear += total(x * nonzero(rng, 9 if level == 1 else 5) for x in letters)
         pairs = rng.sample(combinations(letters, 2), absolutes)
         corners, insides = _corners(ends), []
         for x, y in pairs:

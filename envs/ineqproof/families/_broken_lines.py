@@ -7,7 +7,7 @@ from math import gcd
 
 from math_gym.episode.generated import Rng
 
-from ._expressions import Expression, dot, root, total, variable
+from ._expressions import Expression, dot, expression, root, total, variable
 from ._problems import POSITIVE, REAL, Problem, ProofFamily, Relation, bound, integers, theorem
 
 
@@ -45,7 +45,7 @@ def _two_pieces(rng: Rng, letters: Sequence[Expression]) -> Problem:
 def _hidden_path(rng: Rng, letters: Sequence[Expression]) -> Problem:
     """A path between two fixed points, whose corners slide along parallel lines."""
     start, width, heights = rng.integer(-12, 8), rng.integer(1, 16), integers(rng, len(letters) + 1, 1, 9)
-    runs = [after - before for before, after in pairwise([total([start]), *letters, total([start + width])])]
+    runs = [after - before for before, after in pairwise([expression(start), *letters, expression(start + width)])]
     rows = list(zip(runs, heights, strict=True))
     corners = [start + Fraction(width * each, sum(heights)) for each in accumulate(heights[:-1])]
     return bound(

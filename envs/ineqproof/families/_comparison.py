@@ -12,6 +12,8 @@ from ._problems import REAL, Problem, ProofFamily, Relation, integers
 
 # The number of variables, whether they are mixed, and whether the condition has degree 4.
 _LEVELS = {1: (2, False, False), 2: (2, True, False), 3: (2, True, True), 4: (3, True, False), 5: (3, True, True)}
+_NEAREST_EXTREME = 5
+"""So that trying small points doesn't settle a task."""
 
 
 class Comparison(ProofFamily):
@@ -26,7 +28,7 @@ class Comparison(ProofFamily):
     def pose(self, rng: Rng, level: int, letters: Sequence[Expression]) -> Problem | None:
         count, crossed, curved = _LEVELS[level]
         letters, answer = letters[:count], rng.choice((">=", "<=", ">", "<", "=", "none"))
-        centre: dict[Expression, Rational] = {x: nonzero(rng, 9 if level == 1 else 3 if curved else 4) for x in letters}
+        centre: dict[Expression, Rational] = {x: nonzero(rng, {1: 9, 2: 5, 3: 4}.get(level, 3)) for x in letters}
         forms, weights = triangular_forms(rng, centre, crossed=crossed, curved=curved), integers(rng, count, 1, 3)
         extreme = [nonzero(rng, 3 if level == 1 else 2) for _ in letters]
         slopes = [weight * each for weight, each in zip(weights, extreme, strict=True)]
@@ -41,6 +43,8 @@ class Comparison(ProofFamily):
         left, right = (-gap if is_reversed else gap).sides()
         region = squares(weights, forms).expanded()
         witnesses = [point_where(letters, forms, [-each for each in extreme]), centre]
+        if all(-_NEAREST_EXTREME < each < _NEAREST_EXTREME for each in witnesses[0].values()):
+            return None
         if answer == "=":
             norm = size / common**2
             across = squares(

@@ -127,7 +127,8 @@ class Expression:
             if factor.inside is None:
                 return point[_alone(factor)]
             assert factor.is_bracket or factor.text.startswith("abs")
-            return factor.inside.at(point) if factor.is_bracket else abs(factor.inside.at(point))
+            inside = factor.inside.at(point)
+            return inside if factor.is_bracket or inside >= 0 else -inside
 
         whole: Rational = 0
         for powers, multiple in self._terms:

@@ -6,7 +6,7 @@ from math import gcd, prod
 
 from math_gym.episode.generated import Rng
 
-from ._expressions import Expression, dot, product, root, total, variable
+from ._expressions import Expression, dot, expression, product, root, total, variable
 from ._problems import POSITIVE, Problem, ProofFamily, Relation, am_gm, bound, integers, theorem
 
 # The number of variables, the power in the sum to bound, and the power in the sum that is given.
@@ -32,7 +32,7 @@ class HolderPowers(ProofFamily):
             return None
         point = dict(zip(letters, ratios, strict=True))
         given = [x**given_power * weight for x, weight in zip(letters, weights, strict=True)]
-        sizes = [each.at(point) for each in given]
+        sizes = [expression(each.at(point)) for each in given]
         terms = [(x / point[x]) ** power * size for x, size in zip(letters, sizes, strict=True)]
         whole, common = total(sizes).constant, total(terms).content
         # Cubes of fractions are unwieldy, so at level 1 the given sum shares a factor with `whole`.
@@ -58,7 +58,7 @@ class HolderPowers(ProofFamily):
 
 
 def _root_of(number: Fraction, index: int) -> Expression:
-    return root(number, index) if index > 1 else total([number])
+    return root(number, index) if index > 1 else expression(number)
 
 
 def _product_of_sums(rng: Rng, letters: Sequence[Expression]) -> Problem | None:

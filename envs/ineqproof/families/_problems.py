@@ -120,7 +120,7 @@ class ProofFamily(Family[Problem]):
         """Draw a problem in the first few of three variables."""
 
     def draw(self, rng: Rng, level: int) -> Problem | None:
-        letters = [variable(name) for name in rng.choice(("xyz", "abc"))]
+        letters = [variable(name) for name in rng.choice(("uvw", "pqr"))]
         problems = (self.pose(rng, level, letters) for _ in range(_TRIES))
         return next((each for each in problems if each and _is_fit(each)), None)
 

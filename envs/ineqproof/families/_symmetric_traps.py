@@ -99,12 +99,12 @@ def _two_conditions(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
 def _discriminant(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
     """On the circle, the product of the differences and the product of the variables lie on an ellipse."""
     x, y, z = letters
-    values, cubes = rng.sample(range(-7, 10), 3), rng.integer(-5, 5)
+    values, cubes = rng.sample(range(-8, 10), 3), rng.integer(-7, 7)
     point, differences, whole = dict(zip(letters, values, strict=True)), (x - y) * (y - z) * (x - z), product(letters)
     spread, p, q = differences.at(point), sum(values), (x * y + y * z + z * x).at(point)
     slopes = 2 * spread, 3 * spread + 27 * whole.at(point) - 9 * p * q + 2 * p**3
     scale = content(slopes) * (1 if spread > 0 else -1)
-    if max(map(abs, slopes)) > 60 * abs(scale):
+    if any(abs(each / scale) > 60 for each in slopes):
         return None
     left = (x**2 * y + y**2 * z + z**2 * x) * (slopes[0] / scale)
     left += cubes * _power_sum(letters, 3) + whole * (slopes[1] / scale - 3 * cubes)

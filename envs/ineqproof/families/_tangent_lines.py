@@ -7,7 +7,7 @@ from math import gcd
 from math_gym.episode.generated import Rng
 
 from ..._algebra import Rational
-from ._expressions import Expression, dot, root, total, variable
+from ._expressions import Expression, dot, expression, root, total, variable
 from ._forms import squares
 from ._problems import POSITIVE, Problem, ProofFamily, Relation, bound, integers
 
@@ -73,7 +73,7 @@ class TangentLines(ProofFamily):
             rng.shuffled([1, *integers(rng, len(letters) - 1, 1, 3)]),
             rng.choice((-2, -1, 1, 2, 3, 4)),
         )
-        terms, steps, least = [], [], total([])
+        terms, steps, least = [], [], expression(0)
         for number, (x, weight) in enumerate(zip(letters, weights, strict=True), start=1):
             curve, value, slope, above = rng.choice(_CURVES[level])(rng, x, point[x])
             scale = rng.integer(1, 3 if level < 4 else 2)
@@ -94,6 +94,9 @@ class TangentLines(ProofFamily):
             steps=[*steps, f"qed by {reason}"],
             witness=point.items(),
         )
+
+    def size(self, parameters: Problem) -> int:
+        return len(parameters.steps)
 
 
 def _tangent_parabolas(rng: Rng, letters: Sequence[Expression]) -> Problem:

@@ -69,17 +69,27 @@ def _greatest_product(rng: Rng, letters: Sequence[Expression]) -> Problem | None
 
 def _hidden_weights(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
     """Four monomials, of which the last is chosen so that a product of their powers is constant."""
-    weights, rows = [*integers(rng, 3, 1, 3), 1], [integers(rng, 3, -1, 1) for _ in letters]
-    rows = [[*row[:place], rng.integer(1, 2), *[0] * (2 - place)] for place, row in enumerate(rows)]
+    weights = [*rng.shuffled((1, 1, rng.integer(1, 2))), 1]
+    rows = [[*integers(rng, place, -1, 1), 1, *[0] * (2 - place)] for place in range(3)]
     rows.append([-sum(w * row[place] for w, row in zip(weights, rows, strict=False)) for place in range(3)])
-    if max(map(abs, rows[-1])) > 3:
+    coefficients = integers(rng, 4, 1, 12)
+    if gcd(*coefficients) > 1:
         return None
-    point = {x: Fraction(rng.integer(1, 5), rng.choice((1, 1, 2, 3))) for x in letters}
-    monomials = [product(map(pow, letters, row)) for row in rows]
-    scale = 1 / content(Fraction(weight) / each.at(point) for weight, each in zip(weights, monomials, strict=True))
-    terms = [each * (scale / each.at(point)) for each in monomials]
-    steps = [f"qed by {am_gm(terms, weights)}"]
-    return bound(dot(weights, terms), ">=", scale * sum(weights), sign=POSITIVE, steps=steps, witness=point.items())
+    shares = [Fraction(each, weight) for each, weight in zip(coefficients, weights, strict=True)]
+    terms = [product(map(pow, letters, row)) * share for row, share in zip(rows, shares, strict=True)]
+    count, fixed = sum(weights), prod(map(pow, shares, weights), start=Fraction(1))
+    # Each term equals the mean, which gives the `count`-th power of one more variable.
+    powers: list[Fraction] = []
+    for row, share in zip(rows[:3], shares, strict=False):
+        powers.append(fixed / share**count / prod(map(pow, powers, row)))
+    return bound(
+        dot(weights, terms),
+        ">=",
+        root(fixed, count) * count,
+        sign=POSITIVE,
+        steps=[f"qed by {am_gm(terms, weights)}"],
+        witness=[(x, root(power, count)) for x, power in zip(letters, powers, strict=True)],
+    )
 
 
 def _regrouped(rng: Rng, letters: Sequence[Expression]) -> Problem | None:
