@@ -29,16 +29,20 @@ def play(env, *script):
         finally:
             await model.aclose()
 
-    with Endpoint(RIGHT) as endpoint:
+    with Endpoint(script[-1] if script else RIGHT) as endpoint:
         endpoint.script.extend(script)
         return asyncio.run(scenario(Model("model", endpoint.url, retries=0)))
+
+
+def full_context(request):
+    return error(400, "This exceeds the context length.") if len(request.body["messages"]) > 1 else "Hm."
 
 
 @pytest.mark.parametrize(
     ("last", "status", "cut_off", "roles", "learnt"),
     [
         (completion(f"Maybe {RIGHT}, but", "length"), "unanswered", True, 4, {"rewards": 0, "episodes": 1}),
-        (error(400, "This exceeds the context length."), "unanswered", True, 4, {"rewards": 0, "episodes": 1}),
+        (full_context, "unanswered", True, 4, {"rewards": 0, "episodes": 1}),
         (error(500), "ungraded", False, 3, None),
         (RIGHT, "correct", False, 5, {"rewards": 1, "episodes": 1}),
     ],

@@ -50,6 +50,16 @@ def without_notes(message: Message) -> Message:
     return {key: value for key, value in message.items() if key not in _NOTES}
 
 
+def without_unknown(message: Message) -> Message:
+    """A copy without the fields that we don't know, on an assistant's message and on its calls."""
+    if message["role"] != "assistant":
+        return message
+    known = {key: value for key, value in message.items() if key in _KNOWN}
+    if calls := known.get("tool_calls"):
+        known["tool_calls"] = [{key: call[key] for key in call if key in _KNOWN_OF_CALL} for call in calls]
+    return known
+
+
 def _unknown(given: Mapping[str, Any], known: set[str]) -> dict[str, Any]:
     """Only JSON data, which can be recorded and sent. A client's object has None for each field that it lacks."""
     return {key: value for key, value in given.items() if key not in known and _is_json(key, value)}

@@ -15,6 +15,7 @@ _RULES: dict[str, tuple[str, Callable[[Any], object]]] = {
     "timeout": ("a positive number of seconds", lambda value: isinstance(value, Real) and 0 < float(value) < math.inf),
     "temperature": ("from 0 to 2", lambda value: isinstance(value, int | float) and 0 <= value <= 2),
     "top_p": ("above 0 and at most 1", lambda value: value is None or 0 < value <= 1),
+    "stream": ("True or False", lambda value: isinstance(value, bool)),
     "tool_calls": ("one of ['auto', 'native', 'text']", lambda value: value in ("auto", "native", "text")),
 }
 

@@ -1,19 +1,18 @@
 """How a request to an OpenAI-compatible endpoint fails, and how long to wait before the next."""
 
 import email.utils
+import json
 import random
 import re
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
 
 FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 60.0
-_BLAMES_THE_PROMPT = re.compile(
-    r"context.?(length|size|window)|too.(long|large)|content.?(filter|policy|management)|invalid_prompt", re.IGNORECASE
-)
 
 
 class Cause(Enum):
@@ -24,9 +23,9 @@ class Cause(Enum):
     """A server error or a garbled reply."""
     SLOW = auto()
     REFUSED = auto()
-    """Sending the same again won't help."""
-    PROMPT = auto()
-    """Refused, as too long or by a filter."""
+    """The key, the account or the address is refused."""
+    REQUEST = auto()
+    """Something in this request is refused: its length, its text or a parameter."""
 
 
 @dataclass(eq=False)
@@ -44,7 +43,17 @@ class Failure(Exception):
 
     @property
     def is_refusal(self) -> bool:
-        return self.cause in (Cause.REFUSED, Cause.PROMPT)
+        return self.cause in (Cause.REFUSED, Cause.REQUEST)
+
+    @property
+    def may_be_provoked(self) -> bool:
+        """Whether a request's own text can bring it about: by its length, a filter, or a crash of the server."""
+        return self.cause is Cause.REQUEST or (self.cause is not Cause.BUSY and self.status in (403, 451, 500))
+
+    @property
+    def in_full(self) -> str:
+        """With the server's words, so not for the model's eyes."""
+        return f"{self.summary}: {self.said}" if self.said else self.summary
 
     def pause(self, retries: int) -> float:
         """The seconds to wait, after that many retries."""
@@ -60,22 +69,55 @@ def failures() -> Iterator[None]:
 
     try:
         yield
-    except openai.APITimeoutError:
+    except (openai.APITimeoutError, TimeoutError):
         raise Failure(Cause.SLOW, "no reply in time") from None
     except openai.APIConnectionError:
         raise Failure(Cause.UNREACHABLE, "no connection") from None
     except openai.APIStatusError as error:
-        status, said, wait = error.status_code, error.response.text, _retry_after(error.response.headers)
-        raise Failure(_cause(status, said), f"HTTP {status}", said, wait, status) from None
+        status, headers, said = error.status_code, error.response.headers, words(error.response.text)
+        cause = _cause(status, said, "retry-after" in headers)
+        raise Failure(cause, f"HTTP {status}", said, _retry_after(headers), status) from None
+    except openai.APIError as error:  # in the middle of a stream
+        raise reported(error.body) from None
 
 
-def _cause(status: int, said: str) -> Cause:
-    # A prompt over a whole minute's allowance of tokens gets a 429.
-    if status == 413 or (status in (400, 422, 429) and _BLAMES_THE_PROMPT.search(said)):
-        return Cause.PROMPT
+def reported(error: Any) -> Failure:
+    """An error that came inside a 200. Its code stands for the status."""
+    said, code = words(error), str(error.get("code")) if isinstance(error, dict) else ""
+    if not re.fullmatch("[45][0-9][0-9]", code):
+        return Failure(Cause.BROKEN, "an error in place of a reply", said)
+    return Failure(_cause(int(code), said, False), f"error {code} in place of a reply", said, status=int(code))
+
+
+def words(error: Any) -> str:
+    """An error's message, and then its other texts, such as its code or what a provider behind it said."""
+    with suppress(ValueError, TypeError, RecursionError):
+        error = json.loads(error)
+    try:
+        first, *rest = dict.fromkeys(_texts(error))
+    except (ValueError, RecursionError):
+        return ""
+    return f"{first} ({', '.join(rest)})" if rest else first
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = [value[key] for key in sorted(value, key=lambda key: key not in ("error", "message"))]
+    if isinstance(value, list):
+        for each in value:
+            yield from _texts(each)
+    elif isinstance(value, str) and value not in ("", "error"):
+        yield value
+
+
+def _cause(status: int, said: str, names_a_time: bool) -> Cause:
     if status in (429, 503, 529):
         return Cause.REFUSED if "insufficient_quota" in said else Cause.BUSY
-    return Cause.BROKEN if status in (408, 409) or status >= 500 else Cause.REFUSED
+    if status in (408, 409) or status >= 500:
+        return Cause.BROKEN
+    if names_a_time:  # as OpenRouter's 402 does, when too much is being spent at once
+        return Cause.BUSY
+    return Cause.REQUEST if status in (400, 413, 422) else Cause.REFUSED
 
 
 def _retry_after(headers: Mapping[str, str]) -> float:

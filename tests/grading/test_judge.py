@@ -22,7 +22,7 @@ from math_gym import Judge, MathGymError
 from math_gym.grading.judge import _panel
 from math_gym.grading.judge._prompt import Prompt
 from math_gym.llm import _endpoints as endpoints
-from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error
+from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error, stream
 
 KEY = "sk-not-a-real-key"
 REFERENCE = "the Klein bottle"
@@ -116,6 +116,8 @@ def test_auto_sends_only_what_is_undecided(server):
         completion(None, refusal="I can't help with that."),
         says("ACCEPT", finish_reason="length"),
         says("ACCEPT", finish_reason="content_filter"),
+        says("ACCEPT", finish_reason="repetition"),
+        says("ACCEPT", finish_reason="stopped_by_a_guard"),
         says("ACCEPT", "<think>\n{}"),
         says("ACCEPT", "{}\n</think>Unsure."),
         says("ACCEPT or REJECT"),
@@ -178,6 +180,47 @@ def test_a_lasting_fault_is_ungraded_and_not_cached(server, fault):
 )
 def test_auto_sends_no_hedge_even_if_the_rules_cannot_read_it(server, reference, answer, is_sent):
     assert ask(Judge("model", server.url), answer, "auto", reference).reward == is_sent == bool(server.requests)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        says("REJECT", finish_reason="insufficient_system_resource"),
+        error(429, "The queue is too long.", retry_after=0.001),
+        error(402, retry_after=0.001),
+        Reply({"error": {"code": 503, "message": "The context is too large for now."}}),
+    ],
+)
+def test_a_server_that_is_short_of_capacity_casts_no_vote(server, step):
+    judge = tried_out(server, votes=1, retries=1)
+    server.respond = only_on_the_answer(step)
+    assert ask(judge).status == "ungraded"
+
+
+def test_a_fault_that_spares_the_harmless_prompt_by_chance_is_not_a_vote(server):
+    judge = tried_out(server, votes=1, retries=0)
+    server.script.extend([error(429, "Too long."), ACCEPT] * 3)
+    assert ask(judge).status == "correct"
+
+
+def test_a_judge_is_given_the_room_that_is_left_by_a_server_that_only_streams(server):
+    def reply(request):
+        if not request.body.get("stream"):
+            return error(400, "Set stream=true.")
+        if request.body.get("max_tokens", 0) > 500:
+            return error(400, "The maximum context length is exceeded.")
+        return stream(*({"content": each} for each in request.text.splitlines()[-1].replace("WORD", "ACCEPT")))
+
+    server.respond = reply
+    assert ask(Judge("model", server.url, 1)).status == "correct"
+
+
+def test_the_servers_words_reach_the_user_and_not_the_reason(server, caplog):
+    server.script.append(error(503, "Still loading."))
+    with pytest.warns(UserWarning, match="Still loading"):
+        judge = tried_out(server, votes=1, retries=0)
+    server.script.extend([ACCEPT, error(503, "Out of memory.")])
+    assert "memory" not in ask(judge).reason and "Out of memory." in caplog.text
 
 
 def test_a_server_that_has_stopped_gives_ungraded(server):

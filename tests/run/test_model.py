@@ -107,8 +107,13 @@ def test_a_reply_that_is_cut_off_is_counted_and_not_sampled_again(endpoint, tmp_
 
 def test_a_full_context_is_the_models_doing_only_after_its_first_turn(endpoint):
     too_long = error(400, "This exceeds the maximum context length.")
-    first, second = play(endpoint, "Hm.", too_long, too_long, max_turns=3, samples=2)
-    assert (first.status, first.cut_off, second.status) == ("unanswered", True, "ungraded")
+    endpoint.respond = lambda request: too_long if len(request.body["messages"]) > 1 else "Hm."
+    (episode,) = play(endpoint, max_turns=3)
+    assert (episode.status, episode.cut_off) == ("unanswered", True) and "maximum context" in episode.reason
+    endpoint.respond = too_long
+    assert [each.status for each in play(endpoint, RIGHT, samples=2)] == ["correct", "ungraded"]
+    with pytest.raises(MathGymError, match="maximum context"):
+        play(endpoint)
 
 
 def test_faults_are_retried_and_then_leave_an_episode_ungraded(endpoint):

@@ -50,6 +50,15 @@ def completion(content, finish_reason="stop", usage=None, **fields):
     return Reply(body)
 
 
+def stream(*deltas, finish_reason="stop", then=()):
+    """Server-sent events: a chunk for each delta, one for the finish reason if there is one, and the chunks `then`."""
+    choices = [{"index": 0, "delta": delta, "finish_reason": None} for delta in deltas]
+    choices += [{"index": 0, "delta": {}, "finish_reason": finish_reason}] if finish_reason else []
+    chunks = [*({"object": "chat.completion.chunk", "choices": [choice]} for choice in choices), *then]
+    events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
+    return Reply(f": a comment\n\n{events}data: [DONE]\n\n".encode(), headers={"Content-Type": "text/event-stream"})
+
+
 def error(status, message="It failed.", code=None, retry_after=None):
     headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
     return Reply({"error": {"message": message, "type": "error", "code": code}}, status, headers)

@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Any
 
 from math_gym import llm
 from math_gym.errors import MathGymError
@@ -52,20 +51,19 @@ class Client:
         try:
             return self._send(prompt, is_settled)
         except Failure as failure:
-            if failure.cause is Cause.PROMPT:
-                return ""
-            if failure.cause is Cause.BUSY or is_settled.is_set():
+            if _is_overload(failure) or is_settled.is_set():
                 raise
-            was_refused = failure.cause is Cause.REFUSED
-        # An answer can trip a firewall, crash a server or stall a model, and must not get `ungraded` by that.
-        # So the endpoint is at fault only if a harmless prompt fails too.
-        self._send(_TRIAL, is_settled, retry=was_refused)
-        try:
-            return self._send(prompt, is_settled, retry=False)  # the outage may have ended just now
-        except Failure as last_failure:
-            if last_failure.cause is Cause.BUSY:
-                raise
-            return ""
+            was_refused, rounds = failure.is_refusal, 1 if failure.cause is Cause.SLOW else llm.ROUNDS
+        # An answer can fill the context, trip a firewall, crash a server or stall a model, and must not get `ungraded`
+        # by that. So the endpoint is at fault only if a harmless prompt fails too.
+        for _ in range(rounds):
+            self._send(_TRIAL, is_settled, retry=was_refused)
+            try:
+                return self._send(prompt, is_settled, retry=False)  # the outage may have ended just now
+            except Failure as last_failure:
+                if _is_overload(last_failure):
+                    raise
+        return ""
 
     def _send(self, prompt: Prompt, is_settled: threading.Event, retry: bool = True) -> str:
         def persists(failures: list[Failure]) -> bool:
@@ -75,11 +73,11 @@ class Client:
             if is_settled.wait(seconds):
                 raise Failure(Cause.BUSY, "a vote that no longer matters")
 
-        messages = [{"role": "user", "content": prompt.text}]
-        return str(self._endpoint.complete(messages, _reply_text, persists, sleep, self._slots))
+        question = llm.Question([{"role": "user", "content": prompt.text}])
+        reply = llm.complete(self._endpoint, question, persists, sleep, self._slots)
+        return "" if reply.cut_off or reply.message.get("refusal") else llm.text_of(reply.message)
 
 
-def _reply_text(message: Any, ending: str | None, _usage: Any) -> str:
-    return (
-        "" if ending in ("length", "content_filter") or not message or message.get("refusal") else llm.text_of(message)
-    )
+def _is_overload(failure: Failure) -> bool:
+    """A 429 that names no time may never pass: a prompt over a whole minute's allowance of tokens gets one."""
+    return failure.cause is Cause.BUSY and (failure.status != 429 or failure.retry_after > 0)

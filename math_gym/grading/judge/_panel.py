@@ -1,5 +1,6 @@
 """The votes on a pair, and what equal judges share in a process: a client, a cache and the requests under way."""
 
+import logging
 import os
 import threading
 import warnings
@@ -24,6 +25,7 @@ class Panel:
         self._client = client
         self._has_answered = False
         self._has_warned = False
+        self._logged: set[str] = set()
         self._lock = threading.Lock()
         self._cache: OrderedDict[str, Future[Verdict]] = OrderedDict()
 
@@ -47,7 +49,7 @@ class Panel:
         try:
             is_accepted = self._client.try_out()
         except Failure as failure:
-            return self._ungraded(failure)
+            return self._ungraded(failure.in_full)  # the trial holds no reference for the server to quote
         if not is_accepted:
             warnings.warn(
                 f"The judge {self._options.model!r} did not accept 2 for 2, so it may reject every answer. "
@@ -91,7 +93,8 @@ class Panel:
                 if cast[True] >= majority or cast[False] + cast[None] > votes - majority:
                     is_settled.set()
             if not is_settled.is_set():
-                return self._ungraded(failures[0])
+                self._log(failures[0])
+                return self._ungraded(failures[0].summary)
         finally:
             is_settled.set()
         # Counts alone, since the judge's own words may quote the reference.
@@ -101,7 +104,13 @@ class Panel:
             return Verdict.correct(f"The judge accepts it. Votes: {tally}.")
         return Verdict.incorrect(f"The judge does not accept it. Votes: {tally}.")
 
-    def _ungraded(self, failure: Failure) -> Verdict:
+    def _log(self, failure: Failure) -> None:
+        """The server's words may quote the reference, so they go in the log, once for each kind, and in no reason."""
+        if failure.summary not in self._logged:
+            self._logged.add(failure.summary)
+            logging.getLogger("math_gym").warning("The judge's endpoint failed (%s).", failure.in_full)
+
+    def _ungraded(self, failure: str) -> Verdict:
         return Verdict(0.0, Status.UNGRADED, f"The judge {self._options.model!r} does not answer ({failure}).")
 
 
