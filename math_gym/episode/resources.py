@@ -36,16 +36,21 @@ class Resources:
         self._workspace: Workspace | None = None
         self._workspace_left_behind = False
 
-    def check_answer(self, *, reference: str, answer: str, question: str = "") -> Verdict:
+    def check_answer(
+        self, *, reference: str, answer: str, question: str = "", tolerance: float | None = None
+    ) -> Verdict:
         """Compare an answer with the reference, as `math_gym.grade` does, by the environment's grader and judge.
 
         Args:
             reference: The right answer.
             answer: The policy's answer.
             question: The problem, which tells what was asked for.
+            tolerance: By default the checker decides whether a decimal reference was rounded. With 0 it is exact. With
+                a share such as 0.01, a reference that is a lone number takes any value within that share of it, and a
+                decimal also takes one within 5% that rounds to it. math-verify and a judge are not told.
         """
         grader, judge = self._settings.grader, self._settings.judge
-        return grading.grade(reference=reference, answer=answer, question=question, grader=grader, judge=judge)
+        return grading.grade_within(tolerance, reference, answer, question, grader, judge)
 
     def run(self, modules: Mapping[str, str], entry: str, argument: Any, limits: Limits | None = None) -> Result:
         """Call a function in a new sandbox, and return how the call ended.

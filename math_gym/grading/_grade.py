@@ -4,6 +4,7 @@ import re
 
 from math_gym.actions import final_answer, readings
 from math_gym.grading import _math_verify, _rules
+from math_gym.grading._question import Question
 from math_gym.grading.judge import Judge, as_judge, ask_judge, is_hedge
 from math_gym.grading.syntax.nodes import TooDeep
 from math_gym.limits import MAX_ACTION_BYTES, MAX_ANSWER_CHARACTERS, MAX_ANSWER_NESTING, exceeds_bytes
@@ -46,6 +47,15 @@ def grade(
         grader: `"auto"` uses math_gym's checker, `"math-verify"` uses that library, and `"judge"` uses only the judge.
         judge: A `Judge`, or a model's name. Under `"auto"`, it is asked only when the checker can't decide.
     """
+    return grade_within(None, reference, answer, question, grader, judge)
+
+
+def grade_within(
+    tolerance: float | None, reference: str, answer: str, question: str, grader: str, judge: Judge | str | None
+) -> Verdict:
+    """`grade`, for a benchmark that knows whether its references were rounded. See `Resources.check_answer`."""
+    if tolerance is not None and not 0 <= tolerance < 1:
+        raise ValueError(f"tolerance must be at least 0 and below 1, not {tolerance!r}.")
     if judge is not None or grader != "auto":
         judge = check_options(grader, judge)
     if not (isinstance(reference, str) and isinstance(answer, str) and isinstance(question, str)):
@@ -61,9 +71,9 @@ def grade(
     if grader == "math-verify":
         return _math_verify.compare(reference, answer)
     if judge is None:
-        return _by_rules(reference, answer, question)
+        return _by_rules(reference, answer, question, tolerance)
     if grader == "auto":
-        if (verdict := _by_rules(reference, answer, question)).status is not Status.UNDECIDED:
+        if (verdict := _by_rules(reference, answer, question, tolerance)).status is not Status.UNDECIDED:
             return verdict
         if is_hedge(reference, answer):
             return Verdict.incorrect("It offers alternatives, or does not commit to a result.")
@@ -91,16 +101,16 @@ def _readable(answer: str) -> str:
     return next(filter(_rules.can_read, texts), texts[0]) if len(texts) > 1 else texts[0]
 
 
-def _by_rules(reference: str, answer: str, question: str) -> Verdict:
+def _by_rules(reference: str, answer: str, question: str, tolerance: float | None) -> Verdict:
     reference = _marked_in(reference)
-    if (expected := _INTEGER.fullmatch(reference)) and (given := _INTEGER.fullmatch(answer)):
+    if not tolerance and (expected := _INTEGER.fullmatch(reference)) and (given := _INTEGER.fullmatch(answer)):
         return _SAME_INTEGER if _spelt(expected) == _spelt(given) else _OTHER_INTEGER
     if answer.strip() == reference.strip():
         return Verdict.correct("It is written as the reference is.")
     if _breach(reference) is not None:
         return Verdict.undecided("The reference is empty, or over the limits on an answer.")
     try:
-        is_equal, reason = _rules.check(_readable(reference), _readable(answer), question)
+        is_equal, reason = _rules.check(_readable(reference), _readable(answer), Question(question, tolerance))
     except TooDeep:
         return Verdict.invalid(_TOO_DEEP)
     if is_equal is None:

@@ -13,6 +13,7 @@ _TOPICS = {
     r"electric|capacit\w+|entropy|oscillator|pendulum|photons?)\b",
     "all reals": r"\b(?:every|all|any) real\b",
     "rounding": r"\bround|decimal|nearest|significant|approx|estimat|accura|numeric|\b[ds]\.[pf]\.",
+    "a decimal": r"\b(?:as|to|in) (?:an? )?(?:\w+ )?decimal\b",
     "measures": r"met(?:er|re)s?\b|grams?\b|seconds\b|"
     r"\b(?:[kcmn]m|kg|[kmg]?ev|kelvin|watts?|joules?|volts?|units of)\b",
     "an exact value": r"\bexact (?:value|probability|answer|form)|\bexactly\W*$",
@@ -39,10 +40,11 @@ _TOPICS = {
     "a general solution": r"general (?:\S+ ){0,3}solution|arbitrary constant",
     "a family": r"general|\bsolve\b|solutions?\b|\ball\b|family|families|arbitrary|potential|kernel|null ?space|"
     r"trajector|conjugate|integrate",
+    "all integers": r"\ball (?:\S+ ){0,2}(?:integers|natural numbers)\b",
     "a basis": r"\A(?!.*(?:ortho|unit|normali|dual|reduced|gr.bner|lattice|integral|matrix of|coordinate)).*"
     r"(?:\ba basis|basis (?:of|for)|an eigenvector|a (?:normal|direction) vector)",
-    "an order": r"in (?:(?:that|this|the same|\w+ing) )?order|respectively|ordered|first \w+ terms|betti|\(b\)|"
-    r"(?:least|smallest|greatest|largest|lowest) to",
+    "an order": r"in (?:(?:that|this|the same|\w+ing) )?order|respectively|first \w+ terms|betti|\(b\)|"
+    r"ordered(?! (?:pairs|triple?t?s|\S*uples))|(?:least|smallest|greatest|largest|lowest) to",
     "any order": "in any order",
     "several solutions": r"\ball\b|roots|solutions|zeros|eigenvalues|possible|values of|\bsolve",
     "a form": r"\b(?:compute|evaluate|simplif|calculate|expand|factor|rationali|reduce|partial frac|write|express)",
@@ -71,7 +73,9 @@ _FORMULAS_AT_EACH_END = 20
 
 
 class Question:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tolerance: float | None = None) -> None:
+        self.tolerance = tolerance
+        """The share by which a number may be off, where the benchmark has said so."""
         self.text = text if len(text) <= _LONGEST else text[: _LONGEST // 2] + "\n" + text[-_LONGEST // 2 :]
         self._in_lower_case = self.text.lower()  # a search that ignores case is several times slower
         self._topics: dict[str, bool] = {}

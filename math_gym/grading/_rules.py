@@ -22,14 +22,14 @@ _LONG_NUMBER = re.compile(r"[0-9.]{7,}")
 _lock = Lock()
 
 
-def check(reference: str, answer: str, question: str) -> Finding:
+def check(reference: str, answer: str, question: Question) -> Finding:
     """Compare two answers that hold no response around them. Raises `TooDeep` for nesting past the limit."""
     if reference == answer:
         return same("It is written as the reference is.")
     reference, answer = normalise(reference), normalise(answer)
     texts = f"{reference}\n{answer}"
     digits = sum(map(len, _LONG_NUMBER.findall(texts)))
-    comparer = Comparer(Arithmetic(digits, zlib.crc32(texts.encode("utf-8", "surrogatepass"))), Question(question))
+    comparer = Comparer(Arithmetic(digits, zlib.crc32(texts.encode("utf-8", "surrogatepass"))), question)
     with _exclusive_use():
         try:
             return comparer.compare(Written(reference), Written(answer))

@@ -1,13 +1,22 @@
 """Decides which numbers of a reference were rounded. A decimal is exact unless something says otherwise."""
 
+from fractions import Fraction
+
 from flint import fmpq
 
 from math_gym.grading._question import Question
 from math_gym.grading.syntax.nodes import Node, Number, Quantity, Relation, is_operation, is_whole
 
+_MOST_FOR_ROUNDING = fmpq(1, 20)
+"""Under a tolerance, or the reference 0.01 would take 0.014."""
+
 
 def with_rounding_settled(reference: Node, question: Question, text: str) -> Node:
     """The reference, in which only a rounded number has a last place."""
+    if question.tolerance == 0:
+        return _exact(reference)
+    if question.tolerance is not None:
+        return _widened(reference, fmpq(*Fraction(str(question.tolerance)).as_integer_ratio()))
     if "." not in text and "≈" not in text and "\\approx" not in text and "\\simeq" not in text:
         return reference
     return _settled(reference, question, is_marked=False)
@@ -41,6 +50,21 @@ def _approximate(node: Node) -> Node:
     if type(node) is Quantity or is_operation(node, "neg") or is_scientific:
         return type(node)(node.tag, (_approximate(node.args[0]), *node.args[1:]))
     return node
+
+
+def _exact(node: Node) -> Node:
+    return _with_place(node, None) if isinstance(node, Number) else node.map(_exact)
+
+
+def _widened(node: Node, share: fmpq, place_if_whole: int = 0) -> Node:
+    """A lone number, which takes what is within the share of it or rounds to it. Anything else is exact."""
+    if isinstance(node, Number):
+        rounding = min((node.last_place or fmpq(place_if_whole)) / 2, _MOST_FOR_ROUNDING * node.value)
+        return _with_place(node, 2 * max(rounding, share * node.value) or None)
+    is_scientific = is_operation(node, "*") and all(map(_is_power_of_ten, node.args[1:]))
+    if type(node) is Quantity or is_operation(node, "neg") or is_scientific:
+        return type(node)(node.tag, (_widened(node.args[0], share, int(is_scientific)), *node.args[1:]))
+    return _exact(node)
 
 
 def _is_power_of_ten(node: Node) -> bool:

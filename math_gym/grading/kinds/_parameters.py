@@ -173,9 +173,17 @@ def _implied(reference: Node, answer: Node, question: Question) -> dict[str, str
         is_declared = type(answer) is Qualified and nodes.INTEGERS in answer.walk()
         if (is_declared or question.is_about("a family")) and not question.spells(min(names)):
             return {min(names): COUNTER}
+    if names == {"k"} and _lists_integers(reference, question):
+        return {"k": COUNTER}
     if not any(Symbol(name).letter in _CONSTANTS | _OF_VECTORS for name in names) or is_region(reference):
         return {}
     return {name: FREE for name in names if _is_free_constant(name, reference, question)}
+
+
+def _lists_integers(reference: Node, question: Question) -> bool:
+    """As `n = 4k + 3` does. With a real `k`, it would be the same family as any other line."""
+    is_asked = Question(question.request).is_about("all integers") and not question.spells("k")
+    return is_asked and not any(type(each) is nodes.Call for each in reference.walk())
 
 
 def _is_free_constant(name: str, reference: Node, question: Question) -> bool:

@@ -163,6 +163,8 @@ def restates_question(comparer: Comparer, kind: Kind, reference: Node, answer: N
     question = comparer.question
     if type(reference) is Quantity and _pieces(reference.args[0]) == _pieces(answer):
         return False
+    if is_operation(answer, "/") and question.is_about("a decimal") and answer in question.objects:
+        return type(reference) is Number  # the fraction that was to be converted
     if not question.text or _is_plain(answer) or _pieces(answer) == _pieces(reference) or question.is_about("choosing"):
         return False
     for problem in _problems(comparer, kind, reference, answer):
