@@ -101,6 +101,23 @@ class StoredTasks(TasksOnDemand):
             return None
         return next((task for position in positions if (task := self[position]).id == task_id), None)
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self._files
+
+    @property
+    def layout(self) -> Layout:
+        return self._layout
+
+    @property
+    def row_count(self) -> int:
+        """With the rows that were skipped."""
+        return int(self._rows_before[-1])
+
+    def row_number(self, position: int) -> int:
+        """Of a task's row, counted from 1 with the rows that were skipped."""
+        return int(self._numbers[position])
+
     def chunks(self, name: str) -> Iterator[Any]:
         """One of the store's own columns, a batch at a time."""
         return (self._chunk(batch, name) for batch in range(len(self._batches)))

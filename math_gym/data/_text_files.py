@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from math_gym.data._cells import is_chat
 from math_gym.data._decode import encoding_of, read_lines
@@ -52,9 +52,27 @@ _decoder = partial(
 
 def read_text_file(path: Path, layout: Layout) -> Table:
     lines = partial(read_lines, path, layout.encoding or encoding_of(path))
+    return _read_json(lines, layout) if holds_json(path, lines) else _read_delimited(lines, layout)
+
+
+def holds_json(path: Path, lines: Lines) -> bool:
     start = "".join(islice(filter(str.strip, lines()), 4))
-    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*){0,2}\{\s*"', start)
-    return _read_json(lines, layout) if is_json else _read_delimited(lines, layout)
+    return path.suffix.lower() in (".json", ".jsonl", ".ndjson") or bool(re.match(r'\s*(\[\s*){0,2}\{\s*"', start))
+
+
+def json_rows(lines: Lines, decoder: json.JSONDecoder) -> Iterator[tuple[int, Any]]:
+    """The values that stand one after another, or in one array, each with its line."""
+    return json_values(lines(), decoder, typed=not _has_arrays_as_rows(lines))
+
+
+def is_one_array(lines: Lines) -> bool:
+    first = next((line for line in map(str.strip, lines()) if line and not line.startswith(("//", "```"))), "")
+    return first.startswith("[") and not _has_arrays_as_rows(lines)
+
+
+def _has_arrays_as_rows(lines: Lines) -> bool:
+    first, second, *_ = *map(str.strip, islice(filter(str.strip, lines()), 2)), "", ""
+    return first.endswith("]") and second.startswith("[")
 
 
 def _read_json(lines: Lines, layout: Layout) -> Table:
@@ -79,9 +97,7 @@ def _read_json(lines: Lines, layout: Layout) -> Table:
 
 
 def _objects(lines: Lines, decoder: json.JSONDecoder) -> Iterator[tuple[int, Row]]:
-    first, second, *_ = *map(str.strip, islice(filter(str.strip, lines()), 2)), "", ""
-    has_arrays_as_rows = first.endswith("]") and second.startswith("[")
-    for line, value in json_values(lines(), decoder, typed=not has_arrays_as_rows):
+    for line, value in json_rows(lines, decoder):
         if isinstance(value, dict):
             yield line, value
         elif is_chat(value):  # in Open-Reasoner-Zero's files, the assistant's message holds the reference
