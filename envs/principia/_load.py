@@ -32,6 +32,7 @@ _COLUMN_NAMES = {
     "id": ("id", "problem_id", "uid", "uuid"),
     "source": ("source_data", "source", "data_source"),
 }
+_KEPT = ("topic", "answer_type")
 
 
 def load_test() -> TaskSet:
@@ -78,7 +79,11 @@ def _read(file: HubFile) -> list[Task]:
     tasks = []
     for row in rows:
         problem, answer, task_id, source = (_text(file, row, columns[field]) for field in _COLUMN_NAMES)
-        tasks.append(Task(task_id, problem, answer, {"source": sources.get(_plain(source), source or "unknown")}))
+        metadata = {
+            field: value for field in _KEPT if (value := row.get(present.get(_plain(field), field))) is not None
+        }
+        metadata["source"] = sources.get(_plain(source), source or "unknown")
+        tasks.append(Task(task_id, problem, answer, metadata))
     return tasks
 
 

@@ -11,6 +11,10 @@ from ._pinned import PinnedSet
 
 # A problem that lacks its closing quote runs on into its answer, and the category is then read as the answer.
 _UNCLOSED_PROBLEM = re.compile(r'^(?=,")', re.MULTILINE)
+# As published, the checker would pass over the words in it, and pay for another condition.
+_ERRATA = {
+    "imo-bench-algebra-029": r"g(x) = \frac{1}{3} ((2x)^a + (2x)^{-a}), a > 0",
+}
 
 
 class IMOAnswerBench(PinnedSet):
@@ -23,7 +27,8 @@ class IMOAnswerBench(PinnedSet):
         "275877a9d988d85278fad3a5f8a41d7f83393a60bf259531ec0a5161e6b21cf9",
     )
     columns = ("Problem ID", "Problem", "Short Answer", "Category", "Subcategory", "Source")
-    fingerprint = "c3bab7c45d836aa0"
+    fingerprint = "8f3cf112f8e7b310"
+    errata = _ERRATA
 
     def _rows(self) -> list[Row]:
         path = fetch(self.source)

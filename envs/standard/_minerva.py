@@ -1,19 +1,58 @@
 """Minerva's problems from MIT OpenCourseWare."""
 
+import re
+
 from math_gym.actions import last_boxed
 from math_gym.data import Row
 from math_gym.task import Task
 
 from ._pinned import PinnedSet, in_qwen
 
+_EXACT_COURSES = ("Differential Equations", "Principles of Microeconomics")
+_STATES_PRECISION = re.compile(r"decimal place|significant fig|\b[Rr]ound\b|nearest (?:integer|power)|as an integer")
+_LOGARITHMIC = re.compile(r"\bmagnitudes?\b(?! of)")
+
+_ERRATA = {
+    # Written as code, or with braces for brackets.
+    "5": r"\arcsin(10/13)",
+    "35": r"\arcsin(1.3 \sin \theta_w)",
+    "71": r"\frac{1}{2a}(e^{at} - e^{-at})",
+    "72": r"x_{0} \cos (\omega t) + \dot{x}_{0} \sin (\omega t) / \omega",
+    "95": r"\frac{1}{2}(e^{at} + e^{-at})",
+    # Nothing says that c is a free constant.
+    "63": r"C x^{-2} - \frac{\cos (2 x)}{2 x^{2}}",
+    "80": "x / 2 - 1 / 4 + C e^{-2 x}",
+    "96": r"\frac{e^{t}}{3} + C e^{-2 t}",
+    # The box lacks the power of ten.
+    "155": "4.4677e14",
+    "162": "1.22e-18",
+    "165": "8.22e-19",
+}
+_ALSO_RIGHT = {
+    "62": (r"\frac{dy}{dt} + r y - r x = 0",),
+    "89": (r"\frac{dx}{dt} + \frac{r}{V} x - r c = 0",),
+    "110": (r"\tau \ln 9",),
+    "122": ("1 - 3e^{-2t} + 2e^{-5t}",),
+    "126": (r"t + \frac{1}{2} \sin 2t",),
+}
+
 
 class Minerva(PinnedSet):
-    """272 problems from MIT's undergraduate science courses, also known as OCWCourses."""
+    """272 problems from MIT's undergraduate science courses, also known as OCWCourses. Most answers are rounded."""
 
     source = in_qwen("minerva_math", "0e656b430d3a0a1dab6aa853f453ba3805e28e2cabe4fc72486a897cc09d8ba2")
     columns = ("idx", "problem", "solution", "type")
-    fingerprint = "d117ab5b394e5834"
+    fingerprint = "7ffa19eec05c7120"
+    errata = _ERRATA
+    also_right = _ALSO_RIGHT
 
     def _task(self, position: int, row: Row) -> Task:
         reference = (last_boxed(str(row["solution"])) or "").strip()
         return Task(str(row["idx"]), str(row["problem"]), reference, {"type": str(row["type"]).partition(" (")[0]})
+
+    def _tolerance(self, task: Task) -> float | None:
+        if task.metadata["type"] in _EXACT_COURSES:
+            return 0
+        if _STATES_PRECISION.search(task.problem) or _LOGARITHMIC.search(task.problem):
+            return None  # a decimal takes what rounds to it, and no more
+        return 0.01  # the last digits depend on the constants that the solver looked up

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from math_gym.data._fetch import discover, fetch, in_one_format, may_hold_rows
 from math_gym.data._layout import Layout
-from math_gym.data._sources import GitHubFile, HubFile
+from math_gym.data._sources import OR_GENERATED, GitHubFile, HubFile
 from math_gym.errors import DataError
 from math_gym.task import Task, TaskSet
 
@@ -92,7 +92,7 @@ def locate(data: str, split: str) -> list[Path]:
     try:
         return [fetch(file) for file in discover(name[1], choose)]
     except DataError as error:
-        cause = str(error).partition(' Or use split="generated"')[0]
+        cause = str(error).removesuffix(OR_GENERATED)
         raise DataError(f"There is no file {data}, so it was taken for a hub data set. {cause}") from error
 
 

@@ -8,6 +8,9 @@ from platformdirs import user_cache_path
 
 from math_gym.errors import DataError
 
+OR_GENERATED = ' Or use split="generated", which needs no data.'
+"""Ends each error about a file. What has no generated split removes it."""
+
 
 class DataWarning(UserWarning):
     """Warns that data was loaded, but that rows were skipped or differ from those that scores are reported on."""
@@ -73,8 +76,7 @@ def data_error(what: str, place_in_mirror: str, cause: str) -> DataError:
     remedy = f"Put a copy at DIR/{place_in_mirror} and set MATH_GYM_DATA=DIR"
     if (mirror := mirror_folder()) is not None:
         remedy = f"Put a copy at {mirror / place_in_mirror}, or unset MATH_GYM_DATA to download it"
-    otherwise = 'Or use split="generated", which needs no data'
-    return DataError(f"Cannot load {what}: {cause.rstrip('.')}. {remedy}. {otherwise}.")
+    return DataError(f"Cannot load {what}: {cause.rstrip('.')}. {remedy}.{OR_GENERATED}")
 
 
 def _folder_in(variable: str) -> Path | None:

@@ -104,3 +104,8 @@ def test_rows_without_an_answer_are_left_out(folder):
 def test_a_layout_that_is_not_understood_is_an_error(folder, files, cause):
     with pytest.raises(DataError, match=f'{REPO}.*{cause}.*split="generated"'):
         load(folder, **files)
+
+
+def test_the_topic_and_the_type_of_answer_are_kept(folder):
+    (task,) = load(folder, rows=[ROW | {"topic": "Optics", "Answer Type": "matrix"}])
+    assert (task.metadata["topic"], task.metadata["answer_type"]) == ("Optics", "matrix")
