@@ -37,6 +37,23 @@ TIMED = """async ([selector, awaited]) => {
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     return (performance.now() - began) / 1000;
 }"""
+# Each reads every transcript, and leaves only those that hold the text.
+REPORT_SEARCH = """async (text) => {
+    const began = performance.now();
+    location.hash = `search=${text}`;
+    while (!document.querySelector(".match") || document.getElementById("count").textContent.startsWith("Searching")) {
+        await new Promise((done) => setTimeout(done, 20));
+    }
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return (performance.now() - began) / 1000;
+}"""
+PLAIN_SEARCH = """async (text) => {
+    const [began, pattern] = [performance.now(), new RegExp(text, "i")];
+    for (const each of document.querySelectorAll("details")) each.hidden = !pattern.test(each.textContent);
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return (performance.now() - began) / 1000;
+}"""
+SOUGHT = "suppose odd prime"
 REPORT_STEPS = {
     "open": ("", ".cell"),
     "filter": ("[data-status=incorrect]", "[aria-pressed=true]"),
@@ -98,18 +115,21 @@ def seconds(function: Callable[[], None]) -> float:
     return time.perf_counter() - began
 
 
-def browse(browser: Browser, path: Path, steps: dict[str, tuple[str, str]]) -> dict[str, float]:
+def browse(browser: Browser, path: Path, steps: dict[str, tuple[str, str]], search: str) -> dict[str, float]:
     """Opening counts until the whole file has loaded, though the report can be used before that."""
     page = browser.new_page(viewport={"width": 1400, "height": 900}, offline=True)
     page.goto(path.as_uri(), timeout=600_000)
     times = {f"{name}, s": page.evaluate(TIMED, list(step)) for name, step in steps.items()}
+    times["search, s"] = page.evaluate(search, SOUGHT)
     page.close()
     return times
 
 
-def measure(browser: Browser, path: Path, write: Callable[[], None], steps: dict[str, tuple[str, str]]) -> dict:
+def measure(
+    browser: Browser, path: Path, write: Callable[[], None], steps: dict[str, tuple[str, str]], search: str
+) -> dict:
     rounds = [
-        {"write, s": seconds(write), "size, MB": path.stat().st_size / 1e6} | browse(browser, path, steps)
+        {"write, s": seconds(write), "size, MB": path.stat().st_size / 1e6} | browse(browser, path, steps, search)
         for _ in range(REPEATS)
     ]
     return {name: median(each[name] for each in rounds) for name in rounds[0]}
@@ -118,8 +138,8 @@ def measure(browser: Browser, path: Path, write: Callable[[], None], steps: dict
 def compare(browser: Browser, folder: Path, size: int) -> None:
     simulate(folder, size)
     scores, report, plain = read_scores(folder), folder / "report.html", folder / "plain.html"
-    ours = measure(browser, report, lambda: write_report([folder], [scores], report), REPORT_STEPS)
-    theirs = measure(browser, plain, lambda: write_plain_page(folder, plain), PLAIN_STEPS)
+    ours = measure(browser, report, lambda: write_report([folder], [scores], report), REPORT_STEPS, REPORT_SEARCH)
+    theirs = measure(browser, plain, lambda: write_plain_page(folder, plain), PLAIN_STEPS, PLAIN_SEARCH)
     print(f"\n{size:,} episodes, {(folder / records.EPISODES_FILE).stat().st_size / 1e6:.0f} MB")
     print(f"{'':24}{'report':>10}{'plain':>10}{'ratio':>10}")
     for name in ours:

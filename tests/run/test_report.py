@@ -1,57 +1,27 @@
 """The report's page, in a real Chromium."""
 
-import base64
 import json
-import os
+import random
 import re
 import shutil
-import sys
-import tomllib
-import tracemalloc
-import zlib
-from pathlib import Path
 
 import gymnasium as gym
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from math_gym import read_scores, tool_call
-from math_gym.errors import MathGymError
+from math_gym.episode.registry import STANDARD, env_id
 from math_gym.run import records
-from math_gym.run.records import Episode
-from math_gym.run.report import write_report
-from math_gym.task import Status
 from math_gym.wrappers import RecordEpisodes
 from support import ROOT
+from support.reports import AIME, HORIZON, episode, folder, write
 
-AIME, HORIZON = "math_gym/AIME2025-v0", "math_gym/HorizonMath-v0"
 MARKUP = '</script><!--<script>window.ran = 1</script><img src="x.png" onerror="window.ran = 1"><b>bold</b>'
 
 
-def episode(task="t1", status="correct", reply="", **fields):
-    reply = reply if isinstance(reply, dict) else {"content": reply}
-    messages = [{"role": "user", "content": "A problem."}, {"role": "assistant", **reply}]
-    usual = {"env": AIME, "policy": "model", "reason": "A reason.", "answer": "7", "messages": messages}
-    usual["reward"] = float(status == "correct")
-    return Episode(task_id=task, status=Status(status), **usual | fields)
-
-
-def folder(path, episodes, **description):
-    path.mkdir()
-    records.describe(path, {"settings": {"split": "test"}} | description)
-    (path / records.EPISODES_FILE).write_bytes(b"".join(each.line() for each in episodes))
-    return path
-
-
-def write(*folders, path=None):
-    path = path or folders[0] / "report.html"
-    write_report(list(folders), [read_scores(each) for each in folders], path)
-    return path
-
-
-def data_of(path):
-    blocks = re.findall(r'octet-stream" id="[\w-]+">([^<]*)<', path.read_text(encoding="utf-8"))
-    return "\n".join(zlib.decompress(base64.b64decode(block)).decode() for block in blocks)
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
 
 
 @pytest.fixture(scope="module")
@@ -72,9 +42,10 @@ def tab(browser):
 
 @pytest.fixture
 def show(tab):
-    """Opens the report of some folders. The test fails if the page throws, or asks for anything but itself."""
+    """Opens the report of some folders. The test fails if the page throws, logs, or asks for another file."""
     opened, requests, errors = set(), [], []
     listeners = {"request": lambda request: requests.append(request.url), "pageerror": lambda e: errors.append(e)}
+    listeners["console"] = lambda message: errors.append(message.text)
     for event, listener in listeners.items():
         tab.on(event, listener)
 
@@ -123,7 +94,7 @@ def two_runs(tmp_path):
 
 def test_the_overview_shows_the_figures_of_the_scores(show, two_runs):
     page = show(*two_runs)
-    expect(page.locator(".warning")).to_have_text(["Unfinished: 7 of 9 episodes"])
+    expect(page.locator(".badge.warning")).to_have_text(["Unfinished: 7 of 9 episodes"])
     expect(page.locator(".facts").first).to_contain_text("modelmodelsplittesttemperature0.6")
     expect(page.locator("#scores .figure strong")).to_have_text(["0.500", "1.000", "0.312"])
     row, mean = page.locator(".score").first, read_scores(two_runs[0])[0].mean
@@ -152,6 +123,7 @@ def test_filters_combine(show, two_runs):
     page.select_option("#env-filter", "HorizonMath")
     expect(page.locator("#grid")).to_have_text("No episode matches.")
     page.click("#clear")
+    expect(page.locator(".chip").first).to_be_focused()
     expect(cells).to_have_count(10)
     page.select_option("#policy-filter", "other")
     expect(cells).to_have_text(["◐"])
@@ -161,8 +133,7 @@ def test_a_narrow_page_fits_and_works_by_keyboard(show, two_runs):
     page = show(*two_runs, width=390)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.focus("#task-filter")
-    for key in ("Tab", "End", "ArrowLeft", "ArrowUp", "Home", "ArrowRight", "ArrowRight", "Enter"):
-        page.keyboard.press(key)
+    press(page, "Tab", "End", "ArrowLeft", "ArrowUp", "Home", "ArrowRight", "ArrowRight", "Enter")
     expect(page.locator("#transcript-title")).to_have_text("t2")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".outcome")).to_have_text("incorrect")
@@ -210,8 +181,9 @@ def test_a_transcript_shows_reasoning_calls_outputs_and_the_verdict(read):
         17,
     ]
     page = read(messages=messages, status="incorrect", reason="They differ.", answer=r"\frac{1}{2}")
-    expect(page.locator(".verdict")).to_contain_text("incorrectreward 0They differ.")
-    expect(page.locator(".answer .mfrac, .call .mfrac")).to_have_count(2)
+    expect(page.locator(".verdict")).to_contain_text("incorrectreward 0")
+    expect(page.locator(".reason p")).to_have_text("They differ.")
+    expect(page.locator(".submission .mfrac, .call .mfrac")).to_have_count(2)
     expect(page.locator(".problem annotation")).to_have_text("1")
     expect(page.locator(".reasoning .prose")).to_have_text(["Try code.", "Opened by the template.", "Now submit."])
     unread = "A call, as written"
@@ -223,20 +195,30 @@ def test_a_transcript_shows_reasoning_calls_outputs_and_the_verdict(read):
 
 def test_markup_stays_text_wherever_it_is(show, tmp_path):
     reply = f"<think>{MARKUP}</think>{MARKUP} \ud800\0\u202e {tool_call('python', code=MARKUP)}"
-    fields = dict.fromkeys(("policy", "reason", "answer"), MARKUP) | {"groups": {"exam": MARKUP}}
+    fields = dict.fromkeys(("policy", "reason", "answer", "reference", "finish_reason"), MARKUP) | {
+        "groups": {"exam": MARKUP}
+    }
     episodes = [episode(MARKUP, reply=reply, **fields), episode(env=MARKUP)]
     page = show(folder(tmp_path / "<b>", episodes, settings={"split": MARKUP}))
     page.get_by_text("All settings").click()
     page.get_by_label(MARKUP).click()
-    for selector in ("#transcript-title", ".reason", ".answer .prose", ".reasoning .prose", ".argument pre"):
+    for selector in (
+        "#transcript-title",
+        ".reason p",
+        ".reference pre",
+        ".submission pre",
+        ".reasoning .prose",
+        ".argument pre",
+    ):
         expect(page.locator(selector)).to_have_text(MARKUP)
     expect(page.locator(".assistant > .prose")).to_have_text(f"{MARKUP} ⟨U+D800⟩⟨U+0000⟩⟨U+202E⟩")
     expect(page.locator("b, img")).to_have_count(0)
     assert page.evaluate("window.ran") is None
 
 
-def test_the_policy_admits_only_the_pages_own_code(show, two_runs):
-    page = show(*two_runs)
+def test_the_policy_admits_only_the_pages_own_code(tab, two_runs):
+    page = tab  # unwatched, since a refusal is logged
+    page.goto(write(*two_runs).as_uri())
     policy = page.locator("meta[http-equiv]").get_attribute("content")
     assert policy.startswith("default-src 'none'; script-src 'sha256-") and "unsafe" not in policy
     refusal = "() => { try { document.body.innerHTML = '<b></b>' } catch (error) { return error.name } }"
@@ -268,6 +250,7 @@ def test_a_huge_reply_is_shown_a_part_at_a_time(read):
     assert turn.locator(".katex").count() < formulas / 2
     turn.get_by_text("Show more").click()
     assert turn.locator(".formula").count() > 2 * formulas
+    expect(turn.locator(".piece").nth(1)).to_be_focused()
 
 
 def test_ten_thousand_episodes_build_few_elements_and_all_can_be_reached(show, tmp_path):
@@ -276,10 +259,16 @@ def test_ten_thousand_episodes_build_few_elements_and_all_can_be_reached(show, t
     shown = page.locator(".cell").count()
     assert 0 < shown < 2000
     page.locator("#grid .more").click()
-    assert page.locator(".cell").count() > shown
-    page.fill("#task-filter", "t1249")
+    expect(page.locator(".cell").nth(shown)).to_be_focused()
+    page.fill("#search", "reply 999")
+    expect(page.locator("#count")).to_have_text("11 of 10,000 episodes")
     page.locator(".cell").last.click()
     expect(page.locator(".assistant .prose")).to_have_text("Reply 9999.")
+    page.goto(page.url.replace("search=reply+999&", ""))
+    page.reload()
+    expect(page.locator("#position")).to_have_text("10,000 of 10,000")
+    page.keyboard.press("Escape")
+    expect(page.locator("#episodes")).to_be_focused()
 
 
 def test_runs_with_nothing_to_score(show, tmp_path):
@@ -312,87 +301,259 @@ def test_a_recording_with_a_torn_last_line(show, tmp_path):
     expect(page.locator(".run")).to_contain_text("Generated tasks")
     page.locator(".cell").click()
     expect(page.locator(".outcome")).to_have_text("correct")
-    expect(page.locator(".argument .prose")).to_have_text(reference)
+    expect(page.locator(".argument pre")).to_have_text(reference)
 
 
 def test_a_code_answer_is_code_and_the_rules_are_folded(read):
     with gym.make(HORIZON, split="generated", level=1, executor="local") as env:
         prompt, _ = env.reset(seed=0)
     page = read(env=HORIZON, messages=[{"role": "user", "content": prompt}], answer="x_1 = 2")
-    expect(page.locator(".answer pre")).to_have_text("x_1 = 2")
+    expect(page.locator(".submission pre")).to_have_text("x_1 = 2")
     expect(page.locator(".problem")).not_to_contain_text("submit_solution")
     page.get_by_text("Tools and instructions").click()
     expect(page.locator(".problem")).to_contain_text("submit_solution")
 
 
-def test_no_key_and_no_path_of_the_machine(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", "/home/someone")
-    settings = {
-        "keywords": {"data": "/srv/private/mine.csv"},
-        "regraded_from": "/srv/private/earlier",
-        "model": {"max_tokens": 99, "extra_body": {"api_key": "made-up-key"}},
+def test_a_folder_from_the_first_release(show, tmp_path):
+    page = show(shutil.copytree(ROOT / "tests" / "released" / "run", tmp_path / "run"))
+    expect(page.locator(".cell")).to_have_count(12)
+    page.locator(".cell").first.click()
+    expect(page.locator(".reference")).to_contain_text("None is recorded.")
+    expect(page.locator(".costs")).to_have_text([""])
+
+
+def test_reference_submission_and_reason_stand_side_by_side(show, tmp_path):
+    typeset = {
+        r"\frac{1}{2}": [r"\displaystyle \frac{1}{2}"],
+        r"5% of \pi": [r"\displaystyle 5\% of \pi"],
+        r"$5% + x$ or $6\%$": [r"5\% + x", r"6\%"],
+        **{loose: [] for loose in ("2^10", "2^(n+1)", "10^-3", "$a_12$", "**2** - 1")},
     }
-    output = f"{sys.prefix}/lib/x.py /home/someone/y.py {tmp_path}/z.py /app/answer.txt"
-    path = write(folder(Path("run"), [episode(reply=output, reason="/srv/private/mine.csv")], settings=settings))
-    data = data_of(path)
-    assert all(kept in data for kept in ("/mine.csv", "/earlier", "~/y.py", "/app/answer.txt", '"99"'))
-    secrets = ["made-up-key", "private", "someone", str(tmp_path), str(ROOT)]
-    assert [each for each in secrets if each in data + path.read_text(encoding="utf-8")] == []
+    episodes = [episode(sample=n, answer=answer, reference="2^{10}") for n, answer in enumerate(typeset)]
+    page = show(run := folder(tmp_path / "run", episodes))
+    page.locator(".cell").first.click()
+    for answer, formulas in typeset.items():
+        expect(page.locator(".submission pre")).to_have_text(answer)
+        expect(page.locator(".formula:not(.typeset, .as-text)")).to_have_count(0)
+        assert page.locator(".submission annotation").all_text_contents() == formulas
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".reference :is(pre, annotation)")).to_have_text(["2^{10}", r"\displaystyle 2^{10}"])
+    boxes = [page.locator(each).bounding_box() for each in (".reference", ".submission", ".reason")]
+    assert len({box["y"] for box in boxes}) == 1 and boxes[0]["x"] < boxes[1]["x"] < boxes[2]["x"]
+
+    write(run, references=False)
+    page.reload()
+    expect(page.locator(".reference")).to_contain_text("Left out of this report.")
+    expect(page.locator(".left-out")).to_contain_text("A correct submission still gives its reference away")
 
 
-def test_episodes_that_came_after_the_scores_are_left_out(tmp_path):
-    run = folder(tmp_path / "run", [episode("early")])
-    scores = read_scores(run)
-    with (run / records.EPISODES_FILE).open("ab") as file:
-        file.write(episode("later").line())
-    write_report([run], [scores], tmp_path / "report.html")
-    assert "early" in (data := data_of(tmp_path / "report.html")) and "later" not in data
+def test_tokens_and_cut_offs_are_shown(show, tmp_path):
+    costs = {"prompt_tokens": 100, "seconds": 2.5}
+    episodes = [
+        episode("t1", "unanswered", cut_off=True, completion_tokens=4096, finish_reason="length", **costs),
+        episode("t2", completion_tokens=1000, **costs),
+    ]
+    page = show(folder(tmp_path / "run", episodes))
+    expect(page.locator(".notes strong")).to_have_text(["2,548", "100", "2.5"])
+    expect(page.locator(".notes")).to_contain_text("Cut off at a token limit, and scored 0: 1 episode.")
+    page.locator(".cell").first.click()
+    figures = ["4,096 tokens written", "100 tokens read", "2.5 s", "finish reason length"]
+    expect(page.locator(".verdict .costs > span")).to_have_text(figures)
 
 
-def test_writing_holds_few_transcripts_in_memory(tmp_path):
-    run = folder(tmp_path / "run", (episode(f"t{n}", reply=os.urandom(50_000).hex()) for n in range(200)))
-    write(folder(tmp_path / "warm", [episode()]))
-    scores = read_scores(run)
-    tracemalloc.start()
-    try:
-        write_report([run], [scores], run / "report.html")
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert peak < (run / "report.html").stat().st_size / 2
+def test_the_standard_mean_and_what_ungraded_episodes_could_do(show, tmp_path):
+    episodes = [episode(env=env_id(name)) for name in STANDARD] + [episode("t2", "ungraded")]
+    card = show(folder(tmp_path / "run", episodes)).locator("#scores .card").first
+    expect(card.locator("h3, .figure strong")).to_have_text(["mean of six", "1.000"])
+    expect(card).to_contain_text("the mean could be from 0.917 to 1.000")
 
 
-@pytest.mark.parametrize(
-    ("name", "complaint"),
-    [
-        ("run/run.json/report.html", "can't be written"),
-        ("run", "is a folder"),
-        ("run/episodes.jsonl", "part of the run"),
-        ("x" * 300, "can't be written"),
-    ],
-    ids=["inside a file", "folder", "the run itself", "refused by the system"],
-)
-def test_a_bad_path_is_explained(tmp_path, name, complaint):
-    with pytest.raises(MathGymError, match=complaint):
-        write(folder(tmp_path / "run", [episode()]), path=tmp_path / name)
+def test_two_runs_of_one_policy_are_compared_in_words_and_by_task(show, tmp_path):
+    def run(name, solved, fingerprint="same"):
+        episodes = [episode(f"t{n}", "correct" if n in solved else "incorrect", problem_hash=str(n)) for n in range(30)]
+        return folder(tmp_path / name, episodes, fingerprints={AIME: fingerprint})
+
+    page = show(run("old", [0]), run("better", range(1, 25)), run("alike", [1]), run("other", [2], "changed"))
+    expect(page.locator(".conclusion")).to_contain_text(["significantly better", "not significant", "different data"])
+    expect(page.locator(".significant")).to_have_count(1)
+    summaries = page.locator(".differing summary")
+    expect(summaries).to_have_text(["25 tasks differ: 24 better, 1 worse", "2 tasks differ: 1 better, 1 worse"])
+    summaries.last.click()
+    expect(page.locator(".differing .task")).to_have_text(["t0−1.001.00✓0.00✕", "t1+1.000.00✕1.00✓"])
+    press(page, "Tab", "ArrowDown", "Enter")
+    expect(page.locator("#position")).to_have_text("3 of 4")
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("#episode=alike/AIME2025/model/t1/0$"))
+    page.keyboard.press("Escape")
+    expect(page.locator(".differing .cell").last).to_be_focused()
 
 
-def test_a_failed_write_leaves_the_old_report(tmp_path, monkeypatch):
-    def fail(descriptor):
-        raise OSError(28, "No space left on device")
+def test_search_finds_text_in_any_part_of_a_transcript(show, tmp_path):
+    filler = "Some words.\n" * 9000
+    episodes = [
+        episode("deep", reply={"content": "", "reasoning": f"{filler}By VIÈTE, done.\n{filler}Viète again."}),
+        episode("quoted", "incorrect", reply='Use "Viète" on $\\frac{a}{b}$ (twice).'),
+        episode("verdict", reference="viète"),
+        episode("without", reply=filler * 3),
+    ]
+    page = show(folder(tmp_path / "run", episodes))
+    page.keyboard.press("/")
+    for text, tasks in {r"\frac{a}{b}$ (": ["quoted"], 'te" on': ["quoted"], "assistant": []}.items():
+        page.locator(":focus").fill(text)
+        page.keyboard.press("Enter")
+        expect(page.locator(".task-id")).to_have_text(tasks)
+    page.fill("#search", "viète")
+    expect(page.locator(".match mark")).to_have_text(["VIÈTE", "Viète", "viète"])
+    page.click("[data-status=correct]")
+    expect(page.locator("#count")).to_have_text("2 of 4 episodes")
+    page.locator(".match").first.click()
+    expect(page.locator("mark.current")).to_have_text("VIÈTE")
+    expect(page.locator("mark.current")).to_be_in_viewport()
+    page.keyboard.press("n")
+    expect(page.locator("mark.current")).to_have_text("Viète")
+    expect(page.locator("mark.current")).to_be_in_viewport()
 
-    run = folder(tmp_path / "run", [episode()])
-    (run / "report.html").write_text("old")
-    monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(MathGymError, match="No space left"):
-        write(run)
-    assert (run / "report.html").read_text() == "old"
-    assert sorted(os.listdir(run)) == ["episodes.jsonl", "report.html", "run.json"]
+
+def test_markdown_is_rendered(read):
+    reply = (
+        "## Plan\n- **Let $a_1 * b_1$** be *odd*\n  - so `x*y`\n\n3. third\n7. seventh\n"
+        "   ```python\n   if $x$:\n       pass\n   ```\n\n---\n"
+        "| n | $|n|$ |\n|---|---|\n| -1 | 1 |\n\n> Note that\n> $$\n> a\n> - b\n> $$\n\n$$\nx\n- y\n$$"
+    )
+    turn = read(reply=reply).locator(".assistant")
+    expect(turn.locator("annotation")).to_have_text(["a_1 * b_1", "|n|", "a - b", "x - y"])
+    expect(turn.locator("h5, em, ul ul code, td")).to_have_text(["Plan", "odd", "x*y", "-1", "1"])
+    expect(turn.locator("ul > li strong .katex, hr, blockquote .katex")).to_have_count(3)
+    assert turn.locator("ol > li").evaluate_all("items => items.map(item => item.value)") == [3, 7]
+    assert turn.locator("ol .code").text_content() == "if $x$:\n    pass"
 
 
-def test_every_asset_is_package_data():
-    package = ROOT / "math_gym" / "run" / "report"
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-data"]
-    matched = {path for pattern in listed["math_gym.run.report"] for path in package.glob(pattern)}
-    assert matched == {path for path in (package / "assets").rglob("*") if path.is_file()}
+def test_markdown_neither_changes_mathematics_nor_links(read):
+    texts = [
+        "a*b*c and 2**3 + 4**5 and (a+b)*(c+d)*(e+f) and 2 * 3 * 4",
+        "*note z^* and (a)_1 + _b_ and __init__",
+        r"\{1\} \\ \, &lt; ~~x~~",
+        "x\n+ 2y\n> 0\n>= 1\n=\n# of ways",
+        "| a | b |\n|---|---|\n| |x| | 2 |",
+        "[f](x) ![alt](image.png) [run](javascript:window.ran=1) <other:page> <a href=x>y</a>",
+        "[1]: a-note",
+    ]
+    page = read(messages=[{"role": "assistant", "content": text} for text in texts])
+    assert page.locator(".assistant .markdown").all_text_contents() == texts
+    expect(page.locator(".markdown :not(p, .line)")).to_have_count(0)
+
+
+def test_no_mix_of_markup_loses_a_word(read):
+    marks = [*"*_#>|-+`$\n\n\n   ", "**", "```", "\n- ", "\n|---|---|\n", r"\textit{", "}", r"\[", r"\]", "\x010\x02"]
+    rng = random.Random(0)
+    texts = ["".join(rng.choice([rng.choice(marks)] * 3 + [f"w{n}."]) for n in range(50)) for _ in range(60)]
+    # A fence's first line names its language, and is not shown.
+    texts = [text.replace("```", "```\n") for text in texts]
+    texts += [unit * 3000 + "w0." for unit in ("`", "> ", "- ", "*a ", r"\emph{", r"\(", r"\begin{a}")]
+    page = read(messages=[{"role": "assistant", "content": text} for text in texts])
+    for text, shown in zip(texts, page.locator(".assistant").all_text_contents(), strict=True):
+        assert set(re.findall(r"w\d+\.", text)) <= set(re.findall(r"w\d+\.", shown)), text
+
+
+def test_the_latex_of_competition_problems(read):
+    problem = (
+        r"A \textit{greedy $n$-gon} costs \$5: \begin{itemize} \item Find $\wideparen{DE}$."
+        r"\item \begin{enumerate} \item One. \item \textbf{Two}. \end{enumerate} \end{itemize}"
+        r"\begin{eqnarray*} a &=& b \end{eqnarray*} \begin{tikzpicture} \draw ($(B)!0.5!(C)$); \end{tikzpicture}"
+    )
+    # These would make KaTeX write to the console, or break the page's policy.
+    noisy = r"$\vec{a} \pmb{b} \fcolorbox{red}{red}{c} \message{d} ☃ \text{€}$"
+    shown = read(messages=[{"role": "user", "content": problem + noisy}]).locator(".problem")
+    expect(shown.locator(".typeset")).to_have_count(4)
+    expect(shown.locator("em")).to_contain_text("greedy")
+    expect(shown).to_contain_text("costs $5:")
+    expect(shown.locator("ul > li")).to_have_count(2)
+    expect(shown.locator("ul ol > li")).to_have_text(["One.", "Two."])
+    expect(shown.locator("ul .katex svg").first).to_be_visible()
+    shown.get_by_text("Source of a diagram").click()
+    expect(shown.locator("pre")).to_contain_text(r"\draw ($(B)!0.5!(C)$);")
+
+
+def test_real_aime_problems_show_no_latex_commands(read, mirror):
+    with gym.make(AIME, split="test", executor="local") as env:
+        prompts = [task.problem for task in env.unwrapped.tasks]
+    prompts = [each for each in prompts if re.search("itemize|textit|wideparen", each)]
+    page = read(messages=[{"role": "user", "content": each} for each in prompts])
+    expect(page.locator(".problem")).to_have_count(3)
+    for problem in page.locator(".problem").all():
+        problem.scroll_into_view_if_needed()
+        expect(problem.locator(".formula:not(.typeset)")).to_have_count(0)
+        assert "\\" not in problem.inner_text()
+    expect(page.locator(".problem li")).to_have_count(3)
+
+
+def test_a_link_names_its_episode_in_any_report_that_has_it(show, tmp_path):
+    odd = "a/b &c=#%é\ud800"
+    wanted = [episode(odd, reply="First."), episode(odd, reply="Again.")]
+    page = show(run := folder(tmp_path / "run", wanted))
+    page.locator(".cell").last.click()
+    expect(page.locator(".assistant .prose")).to_have_text("Again.")
+    link = page.url
+    (run / records.EPISODES_FILE).write_bytes(b"".join(each.line() for each in [episode("a"), *wanted]))
+    write(folder(tmp_path / "other", [episode(odd)]), run, path=run / "report.html")
+    page.reload()
+    expect(page.locator(".assistant .prose")).to_have_text("Again.")
+
+    address = link.split("#")[0]
+    page.goto(f"{address}#episode=run/AIME2025/model/a/0")
+    expect(page.locator("#transcript-title")).to_have_text("a")
+    page.goto(f"{address}#episode=run/AIME2025/model/gone/0")
+    expect(page.get_by_role("alert")).to_have_text("This report has no episode named run/AIME2025/model/gone/0.")
+    expect(page.locator("#transcript")).to_be_hidden()
+
+
+def test_back_closes_a_transcript_and_restores_the_menus(show, two_runs):
+    page = show(*two_runs)
+    sheet, cells = page.locator("#transcript"), page.locator(".cell")
+    page.select_option("#env-filter", "AIME2025")
+    page.click("[data-status=correct]")
+    page.get_by_role("link", name="Episodes").click()
+    cells.first.click()
+    expect(sheet).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("#env=AIME2025&status=correct&episode=first/AIME2025/model/t1/1$"))
+    page.go_back()
+    expect(sheet).to_be_hidden()
+    expect(cells.nth(1)).to_be_focused()
+    page.go_forward()
+    expect(page.locator("#position")).to_have_text("2 of 6")
+    page.click("#close")
+    expect(sheet).to_be_hidden()
+
+    page.goto("about:blank")
+    page.go_back()
+    expect(cells).to_have_count(6)
+    expect(page.locator("#env-filter")).to_have_value("AIME2025")
+    cells.first.focus()
+    page.go_back()
+    expect(cells).to_have_count(9)
+    expect(cells.first).to_be_focused()
+    expect(page.locator("[aria-pressed=true]")).to_have_count(0)
+    page.go_back()
+    expect(page.locator("#env-filter")).to_have_value("All environments")
+
+
+def test_raw_text_keeps_its_place(read):
+    steps = [
+        rf"Step {n}: $$\sum_{{k=1}}^{{{n}}} \frac{{1}}{{k}}$$" if n < 60 else f"Step {n}: end." for n in range(300)
+    ]
+    page = read(reply={"content": "Done.", "reasoning": "\n\n".join(steps)})
+    page.click(".reasoning summary")
+    page.get_by_text("Step 70:").evaluate("node => node.scrollIntoView()")
+    at_top = """() => {
+        const top = (node) => node.getBoundingClientRect().top;
+        const edge = top(document.getElementById("transcript-body"));
+        return [...document.querySelectorAll(".reasoning .line")].find((mark) => top(mark) >= edge).dataset.line / 2;
+    }"""
+    page.check("#raw")
+    expect(page.locator(".reasoning pre")).to_contain_text(steps[0])
+    assert page.evaluate(at_top) == pytest.approx(70, abs=1)
+    page.keyboard.press("r")
+    expect(page.locator(".reasoning pre")).to_have_count(0)
+    assert page.evaluate(at_top) == pytest.approx(70, abs=1)
+    expect(page.locator("#raw")).to_be_focused()

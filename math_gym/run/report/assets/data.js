@@ -14,8 +14,14 @@ function fromBase64(text) {
 async function inflate(id) {
   // A block is whole only once the parser has passed it.
   if (!byId(id)?.nextSibling) await wholePage;
+  // Read by hand, since a Response takes twice as long, and a search reads every block.
+  const { readable, writable } = new DecompressionStream("deflate");
+  const [reader, writer, decoder] = [readable.getReader(), writable.getWriter(), new TextDecoder()];
   const bytes = fromBase64(byId(id).textContent);
-  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
+  Promise.allSettled([writer.write(bytes), writer.close()]); // a fault reaches the reader too
+  let text = "";
+  for (let piece; (piece = (await reader.read()).value); ) text += decoder.decode(piece, { stream: true });
+  return text;
 }
 
 async function readIndex() {

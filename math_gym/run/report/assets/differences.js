@@ -18,7 +18,8 @@ function showDifferences({ runs, groups, differences }) {
     const tasks = pair.difference && element("span.quiet", ` ${plural(pair.difference.tasks, "task")}`);
     const name = element("div.name", element("strong", pair.name), tasks, element("div.quiet", policies));
     const figures = pair.difference && interval(pair.difference, axes);
-    const find = (number, policy) => groups.find((each) => each.run === number && each.env === pair.env && each.policy === policy);
+    const find = (number, policy) =>
+      groups.find((each) => each.run === number && each.env === pair.env && each.policy === policy);
     return element(
       pair.isSignificant ? "div.score.significant" : "div.score",
       element("div.row.difference", name, figures, element("p.conclusion", pair.conclusion)),
@@ -46,12 +47,13 @@ function differingTasks(differing, sides) {
     const byTask = sides.map((group) => Map.groupBy(group.episodes, (episode) => episode.task));
     const samples = (task) => byTask.map((side) => side.get(task).slice(0, SAMPLES_COMPARED));
     const row = ([task, ...means]) => {
-      const side = (episodes, which) =>
-        element("span.side", element("span.mean", unsigned(means[which], 2)), element("span.cells", episodes.map(cell)));
+      const mean = (which) => element("span.mean", unsigned(means[which], 2));
+      const side = (episodes, which) => element("span.side", mean(which), element("span.cells", episodes.map(cell)));
       const gap = element("strong.mean", signed(means[1] - means[0], 2));
       return element("div.task", taskId(task), gap, samples(task).map(side));
     };
-    const head = element("div.sides-head.quiet", element("span", "task"), element("span.mean", "change"), sides.map((group) => element("span.folder", group.folder)));
+    const folders = sides.map((group) => element("span.folder", group.folder));
+    const head = element("div.sides-head.quiet", element("span", "task"), element("span.mean", "change"), folders);
     const list = appendSome(element("div.tasks", head), differing, row, { noun: "task", first: 20, step: 100 });
     list.querySelector(".cell").tabIndex = 0;
     listedEpisodes.set(list, differing.flatMap(([task]) => samples(task).flat()));

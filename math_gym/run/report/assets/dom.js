@@ -49,6 +49,16 @@ function focusOn(node) {
   target.focus({ preventScroll: true });
 }
 
+/** Builds a list of episodes anew. If the focus was in it, it stays on its episode, or at least nearby. */
+function rebuild(list, fill) {
+  const focused = list.contains(document.activeElement) && document.activeElement;
+  list.replaceChildren();
+  fill();
+  if (!focused) return;
+  const same = list.querySelector(`[data-episode="${focused.dataset.episode}"]`);
+  focusOn(same ?? list.querySelector("[data-episode]") ?? byId("episodes"));
+}
+
 /** Appends the first items to `parent`, and a button that adds `step` more. */
 function appendSome(parent, items, build, { noun, first, step = first }) {
   let shown = 0;

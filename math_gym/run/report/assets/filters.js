@@ -1,6 +1,7 @@
 // Chooses the episodes that the grid shows.
 
 const TYPING_MS = 200;
+const FIRST_LOOK_MS = 300;
 
 /** Returns a function that shows what an address asks for. `onChange` is given the episodes that pass. */
 function listenToFilters({ runs, groups, episodes }, onChange) {
@@ -40,8 +41,8 @@ function listenToFilters({ runs, groups, episodes }, onChange) {
   byId("clear").addEventListener("click", () => changeAddress(Object.fromEntries(keys.map((key) => [key, ""])), {}));
 
   return (address) => {
-    const asked = JSON.stringify(keys.map((key) => address.get(key)));
-    if (asked === applied) return;
+    const asked = keys.map((key) => address.get(key));
+    if (applied?.every((value, place) => value === asked[place])) return;
     applied = asked;
     for (const { key, set } of [...menus, ...fields]) set(address.get(key) ?? "");
     for (const { status, node } of chips) node.setAttribute("aria-pressed", chosenStatuses(address).includes(status));
@@ -51,7 +52,16 @@ function listenToFilters({ runs, groups, episodes }, onChange) {
 
     const text = (address.get("search") ?? "").trim();
     const say = (words) => (byId("count").textContent = words);
-    search(episodes, text, (share) => say(`Searching… ${Math.floor(100 * share)}%`)).then(
+    // A long search shows its first finds once. Each showing moves what the reader may be about to click.
+    let firstLook = performance.now() + FIRST_LOOK_MS;
+    const onProgress = (share, found) => {
+      if (found.size && performance.now() > firstLook) {
+        firstLook = Infinity;
+        show(address, found);
+      }
+      say(`Searching… ${Math.floor(100 * share)}%`);
+    };
+    search(episodes, text, onProgress).then(
       (found) => applied === asked && show(address, found),
       () => say("The transcripts can't be searched. The file may have been cut short."),
     );

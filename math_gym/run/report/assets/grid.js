@@ -9,10 +9,10 @@ const GROUPS_AT_ONCE = 12;
 function showGrid(matches) {
   const sharing = Math.min(matches.length, GROUPS_AT_ONCE);
   const grid = byId("grid");
-  const hadFocus = grid.contains(document.activeElement);
-  grid.replaceChildren(matches.length ? "" : element("p.card.empty", "No episode matches."));
-  appendSome(grid, matches, (match) => gridCard(match, sharing), { noun: "group", first: GROUPS_AT_ONCE });
-  if (hadFocus) focusOn(grid);
+  rebuild(grid, () => {
+    if (!matches.length) grid.append(element("p.card.empty", "No episode matches."));
+    appendSome(grid, matches, (match) => gridCard(match, sharing), { noun: "group", first: GROUPS_AT_ONCE });
+  });
 }
 
 function gridCard({ group, episodes }, sharing) {

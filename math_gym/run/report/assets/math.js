@@ -7,7 +7,8 @@ const MAX_AT_ONCE = 400;
 const SLICE_MS = 12;
 const KATEX_OPTIONS = { trust: false, strict: "ignore", throwOnError: true, maxExpand: 500, maxSize: 12 };
 // Competition problems use these, and KaTeX lacks them.
-const MACROS = { "\\wideparen": "\\overgroup", "\\overparen": "\\overgroup", "\\overarc": "\\overgroup", "\\mbox": "\\text" };
+const ARC = "\\overgroup";
+const MACROS = { "\\wideparen": ARC, "\\overparen": ARC, "\\overarc": ARC, "\\mbox": "\\text" };
 // TeX would raise only the first character of 2^10, 2^-1 or 2^(n+1), and so show another value than was meant.
 const LOOSE_SCRIPT = /(?<!\\)(?:[_^]\s*\d\.?\d|\^\s*(?:\(|-\w))/;
 const DEFINES_A_MACRO = /\\(?:[gex]?def|let|futurelet|(?:re)?newcommand|providecommand)(?![a-zA-Z])/;
@@ -83,7 +84,8 @@ function forKatex(latex) {
 
 function typeset(node) {
   const { latex, isDisplay } = formulas.get(node);
-  if (latex.length > MAX_FORMULA || [DEFINES_A_MACRO, ODD_ENVIRONMENT, LOOSE_SCRIPT].some((each) => each.test(latex))) return false;
+  if (latex.length > MAX_FORMULA) return false;
+  if ([DEFINES_A_MACRO, ODD_ENVIRONMENT, LOOSE_SCRIPT].some((each) => each.test(latex))) return false;
   const draft = element("span");
   try {
     katex.render(forKatex(printable(latex)), draft, { ...KATEX_OPTIONS, macros: { ...MACROS }, displayMode: isDisplay });

@@ -1,6 +1,6 @@
 // Finds a text in the transcripts, whatever its case, and marks it where it is shown.
 
-const SEARCH_SLICE_MS = 25;
+const SEARCH_SLICE_MS = 50;
 const SNIPPET_BEFORE = 50;
 const SNIPPET_AFTER = 130;
 // The keys of a transcript whose values are the page's own words.
@@ -39,7 +39,7 @@ async function search(episodes, text, onProgress) {
   let pause = performance.now() + SEARCH_SLICE_MS;
   for (const [done, episode] of candidates.entries()) {
     if (performance.now() > pause) {
-      onProgress(done / candidates.length);
+      if (sought === pattern) onProgress(done / candidates.length, found);
       await new Promise((resolve) => setTimeout(resolve));
       pause = performance.now() + SEARCH_SLICE_MS;
     }
@@ -54,10 +54,10 @@ async function search(episodes, text, onProgress) {
 /** Lists the episodes that were found, each with the words around its first match. */
 function showMatches(episodes) {
   const card = byId("matches");
-  if (card.contains(document.activeElement)) byId("search").focus();
-  card.hidden = !episodes.length;
-  card.replaceChildren();
-  appendSome(card, episodes, matchRow, { noun: "episode", first: 5, step: 25 });
+  rebuild(card, () => {
+    card.hidden = !episodes.length;
+    appendSome(card, episodes, matchRow, { noun: "episode", first: 5, step: 25 });
+  });
 }
 
 function matchRow(episode) {

@@ -1,5 +1,8 @@
 // The sheet that shows an episode over the page. It is open whenever the address names an episode.
 
+// A key that is held would change the address more often than browsers allow.
+const REPEAT_MS = 120;
+
 /** `filtered` are the episodes that pass the filters, and `list` is the part of the page that the sheet came from. */
 const sheet = { episode: null, filtered: [], list: null, isClosing: false, match: -1 };
 
@@ -75,6 +78,7 @@ function closeSheet() {
 
 function listenToSheet({ episodes }) {
   const dialog = byId("transcript");
+  let lastKey = 0;
   const step = (by) => {
     const episode = neighbours()[neighbours().indexOf(sheet.episode) + by];
     if (episode && !sheet.isClosing) changeAddress({ episode: episode.name });
@@ -107,6 +111,8 @@ function listenToSheet({ episodes }) {
     const scrolls = key.startsWith("Arrow") && target.matches(".views *") && target.scrollWidth > target.clientWidth;
     if (!Object.hasOwn(keys, key) || altKey || ctrlKey || metaKey || shiftKey || scrolls) return;
     event.preventDefault();
+    if (event.repeat && event.timeStamp < lastKey + REPEAT_MS) return;
+    lastKey = event.timeStamp;
     keys[key]();
   });
   dialog.addEventListener("mousedown", (event) => {

@@ -3,7 +3,7 @@
 const MAX_NESTING = 6;
 const OPENER = new RegExp(
   [
-    /(?<fence>```+(?<=^[ \t>]{0,24}(?:[-*] |\d+\. )?`+))[^`\n]*\n/,
+    /(?<fence>`{3,9}(?<=^[ \t>]{0,24}(?:[-*] |\d{1,9}\. )?`{3,9}))[^`\n]*\n/,
     /(?<!`)(?<ticks>``?)(?<code>[^`\n]+)\k<ticks>/,
     /\\begin\{(?<environment>[a-zA-Z]+\*?)\}/,
     /\\(?<command>boxed|textit|emph|textbf|texttt|underline)\s*\{/,
@@ -54,7 +54,8 @@ function readSpan(text, opener, depth) {
   const isDiagram = mark === "[asy]" || environment === "tikzpicture";
   const rest = text.slice(inside, inside + MAX_FORMULA * (isDiagram ? 4 : 1));
   const closer = command ? "}" : environment ? `\\end{${environment}}` : CLOSERS[mark];
-  const length = !closer ? -1 : command ? closingBrace(rest) : environment ? matchingEnd(rest, mark, closer) : unescapedIndex(rest, closer);
+  if (!closer) return null;
+  const length = (command ? closingBrace : environment ? matchingEnd : unescapedIndex)(rest, closer, mark);
   if (length < 0) return null;
   const body = unquoted(rest.slice(0, length), text, opener.index);
   const end = inside + length + closer.length;
@@ -65,7 +66,7 @@ function readSpan(text, opener, depth) {
   if (isDiagram) return block(fold("details.diagram", "Source of a diagram", () => code(source), holdsMatch(source)));
   if (Object.hasOwn(LISTS, environment)) return block(latexList(LISTS[environment], body, depth + 1));
   if (environment === "center") return block(element("div", plainProse(body.trim(), depth + 1)));
-  if (Object.hasOwn(TEXT_COMMANDS, command)) return { node: element(TEXT_COMMANDS[command], plainProse(body, depth + 1)), end };
+  if (TEXT_COMMANDS[command]) return { node: element(TEXT_COMMANDS[command], plainProse(body, depth + 1)), end };
   const isBlock = mark === "$$" || mark === "\\[" || Boolean(environment);
   return { node: formula(source, command || environment ? source : body, isBlock), end, isBlock };
 }
@@ -100,7 +101,7 @@ function latexList(tag, body, depth) {
   return element(tag, lead, entries.map((nodes) => element("li", nodes)));
 }
 
-function matchingEnd(text, opener, closer) {
+function matchingEnd(text, closer, opener) {
   let end = text.indexOf(closer);
   for (let inner = text.indexOf(opener); inner >= 0 && inner < end; inner = text.indexOf(opener, inner + 1)) {
     end = text.indexOf(closer, end + 1);

@@ -46,7 +46,8 @@ function part({ kind, before = "", text, after = "", calls }) {
   switch (kind) {
     case "reasoning": {
       const summary = ["Reasoning ", element("span.quiet", plural(text.length, "character"))];
-      return fold("details.reasoning", summary, () => prose(text, before, after), isSought || text.length <= SHORT_REASONING);
+      const isOpen = isSought || text.length <= SHORT_REASONING;
+      return fold("details.reasoning", summary, () => prose(text, before, after), isOpen);
     }
     case "instructions":
       return fold("details", "Tools and instructions", () => code(text), isSought);

@@ -1,6 +1,8 @@
 // The rendered and the raw view of a text. Switching swaps each text where it stands, so folds stay as they are, and
 // both views mark the lines of the source, so the line at the top stays there.
 
+const ANCHORS = ".verdict, .message > :not(.prose, details), summary, .message .views, details > .code";
+
 const viewsOf = new WeakMap();
 
 function twoViews(text, ...builders) {
@@ -31,7 +33,8 @@ function sourceLines(text) {
 /** Pairs of a line and its height on the screen, with one pair for the top and one for the bottom. */
 function landmarks(node) {
   const { top, bottom } = node.getBoundingClientRect();
-  const marks = [...node.querySelectorAll(".line")].map((mark) => [+mark.dataset.line, mark.getBoundingClientRect().top]);
+  const pair = (mark) => [Number(mark.dataset.line), mark.getBoundingClientRect().top];
+  const marks = [...node.querySelectorAll(".line")].map(pair);
   return [[-1, top], ...marks, [(marks.at(-1)?.[0] ?? 0) + 1, bottom]];
 }
 
@@ -46,8 +49,7 @@ function interpolate(points, x) {
 function notePlace(body) {
   const edge = body.getBoundingClientRect().top;
   const top = (node) => node.getBoundingClientRect().top;
-  const candidates = body.querySelectorAll(".verdict, .message > :not(.prose, details), summary, .message .views, details > .code");
-  const anchor = [...candidates].find((node) => node.getBoundingClientRect().bottom > edge);
+  const anchor = [...body.querySelectorAll(ANCHORS)].find((node) => node.getBoundingClientRect().bottom > edge);
   if (!anchor) return () => 0;
   const start = top(anchor);
   if (start >= edge || !anchor.matches(".views")) return () => top(anchor) - start;
