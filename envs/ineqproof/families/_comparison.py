@@ -12,8 +12,6 @@ from ._problems import REAL, Problem, ProofFamily, Relation, integers
 
 # The number of variables, whether they are mixed, and whether the condition has degree 4.
 _LEVELS = {1: (2, False, False), 2: (2, True, False), 3: (2, True, True), 4: (3, True, False), 5: (3, True, True)}
-_NEAREST_EXTREME = 5
-"""So that trying small points doesn't settle a task."""
 
 
 class Comparison(ProofFamily):
@@ -28,9 +26,14 @@ class Comparison(ProofFamily):
     def pose(self, rng: Rng, level: int, letters: Sequence[Expression]) -> Problem | None:
         count, crossed, curved = _LEVELS[level]
         letters, answer = letters[:count], rng.choice((">=", "<=", ">", "<", "=", "none"))
-        centre: dict[Expression, Rational] = {x: nonzero(rng, {1: 9, 2: 5, 3: 4}.get(level, 3)) for x in letters}
-        forms, weights = triangular_forms(rng, centre, crossed=crossed, curved=curved), integers(rng, count, 1, 3)
-        extreme = [nonzero(rng, 3 if level == 1 else 2) for _ in letters]
+        # The sides are closest at this point. It is drawn alike for every answer, so the look of the goal tells
+        # nothing, and it is far enough from the origin that trying small points doesn't settle a task.
+        closest: dict[Expression, Rational] = {x: nonzero(rng, {1: 9, 2: 5, 3: 4}.get(level, 3)) for x in letters}
+        closest[letters[0]] = nonzero(rng, 1) * rng.integer(4, 9)
+        weights, extreme = integers(rng, count, 1, 3), [nonzero(rng, 3 if level == 1 else 2) for _ in letters]
+        forms = triangular_forms(rng, closest, crossed=crossed, curved=curved)
+        if answer != "=":
+            forms = [form - each for form, each in zip(forms, extreme, strict=True)]
         slopes = [weight * each for weight, each in zip(weights, extreme, strict=True)]
         # Where the sum of squares is at most `size`, `line` runs from -size to size.
         line, size = dot(slopes, forms).expanded(), dot(slopes, extreme).constant
@@ -42,9 +45,6 @@ class Comparison(ProofFamily):
         is_reversed = answer in ("<=", "<") or (answer in ("=", "none") and rng.integer(0, 1))
         left, right = (-gap if is_reversed else gap).sides()
         region = squares(weights, forms).expanded()
-        witnesses = [point_where(letters, forms, [-each for each in extreme]), centre]
-        if all(-_NEAREST_EXTREME < each < _NEAREST_EXTREME for each in witnesses[0].values()):
-            return None
         if answer == "=":
             norm = size / common**2
             across = squares(
@@ -61,5 +61,5 @@ class Comparison(ProofFamily):
             goal=Relation(left, "?", right),
             answer=answer,
             steps=steps,
-            witnesses=witnesses,
+            witnesses=[closest, point_where(letters, forms, [0] * count)],
         )
