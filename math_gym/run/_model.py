@@ -156,7 +156,8 @@ class Model:
         if failure.is_refusal and not (self._client.has_replied and failure.cause is Cause.REQUEST):
             return MathGymError(
                 f"{where} refused the request for {self.__name__!r} ({failure}). Check the model's name, "
-                f"the base URL (it usually ends in /v1), the API key and the token limit. It said: {failure.said}"
+                f"the base URL (it usually ends in /v1), the API key, and that the context holds the prompt. "
+                f"It said: {failure.said}"
             )
         if self._is_absent(failure):
             return MathGymError(f"There is no connection to {where}. Is the server up?")

@@ -294,6 +294,12 @@ def test_a_server_that_only_streams_works(endpoint, words):
     assert ask(endpoint)["content"] == "Done." and endpoint.requests[-1].body["max_tokens"] == 1000
 
 
+def test_the_timeout_holds_for_a_stream_that_keeps_trickling(endpoint):
+    endpoint.respond = Reply(stream({"content": "Done."}).body, pause=0.02)
+    with pytest.raises(InfrastructureError, match="no reply in time"):
+        ask(endpoint, stream=True, timeout=0.3, retries=0)
+
+
 def test_a_stream_is_put_together(endpoint):
     signed = {"google": {"thought_signature": "c2ln"}}
     endpoint.respond = stream(

@@ -26,6 +26,8 @@ class Reply:
     body: dict | bytes
     status: int = 200
     headers: dict = field(default_factory=dict)
+    pause: float = 0
+    """Seconds to wait before each byte of the body."""
 
 
 DROP = object()
@@ -149,7 +151,9 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **reply.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(data)
+        for piece in (bytes([byte]) for byte in data) if reply.pause else [data]:
+            time.sleep(reply.pause)
+            self.wfile.write(piece)
 
     def log_message(self, *_):
         pass
