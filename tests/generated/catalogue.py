@@ -76,7 +76,7 @@ def sample(entry, level):
     """The tasks on which the rules against gaming are tested."""
     if entry.is_construction:
         return training(entry, level, 100 if FULL else 3)
-    return training(entry, level, 1000 if FULL else 20 if entry.takes_proof else 60)
+    return training(entry, level, 1000 if FULL else 20 if entry.takes_proof and not entry.is_relation else 60)
 
 
 def allowance(share, count):
