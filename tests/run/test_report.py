@@ -267,6 +267,12 @@ def test_ten_thousand_episodes_build_few_elements_and_all_can_be_reached(show, t
     page.goto(page.url.replace("search=reply+999&", ""))
     page.reload()
     expect(page.locator("#position")).to_have_text("10,000 of 10,000")
+    hold_left = """(sheet) => {
+        const held = Array.from({ length: 99 }, () => new KeyboardEvent("keydown", { key: "ArrowLeft", repeat: true }));
+        held.forEach((event) => sheet.dispatchEvent(event));
+    }"""
+    page.locator("#transcript").evaluate(hold_left)
+    expect(page.locator("#position")).to_have_text(re.compile(r"9,99\d of"))
     page.keyboard.press("Escape")
     expect(page.locator("#episodes")).to_be_focused()
 
@@ -437,6 +443,7 @@ def test_markdown_neither_changes_mathematics_nor_links(read):
         "| a | b |\n|---|---|\n| |x| | 2 |",
         "[f](x) ![alt](image.png) [run](javascript:window.ran=1) <other:page> <a href=x>y</a>",
         "[1]: a-note",
+        r"Answer within \boxed{}.",
     ]
     page = read(messages=[{"role": "assistant", "content": text} for text in texts])
     assert page.locator(".assistant .markdown").all_text_contents() == texts

@@ -56,7 +56,8 @@ function readSpan(text, opener, depth) {
   const closer = command ? "}" : environment ? `\\end{${environment}}` : CLOSERS[mark];
   if (!closer) return null;
   const length = (command ? closingBrace : environment ? matchingEnd : unescapedIndex)(rest, closer, mark);
-  if (length < 0) return null;
+  // An empty one is being named, as in a prompt that asks for \boxed{}.
+  if (length <= 0) return null;
   const body = unquoted(rest.slice(0, length), text, opener.index);
   const end = inside + length + closer.length;
   if (mark === "$" && isNoFormula(body, text.charAt(end))) return null;
