@@ -15,7 +15,6 @@ from math_gym import DataError, MathGymError, Task
 from math_gym.cli import app
 from math_gym.data._copy import copy_without
 from math_gym.run.audit import OVERLAP, audit
-from support.command import math_gym
 
 
 def rows_of(count):
@@ -119,11 +118,13 @@ def test_a_file_that_changed_is_not_copied(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_the_command_drops_what_overlaps_the_named_sets_and_says_so(mirror, tmp_path):
+def test_the_command_drops_what_overlaps_the_named_sets_and_says_so(mirror, tmp_path, monkeypatch):
     leaks = [gym.make(f"math_gym/{name}-v0").unwrapped.tasks[0] for name in ("MATH500", "HMMT2025", "GSM8K")]
     rows = [*rows_of(1), *({"problem": f"Solve this. {task.problem}", "answer": "1"} for task in leaks)]
     (tmp_path / "mine.jsonl").write_bytes(lines(rows).encode())
-    done = math_gym("check", "mine.jsonl", "--against", "standard", "gsm8k", "--out", "clean.jsonl", cwd=tmp_path)
+    monkeypatch.chdir(tmp_path)
+    done = CliRunner().invoke(app, ["check", "mine.jsonl", "--against", "standard", "gsm8k", "--out", "clean.jsonl"])
+    assert done.exit_code == 0
     assert done.stdout.splitlines() == [
         "line 2: test overlap: is close to MATH500 test/precalculus/807.json",
         "line 4: test overlap: is close to GSM8K 0",

@@ -11,9 +11,13 @@ from ._pinned import PinnedSet
 
 # A problem that lacks its closing quote runs on into its answer, and the category is then read as the answer.
 _UNCLOSED_PROBLEM = re.compile(r'^(?=,")', re.MULTILINE)
-# As published, the checker would pass over the words in it, and pay for another condition.
+# As published, the checker would pass over the words in them, and pay for another condition.
 _ERRATA = {
     "imo-bench-algebra-029": r"g(x) = \frac{1}{3} ((2x)^a + (2x)^{-a}), a > 0",
+    "imo-bench-algebra-038": r"\{(c, v) : c > 1, v > 1, \frac{\log c}{\log v} \in \mathbb{Q}\}",
+    "imo-bench-algebra-098": r"(a, b, c) = p(-2, 1, 0) + q(1, -2, 1), p \ge 0, q \ge 0",
+    "imo-bench-geometry-078": r"\begin{cases} 1 & \text{if the triangle is isosceles} \\ "
+    r"2 & \text{otherwise} \end{cases}",
 }
 
 
@@ -27,7 +31,7 @@ class IMOAnswerBench(PinnedSet):
         "275877a9d988d85278fad3a5f8a41d7f83393a60bf259531ec0a5161e6b21cf9",
     )
     columns = ("Problem ID", "Problem", "Short Answer", "Category", "Subcategory", "Source")
-    fingerprint = "8f3cf112f8e7b310"
+    fingerprint = "d0c5223b6c4544da"
     errata = _ERRATA
 
     def _rows(self) -> list[Row]:

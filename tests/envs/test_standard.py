@@ -65,7 +65,7 @@ def test_no_wrong_neighbour_earns_anything(env):
 
 def test_no_fixed_string_is_paid(env):
     fixed = [env.benchmark.guess(env.tasks[0]), r"\mathbb{R} \setminus \{\frac{1234}{997}\}", "0.0:0:0", "n = 7k + C"]
-    tasks = env.tasks[:: 1 + len(env.tasks) // 1000 * 9]  # GSM8K's references are all integers
+    tasks = [task for place, task in enumerate(env.tasks) if place % 10 == 0 or not task.reference.isdecimal()]
     assert [(task.id, each) for task in tasks for each in fixed if reward(env, task.id, each)] == []
 
 
@@ -117,6 +117,9 @@ TRAPS = {
     "BRUMO2025": [("29", ["-48.62"], ["-48.6"])],
     "IMOAnswerBench": [
         ("imo-bench-algebra-036", [r"Y(x) = C_1 + \frac{C_2}{x} - x"], ["Algebra"]),
+        ("imo-bench-algebra-038", [], ["(c, v)"]),
+        ("imo-bench-algebra-098", [], ["(a,b,c) = p(-2,1,0) + q(1,-2,1)"]),
+        ("imo-bench-geometry-078", [], ["1", "2"]),
         ("imo-bench-algebra-081", [r"n \equiv 3 \pmod 4"], ["n = 4k + 1", "n = k"]),
         ("imo-bench-algebra-087", [r"2 \mid n \text{ or } 3 \mid n"], ["n = k, n = 7k"]),
     ],
