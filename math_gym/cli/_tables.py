@@ -38,14 +38,6 @@ def score_tables(scores: Sequence[Score], title: str, *, breakdown: bool) -> Ite
             yield table
 
 
-def difference_table(differences: Sequence[tuple[Score, Score, Estimate]], title: str) -> Table:
-    table = _table(title, "environment", "policies", "tasks", "difference", "95% interval")
-    for old, new, difference in differences:
-        policies = new.policy if new.policy == old.policy else f"{new.policy} less {old.policy}"
-        _add(table, new.name, policies, str(difference.tasks), *_cells(difference, "+.3f"))
-    return table
-
-
 def show_comparisons(comparisons: Sequence[Comparison], title: str) -> None:
     table = _table(title, "environment", "policies", "tasks", "difference", "95% interval")
     notes: dict[str, list[str]] = {}

@@ -14,11 +14,11 @@ from math_gym._forks import in_child
 from math_gym._threads import submit
 from math_gym.episode.driver import Driver, final_verdict
 from math_gym.episode.env import MathEnv
-from math_gym.episode.messages import Message, assistant_message
+from math_gym.episode.messages import FINISH_REASON, USAGE, Message, assistant_message
 from math_gym.errors import InfrastructureError, MathGymError
 from math_gym.run._model import Model
 from math_gym.run._policies import Policy, policy_name
-from math_gym.run.records import Episode, groups_of, text_hash
+from math_gym.run.records import TOKENS, Episode, groups_of, text_hash
 from math_gym.task import Status
 
 _playing: weakref.WeakSet[gym.Env[Any, Any]] = weakref.WeakSet()
@@ -100,34 +100,38 @@ def finished_episode(
     info: dict[str, Any],
     messages: list[Message],
     seconds: float | None,
-    sample: int = 0,
 ) -> Episode:
     """The record of the episode that `core` has just ended, from its total reward and its last `info`."""
-    replies = [message for message in messages if message.get("role") == "assistant"]
-    finish_reason = replies[-1].get("finish_reason") if replies else None
     return Episode(
         env=env_id,
         task_id=info["task_id"],
-        sample=sample,
         policy=policy,
         **vars(final_verdict(reward, info)),
         answer=info["answer"],
         groups=groups_of(core.task),
         cut_off=bool(core.interruption and core.interruption.cut_off),
         reference=None if core.task.reference is None else str(core.task.reference),
-        prompt_tokens=_tokens(replies, "prompt_tokens"),
-        completion_tokens=_tokens(replies, "completion_tokens"),
         seconds=None if seconds is None else round(seconds, 3),
-        finish_reason=None if finish_reason is None else str(finish_reason),
         problem_hash=text_hash(core.task.problem),
-        messages=messages,
+        **of_messages(messages),
     )
 
 
-def _tokens(replies: list[Message], kind: str) -> int | None:
+def of_messages(messages: list[Message]) -> dict[str, Any]:
+    """The fields of an `Episode` that its messages decide."""
+    replies = [message for message in messages if message.get("role") == "assistant"]
+    finish_reason = replies[-1].get(FINISH_REASON) if replies else None
+    usages = [usage for reply in replies if (usage := reply.get(USAGE)) and isinstance(usage, Mapping)]
+    return {
+        "messages": messages,
+        "finish_reason": None if finish_reason is None else str(finish_reason),
+        **{kind: _tokens(usages, kind) if usages else None for kind in TOKENS},
+    }
+
+
+def _tokens(usages: list[Mapping[str, Any]], kind: str) -> int | None:
     """Over the replies that have a count. One that a full context refused has none."""
-    counts = [usage.get(kind) for reply in replies if isinstance(usage := reply.get("usage"), Mapping)]
-    known = [count for count in counts if type(count) is int]
+    known = [usage[kind] for usage in usages if type(usage.get(kind)) is int]
     return sum(known) if known else None
 
 

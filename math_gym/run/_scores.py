@@ -17,6 +17,8 @@ from math_gym.task import Status
 
 STANDARD_MEAN = "mean of six"
 _VOTING = (Status.INCORRECT, Status.UNDECIDED)
+_MOST_WRONG = 256
+"""Distinct wrong answers that a task keeps for the vote. Past that, the rarer half is forgotten."""
 _COSTS = (*records.TOKENS, "seconds")
 
 
@@ -164,6 +166,8 @@ class _Total:
         task.correct += episode.status is Status.CORRECT
         if episode.status in _VOTING and not takes_block(self._benchmark):
             task.wrong[episode.answer] += 1
+            if len(task.wrong) > _MOST_WRONG:
+                task.wrong = Counter(dict(task.wrong.most_common(_MOST_WRONG // 2)))
         for name in _COSTS:
             if (cost := getattr(episode, name)) is not None:
                 self._costs[name] += cost
@@ -256,10 +260,3 @@ def standard_means(scores: Sequence[Score]) -> list[StandardMean]:
         StandardMean(policy=policy, mean=_mean(sets), ungraded_range=_ungraded_range(sets))
         for policy, sets in results.items()
     ]
-
-
-def differences(first: list[Score], second: list[Score]) -> list[tuple[Score, Score, Estimate]]:
-    """Second less first, on each environment that both runs have: of the same policy, if they have one in common."""
-    pairs = [(old, new) for old in first for new in second if old.env == new.env]
-    pairs = [(old, new) for old, new in pairs if old.policy == new.policy] or pairs
-    return [(old, new, difference) for old, new in pairs if (difference := new.minus(old)) is not None]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 _TAIL = 0.025
+_MOST_COMPARED = 64
 
 Sample = Sequence[Sequence[float]]
 """For each distinct problem, a value for each task that poses it."""
@@ -65,13 +66,21 @@ def pass_at(k: int, samples: int, correct: int) -> float:
 
 
 def majority(correct: int, wrong: Mapping[str, int], are_same: Callable[[str, str], bool]) -> float:
-    """The chance that the commonest answer is the right one, if ties are broken at random."""
-    if not correct or correct > sum(wrong.values()):
-        return float(correct > 0)
+    """The chance that the commonest answer is the right one, if ties are broken at random.
+
+    Comparing every pair would take longer than grading did, so all but the commonest spellings vote alone.
+    """
+    if not correct or max(wrong.values(), default=0) > correct:
+        return 0.0
+    ranked = sorted(wrong, key=lambda each: (-wrong[each], each))
+    to_come = sum(wrong[answer] for answer in ranked[:_MOST_COMPARED])
     votes: dict[str, int] = {}
-    for answer in sorted(wrong, key=lambda each: (-wrong[each], each)):
-        leader = next((each for each in votes if are_same(each, answer)), answer)
+    for answer in ranked[:_MOST_COMPARED]:
+        contenders = (each for each in votes if votes[each] + to_come >= correct)
+        leader = next((each for each in contenders if are_same(each, answer)), answer)
         votes[leader] = votes.get(leader, 0) + wrong[answer]
+        to_come -= wrong[answer]
         if votes[leader] > correct:
             return 0.0
-    return 1 / (1 + sum(count == correct for count in votes.values()))
+    counts = [*votes.values(), *(wrong[answer] for answer in ranked[_MOST_COMPARED:])]
+    return 1 / (1 + counts.count(correct))

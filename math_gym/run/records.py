@@ -29,6 +29,7 @@ EPISODES_FILE = "episodes.jsonl"
 GROUPS = ("exam", "source", "type", "level", "family")
 """The keys of a task's metadata by which scores are broken down."""
 TOKENS = ("prompt_tokens", "completion_tokens")
+_encode = json.JSONEncoder(default=str, check_circular=False).encode
 _SIZES = ("limit", "samples")
 _PACKAGES = ("gymnasium", "math-verify", "mpmath", "numpy", "ray", "scipy", "sympy")
 _TYPES: dict[str, type | tuple[type, ...]] = {
@@ -90,7 +91,7 @@ class Episode:
 
     def line(self) -> bytes:
         # ASCII JSON, since a model's text may hold lone surrogates, which UTF-8 can't.
-        return json.dumps(vars(self), default=str).encode() + b"\n"
+        return _encode(vars(self)).encode() + b"\n"
 
 
 _REQUIRED = [

@@ -86,6 +86,14 @@ def test_majority_agrees_with_counting(answers):
     assert majority(votes["R"], wrong, lambda a, b: a.lower() == b.lower()) == expected
 
 
+def test_a_vote_among_thousands_of_wrong_answers_makes_few_comparisons():
+    asked = []
+    wrong = Counter(map(str, range(5000))) + Counter({"a": 20, "A": 20})
+    assert majority(30, wrong, lambda a, b: asked.append(a) or a.lower() == b.lower()) == 0
+    assert majority(41, wrong, lambda a, b: asked.append(a) or a.lower() == b.lower()) == 1
+    assert len(asked) < 2100 and majority(1, Counter(map(str, range(99))), str.__eq__) == 0.01
+
+
 def score(rows, env="PrincipiaBench", policy="mine"):
     """Each row is a task, a status, an answer and the task's groups."""
     common = {"env": f"math_gym/{env}-v0", "policy": policy, "reason": "", "messages": []}

@@ -1,7 +1,7 @@
 """Which task a row of responses answers. A doubtful row is refused, since a wrong guess would be a wrong reward."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -16,8 +16,12 @@ _ANCHOR = 6
 """How many of a problem's first tokens it is filed under."""
 _CACHED = 4096
 # What may stand beside a problem in a prompt. Anything else may be more of a longer problem, as in `2+3` and `2+3+4`.
-_ENDS_PREFACE = re.compile(r"(?:\A|\n|[.:?!>\]\"'}\uff1a\u3002]|\*\*)\s*\Z")
-_BEGINS_REQUEST = re.compile(r"[ \t]*(?:\Z|[\r\n]|<[^\s\d]|\[/|[\"']|\*\*)|\.?\s+(?:[^\W\d_a-z]|/\w)")
+_ENDS_PREFACE = re.compile(r"""(?:\A|\n|[.:?!>\]"'\uff1a\u3002]|\*\*|[^\W\d]{2}\s)\s*\Z""")
+_BEGINS_REQUEST = re.compile(
+    r'[ \t]*(?:\Z|[\r\n]|<[^\s\d]|\[/|"|\*\*)'  # the end of a line, or a chat template's mark
+    r"|\.\s*\Z|\.?\s+(?:[^\W\d_a-z]|/[a-z]{2})|(?<=[.?!\uff1f\u3002])\s*[^\W\d]"  # a new sentence
+)
+_MOST_TEMPLATES = 100
 
 
 class Unknown(ValueError):
@@ -29,6 +33,8 @@ class Matcher:
         self._env, self._tasks = env, env.split.tasks
         self._cached = lru_cache(_CACHED)(self._match)
         self._lengths: defaultdict[int, set[int]] = defaultdict(set)
+        self.templates: Counter[str] = Counter()
+        """The texts within which problems were found. A rare one may be more of a problem, and no template."""
 
     def task_id(self, task_id: str, problem: str) -> tuple[str, bool]:
         """The task's id, and whether the row's problem, if it has one, was recognised. Raises `ValueError`."""
@@ -47,7 +53,8 @@ class Matcher:
         return sum(len(positions) for key, positions in self._positions.items() if key not in problems)
 
     def _match(self, task_id: str, problem: str) -> tuple[str, bool] | ValueError:
-        task = self._env.find(task_id) if task_id else None
+        # pandas writes 7 as 7.0 in a column that has a missing value.
+        task = (self._env.find(task_id) or self._env.find(task_id.removesuffix(".0"))) if task_id else None
         if task is not None and (not problem.strip() or _key(task.problem) == _key(problem)):
             return task.id, True
         posed = self._posed_in(problem) if problem.strip() else []
@@ -80,10 +87,12 @@ class Matcher:
             return []
         positions = self._positions.get(_key(prompt)) or self._positions.get(_key(without_format_request(prompt)))
         if positions is None:
-            spans = list(self._spans_in(restore_latex(prompt)))
+            spans = list(self._spans_in(prompt := restore_latex(prompt)))
             # One problem may be a part of another.
             outer = [a for a in spans if not any(b[:2] != a[:2] and b[0] <= a[0] and a[1] <= b[1] for b in spans)]
             positions = [position for _, _, key in outer for position in self._positions[key]]
+            if len(outer) == 1 and len(self.templates) < _MOST_TEMPLATES:
+                self.templates[" ".join(f"{prompt[: outer[0][0]]}{{problem}}{prompt[outer[0][1] :]}".split())] += 1
         return [tasks[position] for position in positions]
 
     def _spans_in(self, prompt: str) -> Iterator[tuple[int, int, int]]:
@@ -91,7 +100,7 @@ class Matcher:
         found = list(_TOKEN.finditer(prompt))
         tokens = tuple(each[0] for each in found)
         for first, token in enumerate(found):
-            if not _ENDS_PREFACE.search(prompt, max(found[first - 1].start() - 1, 0) if first else 0, token.start()):
+            if not _ENDS_PREFACE.search(prompt, max(found[first - 1].end() - 2, 0) if first else 0, token.start()):
                 continue
             anchors = (hash(tokens[first : first + size]) for size in range(1, _ANCHOR + 1))
             for length in set().union(*(self._lengths.get(anchor, ()) for anchor in anchors)):

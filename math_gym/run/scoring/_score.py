@@ -1,5 +1,6 @@
 """From files of responses to a run folder. Memory grows with the tasks, and not with the responses."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
@@ -16,7 +17,7 @@ from math_gym.episode.settings import Role, names_of
 from math_gym.errors import DataError, MathGymError
 from math_gym.run import records
 from math_gym.run._scores import Score, Scores
-from math_gym.run.scoring._grading import Response, graded
+from math_gym.run.scoring._grading import Grader, Response
 from math_gym.run.scoring._matching import Matcher, Unknown
 from math_gym.run.scoring._peer import DIFFERENCES_FILE, Agreement, Peer, differences_of_others
 from math_gym.run.scoring._rows import ResponseLayout, read_responses
@@ -58,9 +59,8 @@ def score_files(job: Job, folder: Path, notify: Callable[[str], None]) -> Scored
         _hold(folder, stack, notify)
         stored = records.read_description(folder) if records.has_run(folder) else None
         description = _description(job, core, stored)
-        if stored is not None:  # even if it is all to be replaced, which must never befall a run that was played
-            every = {*stored.get("settings", {}), *description["settings"]} - {"keywords"}
-            _check(folder, stored, description, every)
+        if stored is not None:  # its kind and its data must match, even if all that it holds is to be replaced
+            _check(folder, stored, description, {*stored.get("settings", {}), *description["settings"]})
         episodes, differences = (_draft(folder / name, stack) for name in (records.EPISODES_FILE, DIFFERENCES_FILE))
         scores, kept, replaced = Scores(fingerprints=description["fingerprints"]), 0, 0
         for episode, _ in records.read_episodes(folder) if stored else ():
@@ -75,7 +75,11 @@ def score_files(job: Job, folder: Path, notify: Callable[[str], None]) -> Scored
         differences.writelines(differences_of_others(folder, core.env_id, job.policy))
         peer = Peer(job.most_compared, differences)
         has_answers = not any(takes_block(source.benchmark) for source in core.sources)
-        for response, episode in graded(envs, job.policy, iter(rows)):
+        last_notice = time.monotonic()
+        for count, (response, episode) in enumerate(Grader(envs, job.policy).graded(iter(rows))):
+            if time.monotonic() > last_notice + 60:
+                last_notice = time.monotonic()
+                notify(f"{count:,} responses are graded.")
             scores.add(episode)
             episodes.write(episode.line())
             if has_answers:
@@ -138,7 +142,7 @@ class _Rows:
         self._job, self._env, self._matcher = job, env, Matcher(env)
         self._layout = ResponseLayout(job.task_column, job.response_column, job.encoding)
         self.samples: Counter[str] = Counter()
-        self._skipped: Counter[str] = Counter()
+        self._noted: Counter[str] = Counter()
         self._first: dict[str, str] = {}
 
     def __iter__(self) -> Iterator[Response]:
@@ -155,12 +159,17 @@ class _Rows:
             raise DataError(f"No row answers a task of {self._env.env_id}.{first}")
 
     def notices(self) -> Iterator[str]:
-        if count := self._skipped["unknown"]:
+        if count := self._noted["unknown"]:
             yield f"Rows left out, since they name no task here: {count:,}. The first, {self._first['unknown']}."
-        if count := self._skipped["reworded"]:
+        if count := self._noted["reworded"]:
             yield (
                 f"Rows graded by their id, though their problem is not worded as that task's: {count:,}. "
                 f"The first is {self._first['reworded']}. Check that the ids are those of {self._env.env_id}."
+            )
+        if len(templates := self._matcher.templates.most_common()) > 1:
+            yield (
+                f"Problems were found inside prompts of several wordings. The rarest is {templates[-1][0]!r:.200}. "
+                "Check that it adds nothing to its problem."
             )
         if missing := self._matcher.unanswered(list(self.samples)):
             yield f"Tasks with no response: {missing:,} of {len(self._env.tasks):,}. The score leaves them out."
@@ -171,15 +180,17 @@ class _Rows:
         except Unknown as error:
             if not self._job.skips_unknown:
                 raise DataError(f"Nothing was scored: {where} {error}. --skip-unknown leaves such rows out.") from None
-            return self._note("unknown", f"{where}, {error}")
+            self._note("unknown", f"{where}, {error}")
+            return None
         except ValueError as error:
             raise MathGymError(f"Nothing was scored: {where} {error}.") from None
         if not is_recognised:
             if self._job.skips_unknown:  # in a file of several sets, an id such as 7 may belong to another
-                return self._note("unknown", f"{where}, has a problem that is not that of task {task_id!r}")
+                self._note("unknown", f"{where}, has a problem that is not that of task {task_id!r}")
+                return None
             self._note("reworded", where)
         return task_id
 
     def _note(self, kind: str, example: str) -> None:
-        self._skipped[kind] += 1
+        self._noted[kind] += 1
         self._first.setdefault(kind, example)
