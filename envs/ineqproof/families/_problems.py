@@ -4,7 +4,6 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from math_gym.episode.generated import Family, Rng, Solution
@@ -61,14 +60,14 @@ class Problem:
     def is_relation(self) -> bool:
         return self.goal.symbol == "?"
 
-    @cached_property
+    @property
     def statement(self) -> str:
         lines = [f"given {self.names} {self.sign} 0"] if self.sign else []
         lines += [f"given h{number}: {each}" for number, each in enumerate(self.given, start=1)]
         lines += [] if self.is_relation else [f"find {'largest' if self.goal.symbol == '>=' else 'smallest'} C"]
         return "\n".join([*lines, f"prove {self.goal}"])
 
-    @cached_property
+    @property
     def numbers(self) -> list[int]:
         return sorted(map(int, re.findall(r"\b[0-9]+", self.statement)))
 
