@@ -1,5 +1,6 @@
 """What a tool is, and those that work in an episode's sandbox: python, bash and the file tools."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,6 +8,9 @@ from math_gym.actions import Content, Parameter, ToolCall, ToolSpec, bare_code
 from math_gym.limits import MAX_CODE_BYTES, MAX_SHOWN_CHARACTERS, exceeds_bytes
 from math_gym.sandbox import Outcome, Result, Workspace
 from math_gym.task import Task
+
+_CUT_NOTE = re.compile(r"\n\[\.\.\. cut here: [^\n]{,80} \.\.\.\]\n")
+_LONGEST_WHOLE_LINE = 1000  # any message of the sandbox's fits
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,29 @@ class Tool:
 
 
 def head_and_tail(text: str, limit: int = MAX_SHOWN_CHARACTERS) -> str:
-    """Shorten a text to `limit` characters by replacing its middle with a note. A shorter text is unchanged."""
+    """Shorten a text to `limit` characters by replacing its middle with a note. A shorter text is unchanged.
+
+    The cut takes in any earlier ones. The tail doesn't begin inside a short line, which may say how the code ended.
+    """
     if len(text) <= limit:
         return text
     note = f"\n[... cut here: output is limited to {limit:,} characters ...]\n"
-    kept = (limit - len(note)) // 2
-    return text[:kept] + note + text[-kept:]
+    room = limit - len(note)
+    pieces = _CUT_NOTE.split(text)
+    head, tail = pieces[0], pieces[-1]
+    tail = _last_lines(tail, room - min(len(head), room // 2), room)
+    return head[: room - len(tail)] + note + tail
+
+
+def _last_lines(text: str, wanted: int, most: int) -> str:
+    """About `wanted` characters. A short line is kept whole if that takes no more than `most`, or else left out."""
+    start = max(len(text) - wanted, 0)
+    line_start, line_end = text.rfind("\n", 0, start) + 1, f"{text}\n".index("\n", start)
+    if line_end - line_start > _LONGEST_WHOLE_LINE:
+        return text[start:]
+    if len(text) - line_start < most:
+        return text[line_start:]
+    return text[line_end + 1 :] or text[start:]
 
 
 PROOF = Parameter("proof", "The whole proof, one step to a line.", Content.MATH)

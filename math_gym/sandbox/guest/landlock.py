@@ -11,7 +11,7 @@ import time
 from collections.abc import Mapping
 
 from . import linux, processes, seccomp
-from .protocol import MAX_FILES, MAX_PROCESSES, Settings
+from .protocol import MAX_FILES, MAX_FOLDER_DEPTH, MAX_PROCESSES, Settings
 from .seccomp import Rule
 from .shared_disk import SharedDisk, Space
 from .tier import Folders
@@ -41,7 +41,7 @@ _METADATA = (
 )
 _SHARED_WITH_THE_HOST = (
     *("shmat", "shmctl", "msgsnd", "msgrcv", "msgctl", "semop", "semtimedop", "semctl", "mq_unlink"),
-    *("inotify_add_watch", "fanotify_init", "setpriority", "ioprio_set", "process_madvise"),
+    *("setpriority", "ioprio_set", "process_madvise"),
     *("migrate_pages", "move_pages", "open_by_handle_at"),
 )
 _SCHEDULING = ("sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr")
@@ -54,7 +54,7 @@ _RULES = (
     *(Rule(name) for name in _SHARED_WITH_THE_HOST),
     *(Rule(name, unless_one_of=(0,)) for name in _SCHEDULING),
     Rule("ioctl", errno.ENOTTY, argument=1, unless_one_of=_TERMINAL_AND_PIPE_IOCTLS),
-    Rule("fcntl", argument=1, if_one_of=(_F_SETOWN, _F_SETSIG, _F_SETOWN_EX, _F_SETLEASE)),
+    Rule("fcntl", argument=1, if_one_of=(_F_SETOWN, _F_SETSIG, _F_SETOWN_EX, _F_SETLEASE, seccomp.F_NOTIFY)),
     Rule("fallocate", errno.EOPNOTSUPP),  # it would fill the disk between two checks
     Rule("prctl", if_one_of=(linux.PR_SET_DUMPABLE,)),  # that would hide its open files from the supervisor
 )
@@ -77,7 +77,7 @@ class Landlock(Unconfined):
 
     @staticmethod
     def prepare() -> None:
-        seccomp.assemble(_RULES)
+        seccomp.prepare(_RULES)
 
     def enter(self, settings: Settings, programs: Mapping[str, str]) -> Folders:
         processes.require_memory_sizes()
@@ -116,7 +116,8 @@ class Landlock(Unconfined):
         linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)
         linux.syscall("landlock_restrict_self", ruleset, 0)
         os.close(ruleset)
-        seccomp.install(_RULES + (_RULES_BEFORE_TRUNCATE if self._abi < _FIRST_ABI_WITH_TRUNCATE else ()))
+        for_older_kernels = _RULES_BEFORE_TRUNCATE if self._abi < _FIRST_ABI_WITH_TRUNCATE else ()
+        seccomp.install(_RULES + seccomp.RULES_BY_ROLE[settings.role] + for_older_kernels)
         # Tried, since some kernels claim the scope without having it.
         self.restricts_code = processes.can_signal(os.getppid())
 
@@ -152,17 +153,20 @@ class Landlock(Unconfined):
                 self.empty(folder)
 
     def _disk_used(self, pids: list[int]) -> Space | None:
-        """None if there is too much to count."""
+        """None if there is too much to count. Each name costs by its depth, and no load is reported meanwhile."""
         used = sum(processes.deleted_file_bytes(pid) for pid in pids)
-        count, folders = 0, [self._folders.work, self._folders.temporary]
+        count, folders = 0, [(self._folders.work, 0), (self._folders.temporary, 0)]
         while folders:
+            folder, depth = folders.pop()
+            if depth > MAX_FOLDER_DEPTH:
+                return None
             try:
-                with os.scandir(folders.pop()) as entries:
+                with os.scandir(folder) as entries:
                     for entry in entries:
                         status = entry.stat(follow_symlinks=False)
                         count += 1
                         if stat.S_ISDIR(status.st_mode):
-                            folders.append(entry.path)
+                            folders.append((entry.path, depth + 1))
                         else:
                             used += status.st_blocks * 512
                         if count > MAX_FILES:

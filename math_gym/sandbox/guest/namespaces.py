@@ -27,6 +27,7 @@ _NAMESPACES = (
 _RULES = (
     *seccomp.COMMON_RULES,
     seccomp.Rule("socket", unless_one_of=(socket.AF_UNIX, socket.AF_INET, socket.AF_INET6)),
+    seccomp.Rule("fcntl", argument=1, if_one_of=(seccomp.F_NOTIFY,)),
 )
 
 
@@ -38,7 +39,7 @@ def _changes_user() -> bool:
 class Namespaces(Tier):
     @staticmethod
     def prepare() -> None:
-        seccomp.assemble(_RULES)
+        seccomp.prepare(_RULES)
         processes.require_memory_sizes()
         _changes_user()
 
@@ -85,7 +86,7 @@ class Namespaces(Tier):
         linux.keep_only_capability(None)
         linux.prctl(linux.PR_SET_DUMPABLE, 1)  # a change of user clears it, and the supervisor reads our memory's size
         resource.setrlimit(resource.RLIMIT_NPROC, (MAX_PROCESSES, MAX_PROCESSES))
-        seccomp.install(_RULES)
+        seccomp.install(_RULES + seccomp.RULES_BY_ROLE[settings.role])
         for path in settings.readable:
             if not os.access(path, os.R_OK) and os.path.exists(path):
                 raise OSError(f"the sandbox's unprivileged user can't read {path} (mend that with chmod -R a+rX)")

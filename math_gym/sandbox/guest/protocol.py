@@ -22,6 +22,7 @@ WAKE = b"w"
 
 MAX_PROCESSES = 64
 MAX_FILES = 16_384
+MAX_FOLDER_DEPTH = 64
 MAX_OPEN_FILES = 512
 TIMED_OUT = "The code timed out"
 MAX_MESSAGE_CHARACTERS = 900
@@ -62,7 +63,7 @@ class Settings:
             "memory": f"The code went over the memory limit of {self.memory_mb:,} MB.",
             "processes": f"The code went over the limit of {MAX_PROCESSES} processes and threads.",
             "disk": disk,
-            "disk emptied": f"{disk} All its files were removed.",
+            "disk emptied": f"{disk} Folders may be {MAX_FOLDER_DEPTH} deep. All its files were removed.",
             "disk low": "The code wrote too much to a shared disk that is nearly full. All its files were removed.",
             "disk full": "The disk, which is shared, was full.",
         }[limit]
@@ -134,9 +135,6 @@ class Excerpt:
         text = self._kept.decode(errors="replace")
         if self._total == len(self._kept) and len(text) <= self._characters:
             return text
-        note = (
-            f"\n[... cut here: the output was {self._total:,} bytes, "
-            f"and is limited to {self._characters:,} characters ...]\n"
-        )
+        note = f"\n[... cut here: {self._total:,} bytes, limited to {self._characters:,} characters ...]\n"
         end = max((self._characters - len(note)) // 2, 1)
         return text[:end] + note + text[-end:]

@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import functools
+import signal
 import struct
 from typing import NamedTuple
 
@@ -30,6 +31,10 @@ _MOUNTS = ("mount", "umount2", "mount_setattr", "move_mount", "open_tree", "fsop
 _OTHER_PROCESSES = ("ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd")
 _KERNEL = ("io_uring_setup", "bpf", "perf_event_open", "userfaultfd", "keyctl", "add_key", "request_key", "syslog")
 _UNCOUNTED_MEMORY = ("memfd_create", "memfd_secret", "shmget", "msgget", "semget", "mq_open")
+# Code that was woken whenever the supervisor looked at it would never be seen asleep.
+_WATCHES = ("inotify_add_watch", "fanotify_init")
+F_NOTIFY = 1026
+"""The third kind of watch. It is a command of `fcntl`, for which each tier has its own rule."""
 _NAMESPACE_FLAGS = (
     linux.CLONE_NEWNS
     | linux.CLONE_NEWCGROUP
@@ -41,12 +46,20 @@ _NAMESPACE_FLAGS = (
 )
 
 COMMON_RULES = (
-    *(Rule(name) for name in (*_NAMESPACES, *_MOUNTS, *_OTHER_PROCESSES, *_KERNEL, *_UNCOUNTED_MEMORY)),
+    *(Rule(name) for name in (*_NAMESPACES, *_MOUNTS, *_OTHER_PROCESSES, *_KERNEL, *_UNCOUNTED_MEMORY, *_WATCHES)),
     Rule("clone", mask=_NAMESPACE_FLAGS, unless_one_of=(0,)),
     Rule("clone3", errno.ENOSYS),  # its flags are out of a filter's reach; libc falls back on `clone`
     Rule("prlimit64", unless_one_of=(0,)),  # the supervisor may have the same user id
     Rule("sched_yield", error=0),  # on a busy machine, a loop of these would wait for ever and be charged nothing
 )
+# The kernel forgets the CPU time of children whose parent ignores this signal. A filter can't tell that from setting a
+# handler, which the programs of a workspace need.
+RULES_BY_ROLE = {"job": (Rule("rt_sigaction", if_one_of=(signal.SIGCHLD,)),), "workspace": ()}
+
+
+def prepare(rules: tuple[Rule, ...]) -> None:
+    for of_role in RULES_BY_ROLE.values():
+        assemble(rules + of_role)
 
 
 def _instruction(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:

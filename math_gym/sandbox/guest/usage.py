@@ -1,6 +1,8 @@
 """What a sandbox's processes have computed, and whether they are waiting for a CPU. The host's clock charges by it."""
 
 import resource
+import signal
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -9,14 +11,22 @@ from .protocol import Message
 
 _TICKS_PER_SECOND = 100  # in /proc, whatever the kernel's own rate
 _ATTEMPTS = 5
-_SCHED_IDLE = 5
+_YIELDING_POLICIES = (3, 5)  # SCHED_BATCH, which lets the supervisor keep it waiting, and SCHED_IDLE
 # Places in a `stat` file, counted from the state.
-_FAULTS, _REAPED_FAULTS, _TIMES, _NICE, _STARTED, _POLICY = 7, 8, slice(11, 15), 16, 19, 38
+_PARENT, _FAULTS, _REAPED_FAULTS, _TIMES, _NICE, _STARTED, _IGNORED, _POLICY = 1, 7, 8, slice(11, 15), 16, 19, 30, 38
+
+
+class _Process(NamedTuple):
+    parent: int
+    faults: int
+    reaped_faults: int
+    is_zombie: bool
+    ignores_children: bool
 
 
 class _Totals(NamedTuple):
-    faults: dict[tuple[int, bytes], int]
-    """Each live process's page faults, by its number and its time of birth."""
+    each: dict[tuple[int, bytes], _Process]
+    """By its number and its time of birth."""
     reaped_faults: int
     cpu_seconds: float
 
@@ -24,8 +34,9 @@ class _Totals(NamedTuple):
 class Meter:
     """In the supervisor, which reaps every orphan.
 
-    The kernel adds a dead process's CPU time and page faults to those of the parent that waits for it. Code can refuse
-    to wait, and the time is then lost. Page faults give that away even for a process that lived for less than a tick.
+    The kernel adds a dead process's CPU time and page faults to those of the parent that waits for it. In a workspace,
+    code can refuse to wait, and the time is then lost. Page faults give that away even for a process that lived for
+    less than a tick.
     """
 
     def __init__(self, pids: Callable[[], list[int]]) -> None:
@@ -41,18 +52,18 @@ class Meter:
         cpu = None
         if now is not None:
             self._last = now
-            owed = sum(max(faults, 1) for process, faults in last.faults.items() if process not in now.faults)
-            if now.faults and now.reaped_faults - last.reaped_faults >= owed:
+            if (now.each or processes.stat_fields("/proc/self")) and not _loses_time(last, now):
                 cpu = max(now.cpu_seconds - last.cpu_seconds, 0.0)
         return {"event": "load", "cpu": cpu, "runnable": len(runnable), "asleep": all(map(_holds_back, runnable))}
 
     def _steady_totals(self, pids: list[int]) -> _Totals | None:
-        """A process that is reaped while they are read would count twice, or not at all."""
-        known = {*pids, *(pid for pid, _ in self._last.faults)}  # a listing can miss one that is changing parents
+        """A process that is reaped while they are read would count twice, or, if its parent came first, not at all."""
+        # A listing can miss one that is changing parents.
+        known = sorted({*pids, *(pid for pid, _ in self._last.each)}, reverse=True)
         totals = _totals(known)
         for _ in range(_ATTEMPTS):
             again = _totals(known)
-            if again.faults.keys() == totals.faults.keys():
+            if again.each.keys() == totals.each.keys():
                 return totals
             totals = again
         return None
@@ -60,16 +71,39 @@ class Meter:
 
 def _totals(pids: Iterable[int]) -> _Totals:
     reaped = resource.getrusage(resource.RUSAGE_CHILDREN)
-    faults, reaped_faults, seconds = {}, reaped.ru_minflt, reaped.ru_utime + reaped.ru_stime
+    each, reaped_faults, seconds = {}, reaped.ru_minflt, reaped.ru_utime + reaped.ru_stime
     for pid in pids:
         if (fields := processes.stat_fields(f"/proc/{pid}")) and fields[0] != b"X":
-            faults[pid, fields[_STARTED]] = int(fields[_FAULTS])
+            each[pid, fields[_STARTED]] = _Process(
+                parent=int(fields[_PARENT]),
+                faults=int(fields[_FAULTS]),
+                reaped_faults=int(fields[_REAPED_FAULTS]),
+                is_zombie=fields[0] == b"Z",
+                ignores_children=bool(int(fields[_IGNORED]) >> (signal.SIGCHLD - 1) & 1),
+            )
             reaped_faults += int(fields[_REAPED_FAULTS])
             seconds += sum(map(int, fields[_TIMES])) / _TICKS_PER_SECOND
-    return _Totals(faults, reaped_faults, seconds)
+    return _Totals(each, reaped_faults, seconds)
+
+
+def _loses_time(last: _Totals, now: _Totals) -> bool:
+    """A parent that lives on must show its own children's faults, so that no other process can cover for it."""
+    owed: Counter[int] = Counter()
+    for key, process in last.each.items():
+        if key not in now.each:
+            owed[process.parent] += max(process.faults, 1)
+    parents = {process.parent for process in now.each.values()}
+    for key, process in now.each.items():
+        if process.ignores_children and key[0] in parents:
+            return True
+        before = last.each.get(key)
+        if before and not process.is_zombie and process.reaped_faults - before.reaped_faults < owed[key[0]]:
+            return True
+    return now.reaped_faults - last.reaped_faults < owed.total()
 
 
 def _holds_back(thread: list[bytes]) -> bool:
     """A thread that has lowered its own priority waits by its own choice, which is as good as sleeping."""
     own = processes.stat_fields("/proc/self")
-    return int(thread[_NICE]) > int(own[_NICE]) or int(thread[_POLICY]) == _SCHED_IDLE != int(own[_POLICY])
+    yields = int(thread[_POLICY]) in _YIELDING_POLICIES and thread[_POLICY] != own[_POLICY]
+    return yields or int(thread[_NICE]) > int(own[_NICE])

@@ -33,6 +33,8 @@ _INTERRUPT_SECONDS = 1.0
 _AWAKE_SECONDS = 0.5
 _STOP = encode({"operation": "stop"})
 _ENVELOPE_BYTES = 64
+_FULL_PIPE_BYTES = 32 << 10  # the least that a full one holds
+_FREE_OUTPUT_BYTES = 16 * MIB  # or code could hide any amount of sleep behind a flood
 
 
 class SetUpFailed(OSError):
@@ -48,6 +50,8 @@ class Sandbox:
         self._settings = settings
         self._worker: tuple[socket.socket, io.FileIO] | None = None
         self._has_seed = False
+        self._ended: Message | None = None
+        """The event, if the worker ended just after its last reply."""
         self._awake_until = time.monotonic() + _AWAKE_SECONDS
         self.seed: str | None = None
         """Told to each worker with its first request."""
@@ -82,12 +86,12 @@ class Sandbox:
 
     def is_untouched(self) -> bool:
         """Whether its supervisor and its worker still wait as they were made."""
-        return not (self._events.has_message or wait_readable([self._control.fileno()], 0))
+        return not self._has_event(0)
 
     def check_worker(self) -> Result | None:
         """How the worker ended, if it has since the last call."""
-        while self._events.has_message or wait_readable([self._control.fileno()], 0):
-            if (event := _receive(self._events))["event"] == "ended":
+        while self._ended or self._has_event(0):
+            if (event := self._ended or _receive(self._events))["event"] == "ended":
                 self._drop_worker()
                 return self._ending(event, "")
         return None
@@ -101,7 +105,7 @@ class Sandbox:
         assert self._worker is not None
         if not self._has_seed:
             request, self._has_seed = encode({"seed": self.seed}) + request, True
-        usable, clock = False, Clock()
+        usable, clock = False, Clock(samples_short_calls=self._settings.role == "workspace")
         try:
             self._wake()
             exchange = _Exchange(*self._worker, request, listen, self._settings.output_chars)
@@ -131,15 +135,19 @@ class Sandbox:
             self._awake_until = time.monotonic() + _AWAKE_SECONDS
 
     def _exchange(self, exchange: "_Exchange", clock: Clock, limit: float, stops: int) -> tuple[Result, bool]:
+        exchange.advance(0.0, self._control.fileno())  # the request goes first, or the worker would be found asleep
+        moved = 0
         while True:
-            if not (wait := clock.until_due(limit)):
-                self._control.sendall(REPORT_LOAD)
-                clock.ask()
+            if exchange.line is not None:
+                return self._accept(exchange.line, exchange.output(), clock, limit)
+            if not (wait := clock.until_due()):
+                self._ask(clock)
+                moved = exchange.moved
             check_interrupt()
             has_event = self._events.has_message
             has_event |= exchange.advance(0.0 if has_event else wait, self._control.fileno())
             if exchange.line is not None:
-                return read_reply(exchange.line, exchange.output(), self._settings.output_chars)
+                continue
             if exchange.received > MAX_RESULT_BYTES + _ENVELOPE_BYTES:
                 message = f"The result is over the limit of {MAX_RESULT_BYTES // MIB} MiB."
                 return Result(Outcome.LIMIT, output=exchange.output(), message=message), False
@@ -147,12 +155,39 @@ class Sandbox:
                 event = _receive(self._events)
                 if event["event"] == "ended":
                     return self._ending(event, exchange.output()), False
-                clock.charge(event)
+                # Had the code been held up by a full pipe or socket, this much would have moved since we asked.
+                clock.charge(event, limit, may_have_waited=exchange.moved - moved >= _FULL_PIPE_BYTES)
             if clock.seconds >= limit:
                 if not stops:
-                    return Result(Outcome.LIMIT, output=exchange.output(), message=self._settings.over("time")), False
+                    return self._ending({"limit": "time"}, exchange.output()), False
                 exchange.queue(_STOP)
                 limit, stops = clock.seconds + _INTERRUPT_SECONDS, stops - 1
+
+    def _accept(self, line: bytearray, output: str, clock: Clock, limit: float) -> tuple[Result, bool]:
+        if clock.needs_last_report:
+            with contextlib.suppress(OSError):  # the reply stands, and the next call meets the loss
+                self._take_last_report(clock)
+        if self._settings.role == "job" and clock.seconds >= limit:  # what a workspace's call did can't be taken back
+            return self._ending({"limit": "time"}, output), False
+        return read_reply(line, output, self._settings.output_chars)
+
+    def _take_last_report(self, clock: Clock) -> None:
+        if not clock.awaits_report:
+            self._ask(clock)
+        while clock.awaits_report and not clock.is_ignored:
+            check_interrupt()
+            if self._has_event(clock.until_due()):
+                if (event := _receive(self._events))["event"] == "ended":
+                    self._ended = event
+                else:
+                    clock.charge_last(event)
+
+    def _ask(self, clock: Clock) -> None:
+        self._control.sendall(REPORT_LOAD)
+        clock.ask()
+
+    def _has_event(self, seconds: float) -> bool:
+        return self._events.has_message or bool(wait_readable([self._control.fileno()], seconds))
 
     def _ending(self, event: Message, output: str) -> Result:
         if "limit" in event:
@@ -161,7 +196,7 @@ class Sandbox:
         return Result(Outcome.CRASHED, output=output, message=f"{who} {describe_exit(event['code'])}, with no result.")
 
     def _drop_worker(self) -> None:
-        worker, self._worker = self._worker, None
+        worker, self._worker, self._ended = self._worker, None, None
         for end in worker or ():
             end.close()
 
@@ -190,10 +225,15 @@ class _Exchange:
         self._excerpt = Excerpt(output_chars)
         self._channel_open = True
         self._listening = listen
+        self._sent = self._printed = 0
 
     @property
     def received(self) -> int:
         return len(self._reply)
+
+    @property
+    def moved(self) -> int:
+        return self._sent + self.received + min(self._printed, _FREE_OUTPUT_BYTES)
 
     def queue(self, message: bytes) -> None:
         self._unsent = memoryview(bytes(self._unsent) + message)
@@ -223,13 +263,15 @@ class _Exchange:
     def _read_output(self) -> None:
         if self._listening and (chunk := self._pipe.read(MIB)) is not None:
             self._excerpt.add(chunk)
+            self._printed += len(chunk)
             self._listening = bool(chunk)
 
     def _use_channel(self) -> None:
         if self._unsent:
             with contextlib.suppress(BlockingIOError):
                 try:
-                    self._unsent = self._unsent[self._channel.send(self._unsent) :]
+                    count = self._channel.send(self._unsent)
+                    self._unsent, self._sent = self._unsent[count:], self._sent + count
                 except ConnectionError:
                     self._unsent = memoryview(b"")
         try:
