@@ -72,12 +72,16 @@ def loop(examples):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("math500", type=Path, help="test.jsonl of HuggingFaceH4/MATH-500")
-    parser.add_argument("aime", type=Path, nargs="?", help="JSON Lines of year, exam, number, gold and response")
+    parser.add_argument("--math500", type=Path, help="test.jsonl of HuggingFaceH4/MATH-500")
+    parser.add_argument("--aime", type=Path, help="JSON Lines of year, exam, number, gold and response")
     parser.add_argument("--responses", type=int, nargs="+", default=[100_000, 300_000])
     given = parser.parse_args()
     logging.disable()
-    sets = {"MATH500": math500(given.math500)} | ({"AIME2024": aime(given.aime)} if given.aime else {})
+    if not (given.math500 or given.aime):
+        parser.error("give --math500, --aime or both")
+    sets = ({"MATH500": math500(given.math500)} if given.math500 else {}) | (
+        {"AIME2024": aime(given.aime)} if given.aime else {}
+    )
     print("| responses | score, CPU seconds | the loop | ratio | peak memory |\n" + "| --- " * 5 + "|")
     for name, examples in sets.items():
         peer = loop(examples)

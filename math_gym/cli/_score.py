@@ -1,5 +1,6 @@
 """`math-gym score`."""
 
+import gc
 import shlex
 import tempfile
 from contextlib import nullcontext
@@ -14,10 +15,10 @@ from math_gym.cli._terminal import bad_values_as_errors, notify, say
 from math_gym.episode.settings import Role
 from math_gym.errors import MathGymError
 from math_gym.run._statistics import estimate
-from math_gym.run.scoring import DIFFERENCES_FILE, Agreement, Job, score_files
+from math_gym.run.scoring import DIFFERENCES_FILE, Agreement, Effort, Job, score_files
 from math_gym.task import Status
 
-_COMPARED = 500
+_EFFORT = Effort(whole=2000, sample=200)
 
 
 @takes_settings("split", "family", "prompt", "opens_reasoning", Role.SCORE, Role.PLACE, without=("turn_timeout",))
@@ -29,8 +30,9 @@ def score(
     out: Annotated[Path | None, typer.Option(help="A run folder. Several sets and policies may share it.")] = None,
     policy: Annotated[str, typer.Option(metavar="NAME", help="What to call the model that responded.")] = "responses",
     compare: Annotated[
-        str, typer.Option(metavar="N|all", help="How many responses to give math-verify too, drawn at random.")
-    ] = str(_COMPARED),
+        str | None,
+        typer.Option(metavar="N|all", help="Responses to give math-verify too. By default all, or 200 if over 2,000."),
+    ] = None,
     skip_unknown: Annotated[bool, typer.Option("--skip-unknown", help="Leave out rows that name no task.")] = False,
     task_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of ids or problems.")] = None,
     response_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of responses.")] = None,
@@ -41,8 +43,6 @@ def score(
     """Grade responses that were made elsewhere. By default the split is 'test', and the prompt is 'boxed'."""
     if env is None and data is None:
         raise MathGymError("Say whose tasks these are: --env NAME, or --data FILE for your own problems.")
-    if compare != "all" and not compare.isdecimal():
-        raise MathGymError(f"--compare takes a number of responses or 'all', not {compare!r}.")
     if len({path.resolve() for path in files}) < len(files):
         raise MathGymError("A file is named twice, and its responses would count twice. Name it once.")
     name, own_data = env or "Custom", [] if data is None else [f"data={data}"]
@@ -57,9 +57,13 @@ def score(
             response_column=response_column,
             encoding=encoding,
             skips_unknown=skip_unknown,
-            most_compared=None if compare == "all" else int(compare),
+            effort=_effort(compare),
         )
-        scored = score_files(job, Path(folder), notify)
+        gc.freeze()  # or the collector walks through all that was imported, again and again
+        try:
+            scored = score_files(job, Path(folder), notify)
+        finally:
+            gc.unfreeze()
     show_scores(scored.scores, f"split: {job.keywords['split']}", breakdown=False, advice="")
     own = scored.own
     if 2 * (own.statuses.get(Status.UNANSWERED, 0) - own.cut_off) > own.episodes:
@@ -67,6 +71,14 @@ def score(
     _show_agreement(scored.agreement, own.name, out)
     if out is not None:
         say(f"The episodes are in {out}. `math-gym report {shlex.quote(str(out))}` makes a page of them.")
+
+
+def _effort(compare: str | None) -> Effort:
+    if compare is None:
+        return _EFFORT
+    if compare != "all" and not compare.isdecimal():
+        raise MathGymError(f"--compare takes a number of responses or 'all', not {compare!r}.")
+    return Effort(None, 0) if compare == "all" else Effort(int(compare), int(compare))
 
 
 def _show_agreement(agreement: Agreement, name: str, out: Path | None) -> None:

@@ -12,11 +12,11 @@ import pytest
 from typer.testing import CliRunner
 
 from math_gym import MathGymError, evaluate, read_scores
-from math_gym.cli import app
+from math_gym.cli import _score, app
 from math_gym.episode.registry import STANDARD
 from math_gym.run import records
 from math_gym.run._comparison import compare
-from math_gym.run.scoring import DIFFERENCES_FILE, _grading
+from math_gym.run.scoring import DIFFERENCES_FILE, Effort, _grading
 from support import read_jsonl
 
 TASKS = [
@@ -99,7 +99,7 @@ def test_endings_and_missing_responses_are_told_apart(score):
         ({"response": RIGHT, "finish_reason": "stop"}, "correct", False),
         ({"response": RIGHT, "finish_reason": None}, "correct", False),
         ({"response": RIGHT, "finish_reason": "length"}, "unanswered", True),
-        ({"response": None, "finish_reason": "LENGTH"}, "unanswered", True),
+        ({"response": None, "finish_reason": "LENGTH "}, "unanswered", True),
         ({"response": RIGHT, "finish_reason": "abort"}, "ungraded", False),
         ({"response": ""}, "unanswered", False),
         ({"response": None, "reasoning": RIGHT}, "unanswered", False),
@@ -110,6 +110,14 @@ def test_endings_and_missing_responses_are_told_apart(score):
     episodes = score([{"task_id": 10} | row for row, _, _ in cases])
     assert [(each["status"], each["cut_off"]) for each in episodes] == [case[1:] for case in cases]
     assert "could be from 0.200 to 0.600" in score.said and "no response: 5 of 6" in score.said
+    assert "first ungraded response is in line 5 of responses.jsonl. The finish reason 'abort'" in score.said
+
+
+def test_a_column_may_first_appear_far_into_a_file(score):
+    late = {"task_id": 10, "responses": [RIGHT], "finish_reason": "length", "usage": {"completion_tokens": "12.0"}}
+    *_, last = score([{"task_id": 10, "response": RIGHT}] * 40 + [late])
+    assert (last["cut_off"], last["completion_tokens"], last["messages"][1]["content"]) == (True, 12, RIGHT)
+    assert column(score([{"task_id": 10}] * 40 + [late]), "status")[-2:] == ["ungraded", "unanswered"]
 
 
 @pytest.mark.parametrize(
@@ -260,7 +268,7 @@ def test_a_played_run_is_never_replaced_and_can_be_compared(score):
     assert compare([played], read_scores(score.out))[0].differing == (("10", 1, 0),)
 
 
-def test_rows_on_which_math_verify_differs_are_counted_and_written(score):
+def test_rows_on_which_math_verify_differs_are_counted_and_written(score, monkeypatch):
     unfinished, hidden = {"response": RIGHT, "finish_reason": "length"}, {"response": "Two, that is 2"}
     cases = [{"response": RIGHT}, {"response": WRONG}, {"response": None}, unfinished, hidden]
     rows = [{"task_id": 10} | case for case in [*cases, {"response": r"\boxed{\text{two}}"}]]
@@ -273,7 +281,9 @@ def test_rows_on_which_math_verify_differs_are_counted_and_written(score):
         ("line 5 of responses.jsonl", "unanswered", "correct"),
         ("line 6 of responses.jsonl", "correct", "incorrect"),
     ]
-    score([rows[0]] * 200 + [rows[3]] * 200, "--compare", "40", "--policy", "other")
+    monkeypatch.setattr(_score, "_EFFORT", Effort(whole=300, sample=40))
+    path = write(score.folder / "many.jsonl", [rows[0]] * 200 + [rows[3]] * 200)
+    score.said = command("score", path, "--data", score.data, "--out", score.out, "--policy", "other")
     sampled = read_jsonl(score.out / DIFFERENCES_FILE)
     assert sampled[:3] == found and 10 < len(sampled[3:]) < 30
     assert f"{len(sampled[3:])} of 40 responses drawn at random from 400" in score.said

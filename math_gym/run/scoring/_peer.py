@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from math_gym._threads import run_all
 from math_gym.grading import _math_verify
@@ -16,6 +16,13 @@ from math_gym.task import Status, Verdict
 DIFFERENCES_FILE = "math-verify-differences.jsonl"
 _BATCH = 256
 _EXAMPLES = 3
+
+
+class Effort(NamedTuple):
+    whole: int | None
+    """The most responses of which all are compared. None stands for any number."""
+    sample: int
+    """How many are drawn if there are more."""
 
 
 @dataclass
@@ -30,24 +37,28 @@ class Agreement:
 
 
 class Peer:
-    """Compares every response, or a uniform sample of at most `most`, and writes those that differ to `file`."""
+    """Compares all the responses if they are few, or else a uniform sample. Those that differ are written to `file`."""
 
-    def __init__(self, most: int | None, file: IO[bytes]) -> None:
-        self._most, self._file = most, file
+    def __init__(self, effort: Effort, file: IO[bytes]) -> None:
+        self._effort, self._file = effort, file
         self._waiting: list[tuple[int, str, Episode]] = []
         self._random = random.Random(0)
         self._agreement = Agreement()
 
     def offer(self, where: str, episode: Episode) -> None:
-        if episode.reference is None or episode.status is Status.UNGRADED:
+        if episode.reference is None:
             return
         self._agreement.comparable += 1
         entry = self._agreement.comparable, where, episode
-        if self._most is None or len(self._waiting) < self._most:
+        whole, sample = self._effort
+        if whole is None or self._agreement.comparable <= whole:
             self._waiting.append(entry)
-            if self._most is None and len(self._waiting) == _BATCH:
+            if whole is None and len(self._waiting) == _BATCH:
                 self.finish()
-        elif (place := self._random.randrange(self._agreement.comparable)) < self._most:
+            return
+        if len(self._waiting) > sample:
+            self._waiting = self._random.sample(self._waiting, sample)
+        if (place := self._random.randrange(self._agreement.comparable)) < sample:
             self._waiting[place] = entry
 
     def finish(self) -> Agreement:

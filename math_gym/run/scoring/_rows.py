@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from math_gym.data._cells import ASSISTANT, cell_text, is_chat, parsed, speaker
-from math_gym.data._decode import checked_start
-from math_gym.data._json import Row
+from math_gym.data._decode import checked_start, encoding_of, read_lines
+from math_gym.data._json import Row, without_repeats
 from math_gym.data._layout import _ID, _PROBLEM, Columns, Layout, _first, _plain
-from math_gym.data._text_files import read_text_file
+from math_gym.data._text_files import Table, _decoder, _flat, _objects, read_text_file
 from math_gym.episode.messages import FINISH_REASON, USAGE, Message
 from math_gym.errors import DataError
 
@@ -24,6 +26,7 @@ _NOTES = {
     "prompt_tokens": ("prompt_tokens", "usage.prompt_tokens"),
     "completion_tokens": ("completion_tokens", "usage.completion_tokens"),
 }
+_FIRST_ROWS = 32
 _OF_ONE_RESPONSE = ("reasoning", "completion_tokens")
 
 
@@ -114,10 +117,24 @@ def _cells(path: Path, layout: ResponseLayout) -> Iterator[tuple[str, Mapping[st
             for place, *values in zip(batch.places, *columns, strict=True):
                 yield f"row {place}", roles, dict(zip(roles, values, strict=True))
         return
-    table = read_text_file(path, layout)
-    roles = layout.checked_roles(table.names)
+    table = _json_lines(path, layout) or read_text_file(path, layout)
+    roles, known = layout.checked_roles(table.names), dict.fromkeys(table.names)
     for place, row in table.rows:
+        if not _flat(row).keys() <= known.keys():
+            known |= dict.fromkeys(_flat(row))
+            roles = layout.checked_roles(list(known))
         yield f"{table.unit} {place}", roles, {role: _field(row, name) for role, name in roles.items()}
+
+
+def _json_lines(path: Path, layout: ResponseLayout) -> Table | None:
+    """A long file whose first rows have the columns. It is spared the reader's first pass, which finds them all."""
+    if path.suffix.lower() != ".jsonl":
+        return None
+    lines = partial(read_lines, path, layout.encoding or encoding_of(path))
+    rows = _objects(lines, _decoder(object_pairs_hook=without_repeats))
+    first = list(islice(rows, _FIRST_ROWS))
+    names = list(dict.fromkeys(name for _, row in first for name in _flat(row)))
+    return Table(names, chain(first, rows)) if len(first) == _FIRST_ROWS and layout.recognises(names) == 2 else None
 
 
 def _as_id(value: object) -> str:
@@ -151,10 +168,19 @@ def _replies(cells: Row, roles: Mapping[str, str]) -> list[Message]:
             if value in (None, "") or value != value:
                 continue
             if not note.endswith("_tokens"):
-                reply.setdefault(note, str(value))
-            elif (count := _as_id(value)).isdecimal():
-                reply[USAGE] = {note: int(count), **(reply.get(USAGE) or {})}
+                reply.setdefault(note, str(value).strip())
+            elif (count := _count(value)) is not None:
+                reply[USAGE] = {note: count, **(reply.get(USAGE) or {})}
     return replies
+
+
+def _count(value: Any) -> int | None:
+    """A count that can't be read is left unknown, since it decides no reward."""
+    try:
+        number = float(value)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return int(number) if number.is_integer() and 0 <= number < 2**31 else None
 
 
 def _unpacked(value: object) -> object:

@@ -19,8 +19,9 @@ from math_gym.run import records
 from math_gym.run._scores import Score, Scores
 from math_gym.run.scoring._grading import Grader, Response
 from math_gym.run.scoring._matching import Matcher, Unknown
-from math_gym.run.scoring._peer import DIFFERENCES_FILE, Agreement, Peer, differences_of_others
+from math_gym.run.scoring._peer import DIFFERENCES_FILE, Agreement, Effort, Peer, differences_of_others
 from math_gym.run.scoring._rows import ResponseLayout, read_responses
+from math_gym.task import Status
 
 _PER_COMMAND = ("names", "policies", *names_of(Role.PLACE))
 
@@ -36,8 +37,8 @@ class Job:
     response_column: str | None = None
     encoding: str | None = None
     skips_unknown: bool = False
-    most_compared: int | None = 0
-    """How many responses math-verify is asked about. None stands for all."""
+    effort: Effort
+    """How many responses math-verify is asked about."""
 
 
 @dataclass(frozen=True)
@@ -73,21 +74,25 @@ def score_files(job: Job, folder: Path, notify: Callable[[str], None]) -> Scored
         if stored and kept:
             _check(folder, stored, description, set(_PER_COMMAND))
         differences.writelines(differences_of_others(folder, core.env_id, job.policy))
-        peer = Peer(job.most_compared, differences)
+        peer = Peer(job.effort, differences)
         has_answers = not any(takes_block(source.benchmark) for source in core.sources)
-        last_notice = time.monotonic()
+        last_notice, first_ungraded = time.monotonic(), ""
         for count, (response, episode) in enumerate(Grader(envs, job.policy).graded(iter(rows))):
             if time.monotonic() > last_notice + 60:
                 last_notice = time.monotonic()
                 notify(f"{count:,} responses are graded.")
             scores.add(episode)
             episodes.write(episode.line())
-            if has_answers:
+            if episode.status is Status.UNGRADED:
+                first_ungraded = (
+                    first_ungraded or f"The first ungraded response is in {response.where}. {episode.reason}"
+                )
+            elif has_answers:
                 peer.offer(response.where, episode)
         agreement = peer.finish()
         records.sync(episodes)
         records.describe(folder, description | {"planned": kept + rows.samples.total()})
-    for notice in rows.notices():
+    for notice in filter(None, [*rows.notices(), first_ungraded]):
         notify(notice)
     if replaced:
         notify(f"These replace the {replaced:,} responses of {job.policy!r} that {folder} had for this environment.")
