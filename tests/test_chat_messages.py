@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import gymnasium as gym
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openai.types.chat import ChatCompletionMessage
 
+from math_gym import rollout
 from math_gym.wrappers import BoxedAnswer, ChatMessages
 
 TASK = {"task_id": "root_sums-v1-1-0"}  # its answer is 211
@@ -66,3 +68,28 @@ def test_it_keeps_gymnasiums_contract_and_works_in_the_vector_env():
     assert prompts[0][0]["role"] == "user"
     assert list(envs.step([{"content": r"\boxed{211}"}, "No."])[1]) == [1, 0]
     envs.close()
+
+
+NOTED = {
+    "role": "assistant",
+    "content": "Hm.",
+    "usage": {"prompt_tokens": 5, "completion_tokens": 2},
+    "finish_reason": "stop",
+}
+
+
+def test_a_history_that_goes_on_has_no_usage_or_finish_reason_to_send_to_a_server():
+    env = make()
+    env.step(NOTED)
+    assert env.messages[2] == {"role": "assistant", "content": "Hm."}
+
+
+def test_a_policy_of_ones_own_is_not_shown_them_either_but_the_record_counts_them():
+    seen = []
+
+    def policy(messages, tool_schemas):
+        seen.extend(messages)
+        return NOTED
+
+    episode = asyncio.run(rollout(gym.make("math_gym/AIME2025-v0", split="generated", max_turns=2), policy))
+    assert {"role": "assistant", "content": "Hm."} in seen and episode.completion_tokens == 4

@@ -7,7 +7,7 @@ import gymnasium as gym
 
 from math_gym.episode.core import core_of
 from math_gym.episode.driver import Driver, Step
-from math_gym.episode.messages import Message
+from math_gym.episode.messages import Message, without_notes
 
 
 class Messages(gym.Space[Any]):
@@ -72,5 +72,6 @@ class ChatMessages(gym.Wrapper[list[Message], Any, str, str], gym.utils.RecordCo
     def step(self, action: Any) -> Step:
         driver = Driver(self.env, self.messages)
         step = driver.play(action)
-        self.messages = driver.messages
+        goes_on = driver.verdict is None  # so the messages may be sent to a server again
+        self.messages = list(map(without_notes, driver.messages)) if goes_on else driver.messages
         return step

@@ -14,7 +14,7 @@ from math_gym._forks import in_child
 from math_gym._threads import submit
 from math_gym.episode.driver import Driver, final_verdict
 from math_gym.episode.env import MathEnv
-from math_gym.episode.messages import FINISH_REASON, USAGE, Message, assistant_message
+from math_gym.episode.messages import FINISH_REASON, USAGE, Message, assistant_message, without_notes
 from math_gym.errors import InfrastructureError, MathGymError
 from math_gym.run._model import Model
 from math_gym.run._policies import Policy, policy_name
@@ -141,6 +141,8 @@ async def _next_message(policy: Policy, messages: list[Message], core: MathEnv) 
         # A server would write the tools into the prompt, which the user has asked to be plain.
         offered = tool_schemas if policy.settings["tool_calls"] == "native" else []
         return await policy(messages, offered, core.stop_strings if core.turns_left > 1 else [])
+    if not isinstance(policy, Model):  # a user's policy may send them straight on to a server
+        messages = list(map(without_notes, messages))
     is_async = inspect.iscoroutinefunction(policy) or inspect.iscoroutinefunction(type(policy).__call__)
     given = policy(messages, tool_schemas) if is_async else await _on_thread(policy, messages, tool_schemas)
     if inspect.isawaitable(given):
