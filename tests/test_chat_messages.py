@@ -79,7 +79,7 @@ NOTED = {
 
 
 def test_a_history_that_goes_on_has_no_usage_or_finish_reason_to_send_to_a_server():
-    env = make()
+    env = make(max_turns=2)
     env.step(NOTED)
     assert env.messages[2] == {"role": "assistant", "content": "Hm."}
 

@@ -52,7 +52,8 @@ def test_the_recorder_and_the_curriculum_see_what_rollout_returns(tmp_path, last
     env = Curriculum(RecordEpisodes(make(), tmp_path, policy="model"))
     episode = play(env, "Hm.", last)
     assert (episode.status, episode.cut_off, len(episode.messages)) == (status, cut_off, roles)
-    assert read_jsonl(tmp_path / "episodes.jsonl") == [json.loads(episode.line())]
+    (line,) = read_jsonl(tmp_path / "episodes.jsonl")
+    assert line == json.loads(episode.line()) | {"seconds": line["seconds"]}  # each has its own clock
     assert env.state_dict()["families"] == ({"root_sums": {"1": learnt}} if learnt else {})
 
     assert play(env).reward == 1
