@@ -16,7 +16,7 @@ from math_gym.episode.driver import Step
 from math_gym.episode.generated import family_path
 from math_gym.episode.messages import Message, assistant_message
 from math_gym.run import records
-from math_gym.run._rollout import finished_episode
+from math_gym.run._rollout import finished_episode, reply_notes
 from math_gym.run.records import Episode
 
 
@@ -62,7 +62,8 @@ class RecordEpisodes(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
         observation, reward, terminated, truncated, info = self.env.step(action)
         core = self._core
         if core.interruption is None:
-            self._messages += [assistant_message(action, turn=len(self._messages)), *_as_messages(observation)]
+            reply = assistant_message(action, turn=len(self._messages)) | reply_notes.get(core, {})
+            self._messages += [reply, *_as_messages(observation)]
         elif core.interruption.cut_off:
             self._messages.append(core.interruption.cut_off)
         self._reward += float(reward)

@@ -24,6 +24,8 @@ from math_gym.task import Status
 _playing: weakref.WeakSet[gym.Env[Any, Any]] = weakref.WeakSet()
 _abandoned: weakref.WeakKeyDictionary[gym.Env[Any, Any], Future[Any]] = weakref.WeakKeyDictionary()
 """The `reset` or `step` that a cancelled rollout left running, since a thread can't be stopped."""
+reply_notes: weakref.WeakKeyDictionary[gym.Env[Any, Any], Message] = weakref.WeakKeyDictionary()
+"""The usage and finish reason of the reply that is being played, for a recorder that is given only its text."""
 
 
 in_child(_abandoned.clear)
@@ -84,12 +86,14 @@ async def rollout(
             except InfrastructureError as error:
                 await _in_env(driver, driver.give_up, Status.UNGRADED, str(error))
             else:
+                reply_notes[core] = {key: message[key] for key in (USAGE, FINISH_REASON) if key in message}
                 await _in_env(driver, driver.play, message)
         env_id = env.spec.id if env.spec else core.env_id
         seconds = time.monotonic() - started
         return finished_episode(core, env_id, policy_name(policy), driver.reward, driver.info, driver.messages, seconds)
     finally:
         _playing.discard(core)
+        reply_notes.pop(core, None)
 
 
 def finished_episode(
