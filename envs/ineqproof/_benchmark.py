@@ -45,9 +45,12 @@ class IneqProof(Benchmark):
     submit_tool = ToolSpec("submit_proof", "Submit the proof. This ends the episode.", (PROOF,))
     tools = (
         Tool(
-            ToolSpec("check_proof", "Check a proof without submitting it, and see the first fault.", (PROOF,)),
+            ToolSpec(
+                "check_proof", "Check a proof without submitting it, and see the first fault. Once a turn.", (PROOF,)
+            ),
             _check,
             needs_sandbox=False,
+            once_a_turn=True,
         ),
     )
     takes_proof = True

@@ -148,4 +148,4 @@ class _Reader:
 
     def _stuck(self) -> NotUnderstood:
         words = " ".join(re.sub(_FORMULA, "$…$ ", self._rest).split()[:6])
-        return NotUnderstood(f"no phrase begins `{words}`" if words else "the text ends too soon")
+        return NotUnderstood(f"the words `{words}` are not understood" if words else "the text ends too soon")

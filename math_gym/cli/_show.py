@@ -32,7 +32,10 @@ def show(
         for edition in [given] if given else declaration(name).editions():
             env = cast(MathEnv, gym.make(registry.env_id(name), split=split, **keywords, **edition).unwrapped)
             tasks = env.split.tasks
-            is_index = task.isdecimal() and (tasks is None or tasks.find(task) is None)
+            is_absent = tasks is None or tasks.find(task) is None
+            if tasks is not None and is_absent and (reason := env.benchmark.left_out(split).get(task)):
+                raise ValueError(f"Problem {task} is left out: {reason}.")
+            is_index = task.isdecimal() and is_absent
             if tasks is None or (int(task) < len(tasks) if is_index else tasks.find(task) is not None):
                 break
         prompt, info = env.reset(options={"index": int(task)} if is_index else {"task_id": task})

@@ -328,6 +328,9 @@ class MathEnv(gym.Env[str, str]):
                 reason = call.advice
             elif call.name == self.benchmark.submit_tool.name:
                 return self._submit(self.benchmark.read_submission(call, self._resources), turn)
+            elif self.source.tools[call.name].once_a_turn and call.name in turn.called:
+                reason = f"This call was not run: `{call.name}` runs once in a turn."
+                turn.outputs.append(reason)
             elif turn.has_time_for(self.source.tools[call.name]):
                 turn.outputs.append(self._run(call, turn))
                 reason = f"The tool `{call.name}` ran."

@@ -86,6 +86,7 @@ def _last_block(text: str, source: Source) -> Submission | None:
         # A model may label a proof as any language that it resembles.
         blocks = [block for block in blocks if not block.is_python]
         fallback = [block for block in blocks if block.language == "proof"]
+        blocks = fallback or blocks
     else:
         blocks = fallback = [block for block in blocks if block.is_code] or blocks
     blocks = [block for block in blocks if source.benchmark.is_solution(block.code)] or fallback

@@ -24,6 +24,7 @@ class Tool:
         runs_code: False for a file tool, which still works when a turn's code has used up `turn_timeout`.
         needs_sandbox: False for a tool that works in the environment's own process. Its operation takes the task in
             place of the workspace. Nothing can stop it once begun, and it must never run what the policy wrote.
+        once_a_turn: True for a tool that a blind search could solve a task with, if it were called often enough.
     """
 
     spec: ToolSpec
@@ -31,6 +32,7 @@ class Tool:
     when_silent: str = "(no output)"
     runs_code: bool = True
     needs_sandbox: bool = True
+    once_a_turn: bool = False
 
     def run(self, workspace: Workspace | Task, call: ToolCall) -> str:
         """Run a call and return the text to show the model. A failure is described in that text, and doesn't raise."""

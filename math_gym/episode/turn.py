@@ -20,11 +20,14 @@ class Turn:
         self.outputs: list[str] = []
         """One for each call, in order."""
         self.submission = ""
+        self.called: set[str] = set()
+        """The names of the tools that have run."""
         self._settings = settings
         self._charged: defaultdict[bool, float] = defaultdict(float)
         self._not_run: list[int] = []
 
     def charge(self, tool: Tool, seconds: float) -> None:
+        self.called.add(tool.spec.name)
         self._charged[tool.runs_code] += seconds
 
     def has_time_for(self, tool: Tool) -> bool:

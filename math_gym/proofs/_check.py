@@ -80,6 +80,8 @@ def _settle(problem: Problem, steps: list[Step], progress: Progress) -> str:
         return "The proof holds."
     if len(answers) != 1:
         raise Malformed("the submission needs exactly one `answer` line")
+    if len(witnesses) > 2:
+        raise Malformed("no answer needs more than two witnesses, and more would be a hedge", witnesses[2].line)
     progress.line = answers[0].line
 
     def points(scope: Scope) -> Iterator[dict[str, Term]]:

@@ -19,7 +19,7 @@ Steps. `have name: L >= R by E` holds if E equals the larger side less the small
 applied for you), and E is visibly nonnegative: positive for >, zero for =. `qed by E` does the same for the goal. In \
 E, a fact's name stands for its larger side less its smaller. A sign is visible if it follows from numbers, signed \
 variables, facts, even powers and roots by sums, products and quotients, or if expanding leaves terms of one sign; in \
-that case, and for identities, leave out `by E`. Nothing is factored or searched for. Divisors must be visibly \
+that case, and for identities, leave out `by E`. E is not factored for you. Divisors must be visibly \
 nonzero, and what is under an even root visibly nonnegative. That is already known of those in the statement.
 - Chains, which may span lines: `have h: A = B >= C by E1 >= D by E2`.
 - `rest` stands for whatever makes the identity hold, and must have a visible sign: `by h2 + rest`, \

@@ -4,7 +4,6 @@ from ._scope import Fact, Place, Scope
 from ._syntax import RELATIONS, Node, Parser
 from ._tokens import Malformed, Step
 from .kernel.curves import PARAMETER
-from .kernel.refusals import spend
 from .kernel.signs import Signs
 from .kernel.terms import Term, number
 
@@ -31,7 +30,6 @@ def read_relation(step: Step) -> Signs | None:
 def read_witness(step: Step, variables: tuple[str, ...], proof: Scope) -> dict[str, Term]:
     """Read `a = b = 1, c = 2 - a` or `(a, b) = (1, t) as t -> 0`. The proof's constants and functions may be used."""
     scope = Scope(())
-    spend(100 * len(proof.names))
     for name, meaning in proof.names.items():
         if not isinstance(meaning, Fact) and not getattr(meaning, "variables", None) and name not in variables:
             scope.define(name, meaning)

@@ -283,3 +283,22 @@ def test_a_problem_that_two_benchmarks_pose_is_still_found_in_training_data():
     rows = [Task(task.id, task.problem, "1") for task in tests]
     alone, both = (list(audit(rows, {"IneqMath": tests} | more)) for more in ({}, {"IneqProof": tests}))
     assert alone == both and len(alone) > 90
+
+
+def test_the_check_runs_once_in_each_turn():
+    with gym.make(ID, **ONLY) as env:
+        env.reset()
+        for _ in range(2):
+            observation = env.step(tool_call("check_proof", proof=PROOF) * 3)[0]
+            assert observation.count("The proof holds") == 1 and observation.count("runs once in a turn") == 2
+
+
+def test_a_proof_block_is_preferred_to_a_later_quotation_from_it():
+    with gym.make(ID, prompt="boxed", **ONLY) as env:
+        env.reset()
+        assert env.step(block(PROOF) + block("witness x = 6", language=""))[1] == 1
+
+
+def test_the_id_of_a_problem_that_is_left_out_is_not_taken_for_an_index():
+    with pytest.raises(math_gym.MathGymError, match="Problem 10 is left out"):
+        command("show", "ineqproof", "10")

@@ -34,7 +34,6 @@ def test_a_costly_proof_ends_in_a_short_refusal(name):
         ("roots of high order", "360 on the order of a root"),
         ("sparse products", "50,000 terms"),
         ("a wide product", "1,000,000 pairs of terms"),
-        ("many names for many witnesses", "15,000,000 units of work"),
         ("a huge number", "20,000 bits"),
         ("long coefficients", "15,000,000 units of work"),
     ],

@@ -62,6 +62,11 @@ def test_a_step_that_does_not_follow_is_incorrect(statement, proof, said):
         (BOUND, "answer 3\n" + WORKED, "exactly one `answer` line"),
         (BOUND, "answer a\nqed", "Line 1: `a` is not a variable"),
         (BOUND, WORKED + "witness a = 1", "no value for `b`"),
+        (
+            "prove a ? 0",
+            "answer none\nwitness a = 0\nwitness a = 1\nwitness a = -1",
+            "Line 4: no answer needs more than",
+        ),
         (RELATION, "answer !=\nqed", "was expected, but there is `!=`"),
     ],
 )
