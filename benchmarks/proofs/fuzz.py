@@ -4,6 +4,7 @@ Each seed gives 20 proofs, so the default is a million. Ranges of seeds can be r
 """
 
 import argparse
+import gc
 import sys
 import time
 from pathlib import Path
@@ -16,8 +17,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--start", type=int, default=0, help="the first seed")
     parser.add_argument("--stop", type=int, default=50_000, help="the seed after the last")
+    parser.add_argument("--tries", type=int, default=150, help="how many points are drawn for each accepted proof")
     arguments = parser.parse_args()
-    fuzzer = Fuzzer()
+    fuzzer = Fuzzer(arguments.tries)
+    gc.freeze()
     for seed in range(arguments.start, arguments.stop):
         known = len(fuzzer.faults)
         fuzzer.run(seed)

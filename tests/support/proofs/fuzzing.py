@@ -54,7 +54,8 @@ def written_proofs():
 class Fuzzer:
     """Keeps counts, and each fault as its description, seed, statement and proof."""
 
-    def __init__(self):
+    def __init__(self, tries=150):
+        self._tries = tries
         self.counts, self.refusals, self.faults = Counter(), Counter(), []
 
     def run(self, seed, family=None):
@@ -87,7 +88,7 @@ class Fuzzer:
 
     def _audit(self, seed, statement, proof):
         try:
-            fault, points = audit(statement, proof)
+            fault, points = audit(statement, proof, self._tries)
         except Unreadable:
             return {"correct, but the oracle can't read it": 1}
         if fault:

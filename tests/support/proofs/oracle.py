@@ -214,7 +214,7 @@ def _solution(gap, name, point, random):
     return add(arb(2), add(spread, -linear) / (2 * square))
 
 
-@lru_cache(256)
+@lru_cache(50_000)
 @precise
 def search(statement, answer=None, tries=150):
     """A point at which a statement is false, or None, and the number of points of its domain that were tried."""
@@ -229,7 +229,7 @@ def _lines(keyword, proof):
     return [text.strip() for text in re.findall(rf"^\s*{keyword}\b:?(.*)", proof, re.MULTILINE)]
 
 
-def audit(statement, proof):
+def audit(statement, proof, tries=150):
     """What is wrong with paying for this submission, or None, and the number of points that were tried."""
     answers = [
         re.sub(r"^C =|\\sqrt(\d)", lambda x: f"sqrt({x[1]})" if x[1] else "", text) for text in _lines("answer", proof)
@@ -237,7 +237,7 @@ def audit(statement, proof):
     answer = answers[0] if answers else None
     if answer and variables_of(answer) not in ([], ["none"]):
         raise Unreadable(answer)
-    point, count = search(statement, answer)
+    point, count = search(statement, answer, tries)
     if point is not None:
         return f"it is false at {point}", count
     if answer is None:
