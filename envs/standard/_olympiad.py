@@ -1,7 +1,11 @@
 """OlympiadBench."""
 
+import re
+from collections.abc import Mapping
+
 from math_gym.data import Row
-from math_gym.task import Task
+from math_gym.episode.resources import Resources
+from math_gym.task import Task, Verdict
 
 from ._pinned import PinnedSet, in_qwen
 
@@ -23,8 +27,15 @@ _IN_ORDER = {
     "2679": "d(6) d(16) d(72)",
     "2702": "",
 }
-_IN_ANY_ORDER = ("2012", "2268", "2753", "2754")
+_IN_ANY_ORDER = {"2012": ("2500", "7500"), "2268": ("1", "5"), "2753": ("1", "2"), "2754": ("1", "3")}
 """A least and a greatest value, which their sizes tell apart. The file does not keep to the order of the question."""
+_EXTREMES = ("min|least|smallest|lowest", "max|greatest|largest|highest")
+_LABELS = {task_id: dict(zip(_EXTREMES, values, strict=True)) for task_id, values in _IN_ANY_ORDER.items()} | {
+    "2277": {r"rayna|\br\b": "7", r"qing|\bq\b": "14", r"paolo|\bp\b": "18"},
+    "2490": {r"\b18\b|_18": "6764", r"\b19\b|_19": "10945"},
+}
+"""The value that belongs to each label, where an answer needs no labels and the checker passes over them."""
+_THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|,\\!|\\,|,)(?=\d{3}\b)")
 _UNITS = {
     "min": r" \text{ minutes}",
     "minute": r" \text{ minutes}",
@@ -75,6 +86,25 @@ class OlympiadBench(PinnedSet):
     def _tolerance(self, task: Task) -> float | None:
         # The file's own `error` is a whole unit in the last place, and would pay a wrong last digit.
         return None if task.metadata["is_rounded"] else 0
+
+    def grade(self, task: Task, submission: str, resources: Resources) -> Verdict:
+        verdict = super().grade(task, submission, resources)
+        if verdict.reward and task.id in _LABELS:
+            return _mislabelled(submission, _LABELS[task.id]) or verdict
+        return verdict
+
+
+def _mislabelled(answer: str, labels: Mapping[str, str]) -> Verdict | None:
+    """Labels and values pair off in turn. If they differ in number, a label has the next value, or else the last."""
+    text = _THOUSANDS.sub("", answer).lower()
+    meant = sorted((found.start(), value) for label, value in labels.items() for found in re.finditer(label, text))
+    given = [(found.start(), found[0]) for found in re.finditer(r"\d+", text) if found[0] in labels.values()]
+    if meant and not given:
+        return Verdict.undecided("The rules can't tell which value has which label.")
+    if len(given) != len(meant):
+        given = [next((each for each in given if each[0] > start), given[-1]) for start, _ in meant]
+    is_right = [value for _, value in meant] == [value for _, value in given]
+    return None if is_right else Verdict.incorrect("It gives a value to the wrong label.")
 
 
 def _in_order(values: str, names: str) -> str:

@@ -47,7 +47,11 @@ _TOPICS = {
     r"ordered(?! (?:pairs|triple?t?s|\S*uples))|(?:least|smallest|greatest|largest|lowest) to",
     "any order": "in any order",
     "several solutions": r"\ball\b|roots|solutions|zeros|eigenvalues|possible|values of|\bsolve",
-    "a form": r"\b(?:compute|evaluate|simplif|calculate|expand|factor|rationali|reduce|partial frac|write|express)",
+    "a form": r"\b(?:compute|evaluate|simplif|calculate|expand|factor|rationali|reduce|partial frac|"
+    r"(?:re)?write|express)",
+    "the form x + yi": r"(?:\bform\W{1,4}[a-z] ?\+ ?(?:[a-z] ?i|i ?[a-z])\b|(?:rectangular|cartesian) form)"
+    r"[^.?]{0,200}\W{0,9}\Z",
+    "the form of one wave": r"\bin the form\W{1,4}[ar] ?\\(?:cos|sin)[^$=+]{0,30}[-+][^$=+]{1,12}\)\$",
     "where it is attained": "equality|attained",
     "an expansion": r"expan|series|taylor|maclaurin|\border\b",
     "a step function": "laplace|heaviside|unit step|causal|impulse",

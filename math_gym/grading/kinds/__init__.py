@@ -4,6 +4,7 @@ from math_gym.grading._findings import Finding, all_of, different, same, unknown
 from math_gym.grading._question import Question
 from math_gym.grading.kinds import (
     _clauses,
+    _forms,
     _work,
     choice,
     clock_time,
@@ -72,6 +73,7 @@ class Comparer:
         if reference == answer:
             return same("It is written as the reference is.")
         self.numbers.spend(3)
+        answer = quantity.with_remark_as_unit(self, reference, answer)
         if type(reference) is Qualified or type(answer) is Qualified:
             return _clauses.compare(self, reference, answer)
         reference, answer = tidy(reference), tidy(answer)
@@ -90,7 +92,7 @@ class Comparer:
         finding = kind.compare(self, reference, answer)
         if finding.is_equal and _work.restates_question(self, kind, reference, answer):
             return different("It restates the problem, and does not work it out.")
-        return finding
+        return (_forms.in_another_form(self.question, reference, answer) if finding.is_equal else None) or finding
 
     def in_order(self, reference: tuple[Node, ...], answer: tuple[Node, ...]) -> Finding:
         if len(reference) != len(answer):

@@ -202,7 +202,17 @@ def _is_free_constant(name: str, reference: Node, question: Question) -> bool:
     is_of_vectors = any(type(each) in (nodes.Bracketed, nodes.Matrix) for each in reference.walk())
     is_asked = question.is_about("a family") or question.is_about("integration")
     is_time = name == "t" and any(is_operation(each, "^", "exp", "sin", "cos") for each in reference.walk())
+    shortest = 3 if is_asked else 2  # a general solution may be `CT`
+    if any(_is_acronym(each) and name in each.symbols and len(each.args) >= shortest for each in reference.walk()):
+        return False
     return is_usual or (is_asked and (letter in _CONSTANTS or (is_of_vectors and not is_time)))
+
+
+def _is_acronym(node: Node) -> bool:
+    """Such as `MC`, which is read as a product."""
+    return is_operation(node, "*") and all(
+        type(part) is Symbol and len(part.tag) == 1 and part.tag.isupper() for part in node.args
+    )
 
 
 def _with_bound_name(reference: Node, answer: Node) -> Node:

@@ -159,6 +159,10 @@ def _stated_values(comparer: Comparer, reference: Node, forms: tuple[Node, ...])
         forms = (*worked_out, *(form for form in after if form.symbols != worked_out[-1].symbols))
     kept = tuple(form for form in forms if not _rounds_another(comparer, form, forms)) or forms
     is_worked_out = len(kept) > 1 and not any(form.symbols for form in kept)
+    topics = ("a form", "the form of one wave")
+    is_rewritten = len(kept) > 1 and not is_worked_out and any(map(comparer.question.is_about, topics))
+    if is_rewritten and len({form.symbols for form in kept}) == 1 and _are_equal(comparer, kept):
+        return kept[-1:]  # it may start from the problem's own form
     return kept if not is_worked_out or not _are_equal(comparer, kept) else (min(kept, key=_work.weight),)
 
 

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from math_gym.grading._findings import Finding, any_of, different, unknown
 from math_gym.grading.kinds._kind import Comparer, Kind
-from math_gym.grading.kinds._shapes import is_formula
+from math_gym.grading.kinds._shapes import is_formula, value_of
 from math_gym.grading.numeric.probing import compare_expressions, printed_tolerance
 from math_gym.grading.syntax import nodes
 from math_gym.grading.syntax.nodes import Node, Quantity, Symbol, is_operation, operation
@@ -23,6 +23,7 @@ _IN_A_UNIT = re.compile(
     r"\b(?:in (?:units of )?|[Hh]ow many )\$?(?:\\[a-z]+\{ ?)?"
     r"((?:square |cubic )?[A-Za-z]+(?:(?:/| per )[a-z]+)?(?:\^[0-9])?)"
 )
+_REMARK = re.compile(r"remark: (?:in )?([a-z][a-z /]{1,40})")
 _ORDINALS = ("st", "nd", "rd", "th")
 
 
@@ -62,6 +63,26 @@ def _unit_asked_for(comparer: Comparer, given: str) -> str | None:
         if unit is not None and (unit == given or not isinstance(_conversion(given, unit), str)):
             return unit
     return None
+
+
+def with_remark_as_unit(comparer: Comparer, reference: Node, answer: Node) -> Node:
+    """`45 (hours)` as 45 hours, where the reference has a unit or the question asks for one."""
+    if type(answer) is not nodes.Qualified or len(answer.args) > 1 or not (remark := _REMARK.fullmatch(answer.tag)):
+        return answer
+    main = answer.args[0]
+    value, expected = value_of(main), value_of(reference)
+    unit = read_unit(tokenize(f"\\text{{{remark[1]}}}")[:-1])
+    if unit is None or value.symbols or type(value) is Quantity or not is_formula(value):
+        return answer
+    if type(expected) is Quantity:
+        conversion = _conversion(unit, expected.tag)
+        is_unit = not isinstance(conversion, str) or (conversion != "unknown" and remark[1] != "min")  # a minimum
+    else:
+        is_unit = _unit_asked_for(comparer, unit) is not None
+    if not is_unit:
+        return answer
+    measured = Quantity(unit, (value,))
+    return measured if value is main else main.map(lambda part: measured if part is value else part)
 
 
 def _is_marked(node: Node) -> bool:

@@ -75,6 +75,10 @@ def rounds_to(numbers: Arithmetic, expected: Scalar, given: Scalar, tolerance: f
     return numbers.sign(numbers.add(ratio, tolerance - 1)) >= 0 > numbers.sign(numbers.add(ratio, -tolerance - 1))
 
 
+_BY_ROUNDING = ("It rounds to the reference.", "The value does not round to the reference at its printed precision.")
+_BY_TOLERANCE = ("It is within the tolerance of the reference.", "The value is beyond the tolerance of the reference.")
+
+
 class _Pair:
     """A reference and an answer, to be tested at one point after another."""
 
@@ -83,6 +87,7 @@ class _Pair:
         self._reference, self._answer = reference, answer
         self.domain = Domain((reference, answer), question)
         self._tolerance = printed_tolerance(reference)
+        self._why_near, self._why_far = _BY_TOLERANCE if question.tolerance else _BY_ROUNDING
         self._ignores_ends = bool(self.domain.corners) and any(map(question.is_about, ("a density", "a step function")))
 
     def compare_constants(self) -> Finding:
@@ -90,7 +95,7 @@ class _Pair:
         is_rounded = self._tolerance is not None
         try:
             if self._numbers.decide(partial(self._at_point, 0, self._agree)):
-                return same("It rounds to the reference." if is_rounded else "The values are equal.")
+                return same(self._why_near if is_rounded else "The values are equal.")
         except _NoValue:
             return different("It has no value.")
         except Undefined:
@@ -98,7 +103,7 @@ class _Pair:
         except Imprecise:
             return unknown("The values can't be told apart, or shown equal, at the highest precision allowed.")
         if is_rounded:
-            return different("The value does not round to the reference at its printed precision.")
+            return different(self._why_far)
         if printed_tolerance(self._answer) is not None:
             return different("The value is not the reference's. An exact reference needs an exact answer.")
         return different("The value is not the reference's.")
