@@ -4,9 +4,11 @@ import csv
 import io
 import json
 import random
+from pathlib import Path
 
 import gymnasium as gym
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 from typer.testing import CliRunner
@@ -132,6 +134,32 @@ def test_the_command_drops_what_overlaps_the_named_sets_and_says_so(mirror, tmp_
         "Wrote clean.jsonl: 2 of 4 rows. Dropped for test overlap: 2.",
     ]
     assert (tmp_path / "clean.jsonl").read_bytes() == lines(rows[::2]).encode()
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped")
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".parquet"])
+@pytest.mark.parametrize("answers", [["", "1", "", "2", ""], [""] * 5, None])
+def test_overlap_needs_no_answer(answers, suffix, mirror, tmp_path):
+    tests = gym.make("math_gym/AMC23-v0").unwrapped.tasks
+    problems = [tests[0].problem, tests[1].problem, "Name a prime.", "Name a square.", tests[2].problem]
+    rows = [{"prompt": each} | ({"answer": answers[n]} if answers else {}) for n, each in enumerate(problems)]
+
+    def write(path, rows):
+        if suffix == ".parquet":
+            pq.write_table(pa.Table.from_pylist(rows), path)
+        elif suffix == ".csv":
+            pyarrow.csv.write_csv(pa.Table.from_pylist(rows), path)
+        else:
+            path.write_text(lines(rows), encoding="utf-8")
+        return path
+
+    path, out = write(tmp_path / f"mine{suffix}", rows), tmp_path / f"clean{suffix}"
+    done = CliRunner().invoke(
+        app, ["check", str(path), "--against", "amc23", "--out", str(out)], catch_exceptions=False
+    )
+    assert done.exit_code == 0 and "2 of 5 rows. Dropped for test overlap: 3." in done.stdout
+    read = pq.read_table if suffix == ".parquet" else Path.read_bytes
+    assert read(out) == read(write(tmp_path / f"expected{suffix}", rows[2:4]))
 
 
 @pytest.mark.parametrize(

@@ -38,14 +38,22 @@ class Flaw:
     detail: str
     position: int
     """Of the task, from 0."""
+    task_id: str = ""
+    """Given for an overlap."""
 
 
 def audit(tasks: Iterable[Task], test_splits: Mapping[str, Iterable[Task]]) -> Iterator[Flaw]:
+    """A task with no reference is looked at only for overlap."""
     tests = _TestProblems(test_splits)
     first: dict[bytes, tuple[str, str]] = {}
     for position, task in enumerate(tasks):
         where, reference = str(task.metadata.get("where", task.id)), task.reference or ""
         pieces = _pieces(task.problem)
+        match = tests.overlapping(pieces)
+        overlap = [] if match is None else [Flaw(OVERLAP, where, f"is close to {match}", position, task.id)]
+        if not reference:
+            yield from overlap
+            continue
         key = hashlib.blake2b(" ".join(pieces).encode("utf-8", "surrogatepass"), digest_size=12).digest()
         if key not in first:
             first[key] = where, reference
@@ -57,8 +65,7 @@ def audit(tasks: Iterable[Task], test_splits: Mapping[str, Iterable[Task]]) -> I
             yield Flaw("doubtful reference", where, f"{reference[:60]!r} {doubt}", position)
         elif not grading.can_read(reference):
             yield Flaw("unreadable reference", where, f"only the same words would match {reference[:60]!r}", position)
-        if (match := tests.overlapping(pieces)) is not None:
-            yield Flaw(OVERLAP, where, f"is close to {match}", position)
+        yield from overlap
 
 
 def _doubt(problem: str, reference: str) -> str | None:
