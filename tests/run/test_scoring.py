@@ -268,6 +268,20 @@ def test_a_played_run_is_never_replaced_and_can_be_compared(score):
     assert compare([played], read_scores(score.out))[0].differing == (("10", 1, 0),)
 
 
+def test_idx_is_an_id_and_foreign_ids_get_advice_that_helps(score):
+    assert column(score([{"idx": 12, "response": RIGHT}]), "task_id") == ["12"]
+    with pytest.raises(MathGymError, match=r"add each problem's text as 'problem'\.$"):
+        score([{"id": 0, "response": RIGHT}])
+    with pytest.raises(MathGymError, match="--skip-unknown leaves"):
+        score([{"id": 10, "response": RIGHT}, {"id": 0, "response": RIGHT}])
+
+
+def test_differences_on_an_answer_are_printed_before_those_on_a_cut_off(score):
+    cut_off = {"task_id": 10, "response": RIGHT, "finish_reason": "length"}
+    score([*[cut_off] * 3, {"task_id": 10, "response": r"\boxed{\text{two}}"}], "--compare", "all")
+    assert [line.split()[1] for line in score.said.splitlines() if line.startswith("  line")] == ["4", "1", "2"]
+
+
 def test_rows_on_which_math_verify_differs_are_counted_and_written(score, monkeypatch):
     unfinished, hidden = {"response": RIGHT, "finish_reason": "length"}, {"response": "Two, that is 2"}
     cases = [{"response": RIGHT}, {"response": WRONG}, {"response": None}, unfinished, hidden]

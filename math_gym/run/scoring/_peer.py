@@ -73,7 +73,9 @@ class Peer:
                 agreement.only_ours += is_ours
                 agreement.only_theirs += is_theirs
                 row = _difference(where, episode, theirs)
-                agreement.examples += [row][: _EXAMPLES - len(agreement.examples)]
+                # The checkers disagree only where there is an answer. The rest are mostly replies that were cut off.
+                ranked = sorted([*agreement.examples, row], key=lambda each: each["status"] is Status.UNANSWERED)
+                agreement.examples = ranked[:_EXAMPLES]
                 self._file.write(json.dumps(row).encode() + b"\n")
         return agreement
 

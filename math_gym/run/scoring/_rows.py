@@ -58,7 +58,7 @@ class ResponseLayout(Layout):
         else:
             found["problem"] = _first(_PROBLEMS, names)
             # A column such as `id` may number the responses, so it counts only if nothing else names the task.
-            found["task_id"] = _first(("task_id",) if found["problem"] else ("task_id", *_ID), names)
+            found["task_id"] = _first(("task_id",) if found["problem"] else ("task_id", *_ID, "idx"), names)
         return {role: name for role, name in found.items() if name is not None}
 
     def checked_roles(self, names: Sequence[str]) -> dict[str, str]:

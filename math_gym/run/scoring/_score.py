@@ -184,7 +184,10 @@ class _Rows:
             task_id, is_recognised = self._matcher.task_id(given, problem)
         except Unknown as error:
             if not self._job.skips_unknown:
-                raise DataError(f"Nothing was scored: {where} {error}. --skip-unknown leaves such rows out.") from None
+                advice = "" if problem.strip() else " If the ids are your own, add each problem's text as 'problem'."
+                if problem.strip() or self.samples:  # otherwise it might leave out every row
+                    advice += " --skip-unknown leaves such rows out."
+                raise DataError(f"Nothing was scored: {where} {error}.{advice}") from None
             self._note("unknown", f"{where}, {error}")
             return None
         except ValueError as error:
