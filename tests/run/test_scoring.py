@@ -220,12 +220,12 @@ def test_an_id_decides_between_equal_problems_and_for_a_reworded_one(score):
 
 
 def test_other_columns_can_be_named(score):
-    rows = [{"idx": 10, "q": "Compute 2+3", "text": RIGHT}]
+    rows = [{"row_idx": 10, "q": "Compute 2+3", "text": RIGHT}]
     with pytest.raises(MathGymError, match="--response-column"):
         score(rows)
     with pytest.raises(MathGymError, match="--task-column"):
         score(rows, "--response-column", "text")
-    for name, task_id in (("idx", "10"), ("q", "12")):
+    for name, task_id in (("row_idx", "10"), ("q", "12")):
         assert column(score(rows, "--response-column", "text", "--task-column", name), "task_id") == [task_id]
 
 
