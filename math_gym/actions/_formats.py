@@ -77,6 +77,11 @@ FORMATS = (
         function_end=f"</{NAMESPACE}invoke>",
     ),
     Format(
+        "MiniCPM5",
+        argument=rf"""<param name=["']{_KEY}["']>""",
+        argument_end=r"</param>(?=\s*+(?:<param |</function>))",
+    ),
+    Format(
         "GLM",
         frames="<|user|> <|observation|>",
         argument=r"<arg_key>([^<]{0,200}+)</arg_key>\s*+<arg_value>",

@@ -34,7 +34,7 @@ class XmlReader:
                 if stop == len(text) or (interruption and not interruption["closer"]):
                     return Attempt(name, problem=CUT_OFF), position
             key = opener[opener.lastindex or 0].strip()
-            pairs.append((key, Value(_without_outer_newlines(text[opener.end() : stop]))))
+            pairs.append((key, Value(_unwrapped(text[opener.end() : stop]))))
         if closer := _END_OF_CALL.match(text, position):
             return Attempt(name, pairs), closer.end()
         return Attempt(name, problem="expected an argument or a closing tag"), position
@@ -47,6 +47,8 @@ class XmlReader:
         return self._value_end
 
 
-def _without_outer_newlines(value: str) -> str:
+def _unwrapped(value: str) -> str:
+    if value.startswith("<![CDATA[") and value.endswith("]]>"):
+        return value.removeprefix("<![CDATA[").removesuffix("]]>")
     newline = "\r\n" if value.startswith("\r\n") else "\n"
     return value.removeprefix(newline).removesuffix(newline)

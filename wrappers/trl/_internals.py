@@ -1,6 +1,7 @@
 """Every use of `GRPOTrainer`'s private names. Its hooks are not given the rows, and can't generate."""
 
 from collections.abc import Callable, Sequence
+from inspect import signature
 from typing import Any
 
 Row = dict[str, Any]
@@ -19,7 +20,9 @@ def tokenizer(trainer: Any) -> Any:
 
 def generate(trainer: Any, prompt_ids: Sequence[list[int]]) -> list[tuple[list[int], list[float] | None]]:
     """A completion for each prompt, from the trainer's own engine, with its log-probabilities if that gives them."""
-    ids, logprobs, _ = trainer._generate_single_turn(prompt_ids, None, {}, num_generations=1)
+    method = trainer._generate_single_turn
+    older = {"multimodal_fields": dict[str, Any]()} if "multimodal_fields" in signature(method).parameters else {}
+    ids, logprobs, _ = method(prompt_ids, None, num_generations=1, **older)  # TRL 1.21 dropped that argument
     return list(zip(ids, logprobs or [None] * len(ids), strict=True))
 
 
