@@ -13,6 +13,7 @@ from math_gym.sandbox import Outcome
 from math_gym.sandbox.guest.usage import Meter
 from math_gym.sandbox.local import _clock, _sandbox
 from math_gym.sandbox.local._clock import Clock
+from support import ray_sandbox
 
 CPU = max(os.sched_getaffinity(0))
 PRELUDE = f"""
@@ -214,6 +215,7 @@ def test_a_stalled_host_charges_neither_sleep_nor_silence(monkeypatch):
     assert clock.seconds > 4
 
 
+@pytest.mark.skipif(ray_sandbox.inside(), reason="the clock of an actor can't be patched from here")
 def test_a_reply_is_accepted_only_after_a_last_report(run, open_workspace, monkeypatch):
     monkeypatch.setattr(Clock, "until_due", lambda clock: 0.1)  # none is due meanwhile
     assert run(program("compute(0.15)"), timeout=0.1).timed_out
