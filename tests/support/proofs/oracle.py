@@ -226,7 +226,7 @@ def search(statement, answer=None, tries=150):
 
 
 def _lines(keyword, proof):
-    return [text.strip() for text in re.findall(rf"^\s*{keyword}\b:?\s*(.*)", proof, re.MULTILINE)]
+    return [text.strip() for text in re.findall(rf"^\s*{keyword}\b\s*:?\s*(.*)", proof, re.MULTILINE)]
 
 
 def audit(statement, proof, tries=150):
