@@ -56,6 +56,8 @@ def _entries():
 
 
 ENTRIES = _entries()
+NEWEST = list({entry.family.name: entry for entry in sorted(ENTRIES, key=lambda each: each.family.version)}.values())
+"""The versions that the splits serve."""
 
 
 @cache

@@ -45,6 +45,6 @@ def page(entries):
 
 
 if __name__ == "__main__":
-    from catalogue import ENTRIES
+    from catalogue import NEWEST
 
-    PAGE.write_text(page(ENTRIES), encoding="utf-8")
+    PAGE.write_text(page(NEWEST), encoding="utf-8")

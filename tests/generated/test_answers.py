@@ -21,7 +21,8 @@ ANSWER_STYLE = [entry for entry in ENTRIES if not (entry.takes_code or entry.tak
 
 
 def check_module(entry):
-    return import_module(f"generated.checks.{entry.family.name}")
+    version = f"_v{entry.family.version}" if entry.family.version > 1 else ""
+    return import_module(f"generated.checks.{entry.family.name}{version}")
 
 
 def check_of(entry):

@@ -8,7 +8,7 @@ import sys
 import gymnasium as gym
 import pytest
 from generated import catalogue
-from generated.catalogue import DIGESTS, ENTRIES, FULL, digest
+from generated.catalogue import DIGESTS, ENTRIES, FULL, NEWEST, digest
 from generated.samples_page import PAGE, page
 
 from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS
@@ -32,7 +32,7 @@ def test_no_two_families_share_a_name_and_version():
     assert len({str(entry) for entry in ENTRIES}) == len(ENTRIES)
 
 
-@pytest.mark.parametrize("entry", [entry for entry in ENTRIES if not entry.takes_code], ids=str)
+@pytest.mark.parametrize("entry", [entry for entry in NEWEST if not entry.takes_code], ids=str)
 def test_the_splits_serve_the_family_and_levels_asked_for(entry):
     levels = list(LEVELS) if FULL else [1]
     with gym.make(entry.env_id, split="generated_test", family=entry.family.name, level=levels) as env:
@@ -46,4 +46,4 @@ def test_the_splits_serve_the_family_and_levels_asked_for(entry):
 
 
 def test_the_manual_shows_a_current_sample_of_each_family():
-    assert PAGE.read_text(encoding="utf-8") == page(ENTRIES), "Run tests/generated/samples_page.py."
+    assert PAGE.read_text(encoding="utf-8") == page(NEWEST), "Run tests/generated/samples_page.py."
