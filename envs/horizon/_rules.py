@@ -32,6 +32,7 @@ _FINITE_SUMS = {"spherical_mode_quality_factor_te_tm", "spherical_mode_quality_f
 def rule_for(task: Task) -> Rule:
     return Rule(
         banned=_BANS.get(task.id, ()),
+        only=task.metadata.get("names"),
         zeta_derivatives=task.id not in _NO_ZETA_DERIVATIVES,
         branches=is_function(task),
         finite_sums=task.id in _FINITE_SUMS,

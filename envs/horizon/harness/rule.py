@@ -51,6 +51,7 @@ OTHER_SPECIAL = _words(
     "lambertw legendre chebyt chebyu hermite laguerre pcfd"
 )
 _ALWAYS = CONSTANTS + ELEMENTARY + GAMMA + PSI + ZETA + POLYLOGARITHMS + ELLIPTIC + HYPERGEOMETRIC + OTHER_SPECIAL
+_NEUTRAL = _words("mpf mpc fraction power")
 _WITH_FINITE_SUMS = _words("fsum fprod matrix eye zeros sqrtm logm expm")
 
 
@@ -63,6 +64,8 @@ class Rule:
     """The rule as it applies to one problem."""
 
     banned: Sequence[str] = ()
+    only: Sequence[str] | None = None
+    """If given, the only functions and constants beside the neutral spellings of numbers and arithmetic."""
     zeta_derivatives: bool = True
     branches: bool = False
     """A function may be defined piecewise."""
@@ -74,6 +77,8 @@ class Rule:
     def names(self) -> list[str]:
         """What may be taken from mpmath."""
         offered = _ALWAYS + _WITH_FINITE_SUMS if self.finite_sums else _ALWAYS
+        if self.only is not None:
+            offered = (*_NEUTRAL, *self.only)
         return [name for name in offered if name not in self.banned]
 
     def builtins(self) -> list[str]:
