@@ -86,3 +86,18 @@ def test_a_curriculum_state_loads():
     untrained = env.levels()
     env.load_state_dict(stored["state"])
     assert json.loads(json.dumps(env.levels())) == stored["levels"] != json.loads(json.dumps(untrained))
+    assert {env.reset(seed=seed)[1]["task_id"].rsplit("-", 2)[0] for seed in range(20)} == {
+        "floor_sums-v1",
+        "factor_pairs-v1",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("AIME2025", 11), ("IneqMath", 5), ("PrincipiaBench", 7), ("HorizonMath", 4)]
+)
+def test_a_curriculum_state_goes_on_with_the_families_of_its_release(name, count):
+    env = Curriculum(gym.make(f"math_gym/{name}-v0", split="generated"))
+    env.load_state_dict({"format": 1, "families": {}})  # as it was stored before any episode
+    assert len(env.levels()) == count
+    assert env.state_dict() == {"format": 1, "families": {}}
+    assert all(env.reset(seed=seed)[1]["task_id"].split("-")[1] == "v1" for seed in range(10))

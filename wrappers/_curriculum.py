@@ -7,6 +7,7 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.vector import SyncVectorEnv, VectorEnv, VectorWrapper
 
+from math_gym.episode import lineup
 from math_gym.episode.core import core_of
 from math_gym.episode.env import MathEnv
 from math_gym.episode.level_record import LevelRecord
@@ -20,13 +21,15 @@ from math_gym.task import Status
 class _GuidingSampler(Sampler, Guide):
     """A sampler for environments that are already made. It draws with their generators, so `reset`'s seed holds."""
 
-    def __init__(self, split: Split) -> None:
-        self._open(split, seed=0)
+    def __init__(self, splits: Sequence[Split]) -> None:
+        self._open(splits[-1], seed=0)
+        self._slots = {split: split for split in splits}
+        """What each environment's split serves, which a loaded state may change."""
 
     def choose(self, split: Split, count: int, rng: np.random.Generator, begins_walk: bool) -> list[str]:
         with self._lock:
-            if self._generated and isinstance(split, EndlessSplit):
-                return self._generated.over(split).draw(count, rng)  # slots may differ in families and levels
+            if self._generated and isinstance(served := self._slots[split], EndlessSplit):
+                return self._generated.over(served).draw(count, rng)  # slots may differ in families and levels
             if begins_walk:
                 for record in self._records.values():
                     record.start_afresh()
@@ -50,10 +53,14 @@ class _GuidingSampler(Sampler, Guide):
         if self._generated is None:
             return super().state_dict()
         with self._lock:
-            return {"format": 1, **self._generated.state()}
+            versions = [each for split in self._slots.values() for each in split.versions()]
+            return {"format": 1, **lineup.to_state(versions), **self._generated.state()}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         self._load(state, "curriculum")
+        if self._generated:
+            labels = lineup.from_state(state if state["format"] == 1 else state["sources"][""])
+            self._slots = {split: split.as_stored(labels) for split in self._slots}
 
     def _has(self, task_id: str) -> bool:
         return self._generated is not None or super()._has(task_id)
@@ -67,7 +74,7 @@ class _Steering:
         self._split = cores[-1].split
         if any(_tasks_of(core) != _tasks_of(cores[-1]) for core in cores if core.split is not self._split):
             raise ValueError("The slots under a Curriculum must have the same tasks, or all have split='generated'.")
-        self._sampler = _GuidingSampler(self._split)
+        self._sampler = _GuidingSampler([core.split for core in cores])
         for core in cores:
             core.split.guide = self._sampler
 
@@ -83,7 +90,7 @@ class _Steering:
         return self._sampler.state_dict()
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        """Go on from a checkpoint.
+        """Go on from a checkpoint, with the families and versions that it was made with.
 
         Args:
             state: What `state_dict` returned, here or on a `Sampler` of the same tasks.

@@ -5,7 +5,7 @@ import hashlib
 import itertools
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -128,6 +128,16 @@ class MixedSplit(Split):
 
     def is_stale(self) -> bool:
         return any(part.is_stale() for part in self.parts.values())
+
+    def labels(self) -> list[str]:
+        return [f"{label}/{each}" for label, part in self.parts.items() for each in part.labels()]
+
+    def as_stored(self, labels: Collection[str] | None) -> "MixedSplit":
+        parts = {
+            label: part.as_stored(None if labels is None else [each.removeprefix(f"{label}/") for each in labels])
+            for label, part in self.parts.items()
+        }
+        return MixedSplit(self._mix, self.name, parts, self.weights)
 
     def _own_walk(self, rng: np.random.Generator) -> Walk:
         return _ByWeight(self, rng)

@@ -9,6 +9,7 @@ import gymnasium as gym
 import numpy as np
 
 from math_gym._forks import Lock
+from math_gym.episode import lineup
 from math_gym.episode.core import core_of
 from math_gym.episode.level_record import LevelRecord
 from math_gym.episode.mix import MixedSplit
@@ -94,13 +95,17 @@ class Sampler:
                 "format": _FORMAT,
                 "random": [f"{number:x}" for number in numbers],  # text, since many JSON readers round large integers
                 "sources": {
-                    prefix: {"fingerprint": self._parts[prefix].fingerprint, **record.state()}
-                    for prefix, record in self._records.items()
+                    prefix: {
+                        "fingerprint": part.fingerprint,
+                        **lineup.to_state(part.versions()),
+                        **self._records[prefix].state(),
+                    }
+                    for prefix, part in self._parts.items()
                 },
             }
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        """Go on from a checkpoint, with the draws that would have followed it.
+        """Go on from a checkpoint, with the draws that would have followed it, and its families and their versions.
 
         Args:
             state: What `state_dict` returned, for the same tasks. A `Mix` may have other weights. A `Curriculum`'s
@@ -160,26 +165,34 @@ class Sampler:
         if not isinstance(state, Mapping) or state.get("format") not in (1, _FORMAT):
             raise ValueError(f"This is not a {owner}'s state of format 1 or {_FORMAT}.")
         try:
-            if not (fault := self._misfit(state)):
+            if not (fault := self._other_sources(state)):
                 sources = {"": state} if state["format"] == 1 else state["sources"]
-                records = {prefix: record.restored(sources[prefix]) for prefix, record in self._records.items()}
+                parts = {
+                    prefix: part.as_stored(lineup.from_state(sources[prefix])) for prefix, part in self._parts.items()
+                }
+                records = {prefix: _new_record(part) for prefix, part in parts.items()}
+                fault = None if state["format"] == 1 else self._other_tasks(sources, records)
+            if not fault:
+                records = {prefix: record.restored(sources[prefix]) for prefix, record in records.items()}
                 rng = self._rng if state["format"] == 1 else _read_rng(state["random"])
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise ValueError(f"The {owner}'s state is damaged: {error!r}.") from error
         if fault:
             raise ValueError(f"The {owner}'s state is of other data: {fault}.")
         with self._lock:
-            self._records, self._rng = records, rng
+            self._parts, self._records, self._rng = parts, records, rng
 
-    def _misfit(self, state: Mapping[str, Any]) -> str | None:
+    def _other_sources(self, state: Mapping[str, Any]) -> str | None:
         if state["format"] == 1:
             return None if self._generated else "it holds the levels of one generated split"
         if set(state["sources"]) != set(self._parts):
             theirs, ours = ([prefix[:-1] for prefix in each if prefix] for each in (state["sources"], self._parts))
             return f"it has the sources {theirs or 'of no Mix'}, and not {ours or 'those of one environment'}"
+        return None
+
+    def _other_tasks(self, sources: Mapping[str, Any], records: Mapping[str, Record]) -> str | None:
         for prefix, part in self._parts.items():
-            own = state["sources"][prefix]
-            if own["fingerprint"] != part.fingerprint or not self._records[prefix].fits(own):
+            if sources[prefix]["fingerprint"] != part.fingerprint or not records[prefix].fits(sources[prefix]):
                 return f"the tasks of source {prefix[:-1]!r} differ" if prefix else "the tasks differ"
         return None
 

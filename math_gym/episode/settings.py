@@ -48,7 +48,9 @@ class Settings:
 
     split: str = _setting("test", "The tasks to play: test, train, generated or generated_test.", Role.TASKS)
     level: tuple[int, ...] | None = _setting(None, "Only generated tasks of this level, 1 to 5.", Role.TASKS)
-    family: tuple[str | Family[Any], ...] | None = _setting(None, "Only generated tasks of this family.", Role.TASKS)
+    family: tuple[str | Family[Any], ...] | None = _setting(
+        None, "Only generated tasks of this family, as name or name-v1.", Role.TASKS
+    )
     task_ids: tuple[str, ...] | None = _setting(None, "Only the tasks with these ids.", Role.TASKS, flag="--task-id")
     prompt: str = _setting("tools", "How a task is posed: tools, boxed, or a template with {problem}.", Role.TURNS)
     opens_reasoning: bool = _setting(

@@ -4,14 +4,15 @@ import operator
 import os
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from math_gym._forks import Lock, cached_property
+from math_gym.episode import lineup
 from math_gym.episode.benchmark import Benchmark
-from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family, as_family, family_of, rebuild
+from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family, family_of, rebuild
 from math_gym.task import Task, TaskSet, TasksOnDemand
 
 GENERATED = "generated"
@@ -71,6 +72,18 @@ class Split(ABC):
     def is_stale(self) -> bool:
         """Whether its files have changed since it was opened."""
         return self.tasks is not None and self.tasks.is_stale()
+
+    def labels(self) -> list[str]:
+        """The families that it serves, as `name-vN`."""
+        return []
+
+    def versions(self) -> list[Family[Any]]:
+        """The version in force of each of the benchmark's families, those that `family=` leaves out included."""
+        return []
+
+    def as_stored(self, labels: Collection[str] | None) -> "Split":
+        """The split as it was when these were its labels. None stands for a release that stored none."""
+        return self
 
     def walk(self, rng: np.random.Generator) -> Walk:
         return _Guided(self, rng)
@@ -217,25 +230,49 @@ class _Generated(Sequence[Task]):
         return family.build(level, self._first_seed + seed)[0]
 
 
-class _HeldOutSplit(_FiniteSplit):
-    def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
-        super().__init__(benchmark, GENERATED_TEST, TaskSet(_Generated(served, levels, 0, _HELD_OUT_SEEDS)))
-        self.served = served
-        self.listed_ids = [
-            family.task_id(level, seed) for seed in range(_HELD_OUT_SEEDS) for level in levels for family in served
-        ]
+class _OfFamilies(Split):
+    """What the two generated splits share."""
+
+    def _serve(
+        self, benchmark: Benchmark, family: tuple[Any, ...] | None, levels: list[int], usual: list[Family[Any]] | None
+    ) -> None:
+        self._family, self._usual = family, usual or lineup.newest(benchmark.families)
+        self.served, self.levels = lineup.choose(benchmark.families, self._usual, family), levels
+
+    def labels(self) -> list[str]:
+        return list(map(lineup.label, self.served))
+
+    def versions(self) -> list[Family[Any]]:
+        names = {each.name for each in self.benchmark.families}
+        return list({each.name: each for each in (*self._usual, *self.served) if each.name in names}.values())
+
+    def as_stored(self, labels: Collection[str] | None) -> Split:
+        usual = lineup.stored(self.benchmark.families, labels)
+        return _GENERATED_SPLITS[self.name](self.benchmark, self._family, self.levels, usual)
 
     def find(self, task_id: str) -> Task | None:
         return rebuild((*self.served, *self.benchmark.families), task_id)
 
 
-class EndlessSplit(Split):
+class _HeldOutSplit(_OfFamilies, _FiniteSplit):
+    def __init__(
+        self, benchmark: Benchmark, family: tuple[Any, ...] | None, levels: list[int], usual: list[Family[Any]] | None
+    ) -> None:
+        self._serve(benchmark, family, levels, usual)
+        super().__init__(benchmark, GENERATED_TEST, TaskSet(_Generated(self.served, levels, 0, _HELD_OUT_SEEDS)))
+        self.listed_ids = [
+            each.task_id(level, seed) for seed in range(_HELD_OUT_SEEDS) for level in levels for each in self.served
+        ]
+
+
+class EndlessSplit(_OfFamilies):
     tasks = None
 
-    def __init__(self, benchmark: Benchmark, served: list[Family[Any]], levels: list[int]) -> None:
+    def __init__(
+        self, benchmark: Benchmark, family: tuple[Any, ...] | None, levels: list[int], usual: list[Family[Any]] | None
+    ) -> None:
+        self._serve(benchmark, family, levels, usual)
         super().__init__(benchmark, GENERATED)
-        self.served = served
-        self.levels = levels
 
     def _own_walk(self, rng: np.random.Generator) -> Walk:
         return _Drawn(self, rng)
@@ -244,11 +281,11 @@ class EndlessSplit(Split):
         task: Task = _Generated(self.served, self.levels, FIRST_TRAINING_SEED, index + 1)[index]
         return task
 
-    def find(self, task_id: str) -> Task | None:
-        return rebuild((*self.served, *self.benchmark.families), task_id)
-
     def has(self, task_id: str) -> bool:
         return family_of((*self.served, *self.benchmark.families), task_id) is not None
+
+
+_GENERATED_SPLITS = {GENERATED: EndlessSplit, GENERATED_TEST: _HeldOutSplit}
 
 
 class _Drawn(Walk):
@@ -274,31 +311,9 @@ def open_split(benchmark: Benchmark, name: str, level: tuple[int, ...] | None, f
         if level is not None or family is not None:
             raise ValueError(f"level= and family= are for generated tasks, not for split {name!r}.")
         return _FiniteSplit(benchmark, name, _load(benchmark, name))
-    levels = [int(each) for each in _chosen("level", level, list(LEVELS))]
-    return (EndlessSplit if name == GENERATED else _HeldOutSplit)(benchmark, _families(benchmark, family), levels)
-
-
-def _families(benchmark: Benchmark, given: tuple[Any, ...] | None) -> list[Family[Any]]:
-    """The benchmark's own by name, and a user's as a class, an instance or `"module:Class"`."""
-    newest = {each.name: each for each in sorted(benchmark.families, key=lambda each: each.version)}
-    names = []
-    for each in newest if given is None else given:
-        if isinstance(each, str) and ":" not in each:
-            names.append(each)
-            continue
-        family = as_family(each)
-        if type(newest.setdefault(family.name, family)) is not type(family):
-            raise ValueError(f"There is already a family named {family.name!r}, and an id must have one meaning.")
-        names.append(family.name)
-    return [newest[name] for name in _chosen("family", names, list(newest))]
-
-
-def _chosen(keyword: str, given: Sequence[Any] | None, allowed: list[Any]) -> list[Any]:
-    if given is None:
-        return allowed
-    if not given or any(value not in allowed for value in given):
-        raise ValueError(f"{keyword} must be one or several of {allowed}, not {given!r}.")
-    return [value for value in allowed if value in given]
+    if level is not None and (not level or any(each not in LEVELS for each in level)):
+        raise ValueError(f"level must be one or several of {list(LEVELS)}, not {level!r}.")
+    return _GENERATED_SPLITS[name](benchmark, family, [each for each in LEVELS if each in (level or LEVELS)], None)
 
 
 def _load(benchmark: Benchmark, name: str) -> TaskSet:

@@ -17,8 +17,9 @@ from math_gym.episode.boxed_answer import BoxedAnswer
 from math_gym.episode.env import MathEnv
 from math_gym.episode.registry import env_id
 from math_gym.episode.settings import Role, Settings, check_count, names_of
-from math_gym.episode.splits import GENERATED
+from math_gym.episode.splits import GENERATED, Split
 from math_gym.errors import MathGymError, SandboxError
+from math_gym.run import records
 from math_gym.run._folder import RunFolder
 from math_gym.run._model import Model
 from math_gym.run._policies import BUILT_IN_POLICIES, Policy, built_in_policy, import_policy, policy_name
@@ -87,8 +88,9 @@ class Run:
         }
         self._envs = {each: cast(MathEnv, self._make(each).unwrapped) for each in map(env_id, plan.names)}
         self._leave_out_what_cannot_run()
+        self._splits = self._splits_of(out)
         names = dict.fromkeys(map(policy_name, plan.policies))
-        self._batches = [self._batch(each, env, policy) for each, env in self._envs.items() for policy in names]
+        self._batches = [self._batch(each, policy) for each in self._envs for policy in names]
         self.size = sum(len(batch.indices) for batch in self._batches) * plan.samples
         if not self.size:
             raise MathGymError("No task is left to play.")
@@ -112,6 +114,17 @@ class Run:
             listeners = [self._count, on_episode] if folder is None else [folder.append, self._count, on_episode]
             asyncio.run(self._play_all(self._missing(folder), stack, listeners))
 
+    def _splits_of(self, out: Path | None) -> dict[str, Split]:
+        """A run goes on with the families that it began with, since they decide which task an index names."""
+        splits = {each: env.split for each, env in self._envs.items()}
+        if out is not None and records.has_run(out):
+            stored = records.stored_families(out)
+            for each, split in splits.items():
+                if split.labels() != (began := split.as_stored(stored.get(each))).labels():
+                    splits[each] = began
+                    self._notify(f"{each} goes on with the families and versions that {out} began with.")
+        return splits
+
     def _count(self, episode: Episode) -> None:
         self.scores.add(episode)
         self.finished += 1
@@ -121,14 +134,16 @@ class Run:
         benchmark = next(iter(self._envs.values())).declared
         keywords = {name: getattr(benchmark, name) for name in self._settings.benchmark_options}
         settings = self._plan.record() | self._settings.record() | {"keywords": keywords}
-        return {"settings": settings, "planned": self.size, "sandbox": where, "fingerprints": self._fingerprints}
+        families = {each: labels for each, split in self._splits.items() if (labels := split.labels())}
+        tasks = {"fingerprints": self._fingerprints, "families": families}
+        return {"settings": settings, "planned": self.size, "sandbox": where, **tasks}
 
     def _make(self, env_id: str) -> gym.Env[str, str]:
         env: gym.Env[str, str] = gym.make(env_id, disable_env_checker=True, **self._settings.keywords())
         return BoxedAnswer(env) if self._plan.boxed else env
 
-    def _batch(self, env_id: str, env: MathEnv, policy: str) -> _Batch:
-        limit, tasks = self._plan.limit, env.split.tasks
+    def _batch(self, env_id: str, policy: str) -> _Batch:
+        limit, tasks = self._plan.limit, self._splits[env_id].tasks
         if tasks is None:
             return _Batch(env_id, policy, range(limit or _ENDLESS_LIMIT))
         if policy != "reference":
@@ -184,7 +199,7 @@ class Run:
         for batch in self._batches:
             played = {} if folder is None else folder.played(batch.env_id, batch.policy)
             for index in batch.indices:
-                done = played.get(self._envs[batch.env_id].split.pick({"index": index}).id, 0) if played else 0
+                done = played.get(self._splits[batch.env_id].pick({"index": index}).id, 0) if played else 0
                 yield from ((batch, index, each) for each in range(self._plan.samples) if not done >> each & 1)
 
     async def _play_all(
@@ -217,7 +232,10 @@ class Run:
                 envs[batch.env_id] = stack.enter_context(self._make(batch.env_id))
             env = envs[batch.env_id]
             policy = self._policies.get(batch.policy) or built_in_policy(batch.policy, cast(MathEnv, env.unwrapped))
-            episode = await rollout(env, policy, seed=sample, options={"index": index})
+            choice: dict[str, Any] = {"index": index}
+            if (split := self._splits[batch.env_id]) is not self._envs[batch.env_id].split:
+                choice = {"task_id": split.pick(choice).id}
+            episode = await rollout(env, policy, seed=sample, options=choice)
             episode = dataclasses.replace(episode, sample=sample, policy=batch.policy)
             for listener in listeners:
                 listener(episode)

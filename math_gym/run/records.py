@@ -132,6 +132,16 @@ def read_description(folder: Path) -> dict[str, Any]:
     return description
 
 
+def stored_families(folder: Path) -> dict[str, list[str]]:
+    """For each environment, the families and versions that the run serves. The first release stored none."""
+    families = read_description(folder).get("families", {})
+    if not isinstance(families, dict) or not all(
+        isinstance(labels, list) and all(isinstance(each, str) for each in labels) for labels in families.values()
+    ):
+        raise MathGymError(f"{folder / RUN_FILE} is damaged: its 'families' are not lists of names.")
+    return families
+
+
 def describe(folder: Path, description: Mapping[str, Any]) -> None:
     started = datetime.now(UTC).isoformat(timespec="seconds")
     _write_description(folder, {"format": FORMAT, "started": started, **description, "versions": _versions()})
@@ -171,6 +181,8 @@ def check_same(folder: Path, stored: Mapping[str, Any], given: Mapping[str, Any]
         *_differences(old, new, "", free),
         *_differences(stored.get("fingerprints", {}), given["fingerprints"], "the data of ", ()),
     ]
+    if not differences and "families" in stored:  # a user's family has a new version, or a later release began the run
+        differences += _differences(stored["families"], given.get("families", {}), "the list of families of ", ())
     if differences:
         hint = " A run can grow, but not shrink." if any(each.startswith(_SIZES) for each in differences) else ""
         raise MathGymError(
