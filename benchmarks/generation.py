@@ -1,42 +1,50 @@
-"""How fast each family makes training tasks, over all five levels. The yardstick is one SHA-256 of a short text."""
+"""How long a `reset` takes on each family's training tasks, over all five levels.
+
+The yardstick is one SHA-256 of a short text.
+"""
 
 import hashlib
 import statistics
 import time
 import timeit
 
-from gymnasium import spec
-from gymnasium.envs.registration import load_env_creator
+import gymnasium as gym
 
-from math_gym.episode import registry
+from math_gym.episode import lineup, registry
+from math_gym.episode.benchmark import declaration
 from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS
 
 SECONDS_FOR_A_FAMILY = 1.0
 
 
-def milliseconds_of(family):
+def milliseconds_of(env, family):
     times, seed = [], FIRST_TRAINING_SEED
     while sum(times) < SECONDS_FOR_A_FAMILY * 1000 and len(times) < 500:
         for level in LEVELS:
             started = time.process_time()
-            family.build(level, seed)
+            env.reset(options={"task_id": family.task_id(level, seed)})
             times.append((time.process_time() - started) * 1000)
         seed += 1
     return times
 
 
 if __name__ == "__main__":
-    benchmarks = (
-        load_env_creator(spec(registry.env_id(name)).kwargs["benchmark"]) for name in registry.benchmark_names()
-    )
-    families = {family.name: family for benchmark in benchmarks for family in benchmark.families}
+    families = {
+        family.name: (name, family)
+        for name in registry.benchmark_names()
+        for family in lineup.newest(declaration(name).families)
+    }
     yardstick = timeit.timeit(lambda: hashlib.sha256(b"task").digest(), number=100_000, timer=time.process_time) / 100
     print("| family | median, ms | 95th percentile, ms | tasks a second | hashes' worth |\n" + "| --- " * 5 + "|")
-    medians = []
-    for name, family in families.items():
-        times = milliseconds_of(family)
-        medians.append(statistics.median(times))
+    medians = {}
+    for name, (benchmark, family) in families.items():
+        with gym.make(registry.env_id(benchmark), split="generated") as env:
+            times = milliseconds_of(env, family)
+        median = medians[name] = statistics.median(times)
         slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-        rate = 1000 / statistics.mean(times)
-        print(f"| `{name}` | {medians[-1]:.2f} | {slow:.1f} | {rate:,.0f} | {medians[-1] / yardstick:,.0f} |")
-    print(f"\nThe median of {len(medians)} families takes {statistics.median(medians):.2f} ms of CPU time a task.")
+        print(
+            f"| `{name}` | {median:.2f} | {slow:.1f} | {1000 / statistics.mean(times):,.0f} | {median / yardstick:,.0f} |"
+        )
+    slowest = max(medians, key=medians.get)
+    print(f"\nThe median of {len(medians)} families takes {statistics.median(medians.values()):.2f} ms of CPU time.")
+    print(f"The slowest, {slowest}, takes {medians[slowest]:.1f} ms at the median.")

@@ -14,7 +14,7 @@ from pathlib import Path
 import gymnasium as gym
 from gymnasium.envs.registration import load_env_creator
 
-from math_gym.episode import registry
+from math_gym.episode import lineup, registry
 from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS, Family
 
 FULL = os.environ.get("MATH_GYM_TEST_FULL") == "1"
@@ -29,7 +29,7 @@ class Entry:
     takes_proof: bool
 
     def __str__(self):
-        return f"{self.family.name}-v{self.family.version}"
+        return lineup.label(self.family)
 
     @property
     def is_construction(self):
@@ -56,7 +56,7 @@ def _entries():
 
 
 ENTRIES = _entries()
-NEWEST = list({entry.family.name: entry for entry in sorted(ENTRIES, key=lambda each: each.family.version)}.values())
+NEWEST = [entry for entry in ENTRIES if entry.family in lineup.newest(each.family for each in ENTRIES)]
 """The versions that the splits serve."""
 
 
