@@ -19,8 +19,6 @@ FIRST_LIMITED_LEVEL = 2
 _FIRST_EXAMPLE_SEED = FIRST_TRAINING_SEED + 10**6
 _CODE_COST = 10
 """Tasks that take code are slow to make and to grade, so there are this many times fewer of them."""
-_CONFIRMED = 3
-"""At most, of the policies at one level."""
 _CLEAR = 3
 """Standard errors between a reward and the limit, at which no more tasks are needed."""
 
@@ -103,7 +101,7 @@ class _Level:
         found = {each: self.played(Score(each, self.level, chance + MARGIN), players[each], first) for each in policies}
         # The best of many policies owes something to luck, so its first tasks don't count toward the verdict.
         suspects = [each for each in policies if found[each].is_limited and found[each].reward > chance + MARGIN / 2]
-        for policy in sorted(suspects, key=lambda each: -found[each].reward)[:_CONFIRMED]:
+        for policy in suspects:
             score, fresh = Score(policy, self.level, chance + MARGIN), count(first.stop)
             for _ in range(effort.rounds):
                 score = self.played(score, players[policy], islice(fresh, effort.tasks))

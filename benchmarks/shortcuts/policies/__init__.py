@@ -31,7 +31,7 @@ class Policy:
     fit: Callable
     """From a list of examples to a function of the statement, or to None if nothing can be fitted."""
     is_slow: bool = False
-    """It takes over a tenth of a second for a task, so the quick run leaves it out."""
+    """It costs too much for the quick run, which leaves it out."""
     is_limited: bool = True
     """If not, its reward is shown and never fails a family."""
 

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+BLANK = r"\quad () \quad"
+"""Between two sides whose relation is asked for."""
 _LETTER = re.compile(r"\\(?:begin|end|text|mathrm|mathbb|operatorname)\{[^{}]*\}|\\[a-zA-Z]+|([a-zA-Z])")
 
 
