@@ -62,7 +62,8 @@ def main() -> int:
     with ProcessPoolExecutor(1, context) as pool:
         pool.submit(int).result()
     objects = find_objects()
-    problems = sys.argv[1:] or sorted(set(catalogue()) - {family.name for family in HorizonMath.families})
+    generated = tuple(family.name for family in HorizonMath.families)
+    problems = sys.argv[1:] or sorted(name for name in catalogue() if not name.startswith(generated))
     faults = [f"{problem} has no object" for problem in problems if problem not in objects]
     print("| problem | JSON, kB | result | CPU, s | peak, MB | `json.loads`, ms | ratio |\n" + "| --- " * 7 + "|")
     for problem in filter(objects.__contains__, problems):

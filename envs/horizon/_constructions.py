@@ -22,7 +22,7 @@ _OUT_OF_MEMORY = re.compile("(?:Unable to|Cannot) (?:re)?allocate", re.IGNORECAS
 
 
 def validator_of(task: Task) -> Validator:
-    return catalogue()[task.metadata.get("family", task.id)]
+    return catalogue()[task.metadata.get("validator") or task.metadata.get("family", task.id)]
 
 
 def grade_construction(task: Task, code: str, resources: Resources) -> Verdict:

@@ -12,8 +12,9 @@ import pytest
 
 from math_gym.envs.horizon import HorizonMath
 from math_gym.episode.generated import LEVELS
+from support.horizon import FAMILIES
 
-INTEGRALS, SIDON = (each for each in HorizonMath.families if each.name in ("log_integrals", "sidon_subset"))
+INTEGRALS, SIDON = FAMILIES["log_integrals", 1], FAMILIES["sidon_subset", 1]
 mp = mpmath.mp.clone()
 mp.dps = 115
 

@@ -14,12 +14,11 @@ import sympy
 from generated.catalogue import FULL
 from generated.reading import expression
 
-from math_gym.envs.horizon import HorizonMath
 from math_gym.envs.horizon.validators import Invalid, catalogue
 from math_gym.episode.generated import FIRST_TRAINING_SEED, LEVELS
+from support.horizon import FAMILIES
 
-FAMILIES = {family.name: family for family in HorizonMath.families}
-SERIES, POINTS = FAMILIES["rational_series"], FAMILIES["spread_points"]
+SERIES, POINTS = FAMILIES["rational_series", 1], FAMILIES["spread_points", 1]
 mp = mpmath.mp.clone()
 mp.dps = 300
 

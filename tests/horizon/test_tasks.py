@@ -16,6 +16,7 @@ from math_gym.envs.horizon import HorizonMath, _errata, _records, _rules
 from math_gym.envs.horizon.validators import catalogue
 from math_gym.errors import DataError
 from math_gym.sandbox import Limits
+from support.horizon import GENERATED_VALIDATORS
 
 ID = "math_gym/HorizonMath-v0"
 
@@ -80,7 +81,7 @@ def test_footer_follows_the_settings_and_the_problem(problems):
 def test_every_table_names_real_problems(problems):
     tables = [_errata.NOTES, _errata.FLAGS, _errata.RECORD_VALUES, _records._ROUNDED, _records._PROVEN_BOUNDS]
     tables += [_rules._BANS, _rules._FINITE_SUMS, _rules._NO_ZETA_DERIVATIVES, catalogue()]
-    assert set().union(*tables) - {family.name for family in HorizonMath.families} <= set(problems)
+    assert set().union(*tables) - set(GENERATED_VALIDATORS) <= set(problems)
 
 
 def test_changed_rows_warn_and_broken_ones_are_named(mirror, tmp_path, monkeypatch):

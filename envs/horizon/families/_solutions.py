@@ -27,9 +27,9 @@ _TRUTH_DIGITS = 120
 _MAX_REFERENCE_DIGITS = 45  # of the 60 allowed, to leave room for other ways of writing the answer
 
 
-def record_solution(winner: object, record: int, parameters: Mapping[str, object]) -> Solution:
-    """`winner` has a metric above `record`. The validator is given `parameters`."""
-    metadata = {"mode": RECORD, "record": asdict(Record(value=str(record), direction="maximize"))}
+def record_solution(winner: object, record: int, parameters: Mapping[str, object], **more: str) -> Solution:
+    """`winner` has a metric above `record`. The validator is given `parameters`. `more` is added to the metadata."""
+    metadata = {"mode": RECORD, "record": asdict(Record(value=str(record), direction="maximize")), **more}
     return Solution(f"def proposed_solution():\n    return {winner}\n", {**metadata, "parameters": parameters})
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate, combinations, pairwise
-from math import comb, isqrt
+from itertools import accumulate, combinations, combinations_with_replacement, pairwise
+from math import comb, isqrt, prod
 
 from . import _read as read
 from ._frame import Invalid, validator
@@ -40,6 +40,28 @@ def sidon_subset(answer: object, *, pool: Sequence[int]) -> int:
     if strangers := set(marks).difference(pool):
         raise Invalid(f"{read.show(min(strangers))} is not in the given set")
     _require_distinct_differences([sorted(marks)])
+    return len(marks)
+
+
+@validator("sidon_subset_v2")
+def sidon_set_outside_classes(
+    answer: object, *, top: int, divisor: int, barred: Sequence[int], order: int, modulus: int | None, products: bool
+) -> int:
+    """The size of a set within 1 to `top` whose sums, or products, of `order` elements are all distinct."""
+    subset = read.field(answer, "subset", bare=True)
+    marks = read.items(subset, "subset", (1, top), partial(read.integer, low=1, high=top))
+    read.distinct(marks, "subset")
+    for mark in marks:
+        if mark % divisor in barred:
+            raise Invalid(f"{mark} is not in the given set, since it is {mark % divisor} modulo {divisor}")
+    combine, sign = (prod, " * ") if products else (sum, " + ")
+    seen: dict[int, tuple[int, ...]] = {}
+    # However large the set is, a repeat comes before the possible values run out.
+    for terms in combinations_with_replacement(marks, order):
+        earlier = seen.setdefault(combine(terms) % modulus if modulus else combine(terms), terms)
+        if earlier != terms:
+            left, right = (sign.join(map(str, side)) for side in (earlier, terms))
+            raise Invalid(f"{left} equals {right}" + (f" modulo {modulus}" if modulus else ""))
     return len(marks)
 
 
