@@ -35,21 +35,25 @@ def record_solution(winner: object, record: int, parameters: Mapping[str, object
 
 def closed_form_solution(parts: list[tuple[Fraction, str]], value: Fraction) -> Solution | None:
     """The sum of (coefficient, constant) pairs, which comes to `value`. None if its formula is too long."""
-    formula = _write_formula(parts)
+    formula = write_formula(parts)
     if len(re.findall("[0-9]", formula)) > _MAX_REFERENCE_DIGITS:
         return None
     truth = str(Context(prec=_TRUTH_DIGITS, rounding="ROUND_HALF_EVEN", traps=[]).divide(*value.as_integer_ratio()))
+    return constant_solution(formula, truth)
+
+
+def constant_solution(formula: str, truth: str, **more: object) -> Solution:
     reference = f"def proposed_solution():\n    from mpmath import mp\n    return {formula}\n"
-    return Solution(reference, {"mode": NUMERIC, "record": None, "arguments": [[]], "truths": [[truth]]})
+    return Solution(reference, {"mode": NUMERIC, "record": None, "arguments": [[]], "truths": [[truth]], **more})
 
 
 @cache
-def alternating_sum(stride: int, order: int) -> Fraction:
-    """The sum of (-1)^n / (1 + stride n)^order to about 150 digits, by Cohen, Rodriguez Villegas and Zagier's method.
+def alternating_sum(stride: int, order: int, digits: int = 150) -> Fraction:
+    """The sum of (-1)^n / (1 + stride n)^order to about so many digits, as Cohen, Rodriguez Villegas and Zagier do.
 
     It needs only integers, so no library's release or precision can change a task.
     """
-    count, scale = 200, 10**160
+    count, scale = digits * 4 // 3, 10 ** (digits + 10)
     previous, norm = 3, 1
     for _ in range(count):
         previous, norm = norm, 6 * norm - previous
@@ -61,7 +65,7 @@ def alternating_sum(stride: int, order: int) -> Fraction:
     return Fraction(total // norm, scale)
 
 
-def _write_formula(parts: list[tuple[Fraction, str]]) -> str:
+def write_formula(parts: list[tuple[Fraction, str]]) -> str:
     terms = []
     for coefficient, constant in parts:
         numerator, denominator = abs(coefficient).as_integer_ratio()
