@@ -42,9 +42,8 @@ if __name__ == "__main__":
             times = milliseconds_of(env, family)
         median = medians[name] = statistics.median(times)
         slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-        print(
-            f"| `{name}` | {median:.2f} | {slow:.1f} | {1000 / statistics.mean(times):,.0f} | {median / yardstick:,.0f} |"
-        )
+        rate = 1000 / statistics.mean(times)
+        print(f"| `{name}` | {median:.2f} | {slow:.1f} | {rate:,.0f} | {median / yardstick:,.0f} |")
     slowest = max(medians, key=medians.get)
     print(f"\nThe median of {len(medians)} families takes {statistics.median(medians.values()):.2f} ms of CPU time.")
     print(f"The slowest, {slowest}, takes {medians[slowest]:.1f} ms at the median.")
