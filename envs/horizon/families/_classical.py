@@ -3,10 +3,8 @@
 Released tasks depend on every result here.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from decimal import Context
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
@@ -15,7 +13,7 @@ from math import isqrt, prod
 from math_gym.episode.generated import Solution
 
 from ..._algebra import Rational, prime_powers
-from ._solutions import CLOSED_FORM_FORMAT, alternating_sum, constant_solution, write_formula
+from ._solutions import CLOSED_FORM_FORMAT, alternating_sum, closed_form_solution
 
 FORMAT = (
     r"Use only rational numbers, $\pi$, square roots, logarithms, Catalan's constant (`mp.catalan`) and $\zeta(3)$ "
@@ -23,8 +21,7 @@ FORMAT = (
 )
 # With no zeta, polygamma or hypergeometric function among them, a problem can't be answered by restating it.
 _NAMES = ("pi", "sqrt", "log", "ln", "ln2", "catalan", "apery")
-_TRUTH_DIGITS = 250
-_MAX_REFERENCE_DIGITS = 28
+_SCALE: int = 10**150
 
 
 @dataclass(frozen=True)
@@ -63,12 +60,9 @@ class Exact:
     def solution(self) -> Solution | None:
         """None if the number is rational, or too long to write."""
         order = sorted(self.terms, key=lambda names: (-len(names), names))
-        formula = write_formula([(self.terms[names], _product(names)) for names in order])
-        if not any(order) or len(re.findall("[0-9]", formula)) > _MAX_REFERENCE_DIGITS:
-            return None
-        value = sum(self.terms[names] * _value(names) // 1 for names in order)
-        truth = Context(prec=_TRUTH_DIGITS, rounding="ROUND_HALF_EVEN", traps=[]).divide(value, _SCALE)
-        return constant_solution(formula, str(truth), names=list(_NAMES))
+        value = Fraction(sum(self.terms[names] * _value(names) // 1 for names in order), _SCALE)
+        found = closed_form_solution([(self.terms[names], _product(names)) for names in order], value)
+        return Solution(found.reference, {**found.metadata, "names": list(_NAMES)}) if found and any(order) else None
 
 
 def _terms(number: Exact | Rational) -> Iterable[tuple[tuple[str, ...], Fraction]]:
@@ -92,9 +86,6 @@ ZERO, ONE = Exact({}), Exact({(): Fraction(1)})
 PI, CATALAN, APERY, ROOT3 = map(_constant, ("pi", "catalan", "apery", "sqrt(3)"))
 LOG2, LOG3 = log(2), log(3)
 
-_DIGITS = _TRUTH_DIGITS + 30
-_SCALE: int = 10**_DIGITS
-
 
 @cache
 def _value(names: tuple[str, ...]) -> int:
@@ -111,4 +102,4 @@ def _value(names: tuple[str, ...]) -> int:
             total, power, odd = total + power // odd, power * above**2 // below**2, odd + 2
         return total
     thirds, stride, order = {"pi": (12, 2, 1), "catalan": (3, 2, 2), "apery": (4, 1, 3)}[name]
-    return alternating_sum(stride, order, _DIGITS) * thirds * _SCALE // 3
+    return alternating_sum(stride, order) * thirds * _SCALE // 3

@@ -16,7 +16,7 @@ from ..._algebra import evaluate, prime_powers
 from ._solutions import record_solution
 
 # The range of the prime that sets the size. Above level 1, local search stalls far below that size.
-_PRIME_RANGES = {1: (11, 13), 2: (47, 79), 3: (59, 97), 4: (101, 139), 5: (41, 61)}
+_PRIME_RANGES = {1: (11, 13), 2: (47, 79), 3: (59, 97), 4: (101, 139), 5: (47, 67)}
 _RARITY = 5
 """A set that was built with no regard to the barred classes misses them once in about e^5 times."""
 

@@ -35,25 +35,21 @@ def record_solution(winner: object, record: int, parameters: Mapping[str, object
 
 def closed_form_solution(parts: list[tuple[Fraction, str]], value: Fraction) -> Solution | None:
     """The sum of (coefficient, constant) pairs, which comes to `value`. None if its formula is too long."""
-    formula = write_formula(parts)
+    formula = _write_formula(parts)
     if len(re.findall("[0-9]", formula)) > _MAX_REFERENCE_DIGITS:
         return None
     truth = str(Context(prec=_TRUTH_DIGITS, rounding="ROUND_HALF_EVEN", traps=[]).divide(*value.as_integer_ratio()))
-    return constant_solution(formula, truth)
-
-
-def constant_solution(formula: str, truth: str, **more: object) -> Solution:
     reference = f"def proposed_solution():\n    from mpmath import mp\n    return {formula}\n"
-    return Solution(reference, {"mode": NUMERIC, "record": None, "arguments": [[]], "truths": [[truth]], **more})
+    return Solution(reference, {"mode": NUMERIC, "record": None, "arguments": [[]], "truths": [[truth]]})
 
 
 @cache
-def alternating_sum(stride: int, order: int, digits: int = 150) -> Fraction:
-    """The sum of (-1)^n / (1 + stride n)^order to about so many digits, as Cohen, Rodriguez Villegas and Zagier do.
+def alternating_sum(stride: int, order: int) -> Fraction:
+    """The sum of (-1)^n / (1 + stride n)^order to about 150 digits, by Cohen, Rodriguez Villegas and Zagier's method.
 
     It needs only integers, so no library's release or precision can change a task.
     """
-    count, scale = digits * 4 // 3, 10 ** (digits + 10)
+    count, scale = 200, 10**160
     previous, norm = 3, 1
     for _ in range(count):
         previous, norm = norm, 6 * norm - previous
@@ -65,7 +61,7 @@ def alternating_sum(stride: int, order: int, digits: int = 150) -> Fraction:
     return Fraction(total // norm, scale)
 
 
-def write_formula(parts: list[tuple[Fraction, str]]) -> str:
+def _write_formula(parts: list[tuple[Fraction, str]]) -> str:
     terms = []
     for coefficient, constant in parts:
         numerator, denominator = abs(coefficient).as_integer_ratio()

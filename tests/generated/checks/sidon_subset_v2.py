@@ -26,7 +26,7 @@ class Conditions:
     def admits(self, number):
         return 1 <= number <= self.top and number % self.divisor not in self.barred
 
-    def are_met(self, marks):
+    def is_won_by(self, marks):
         values = map(prod if self.products else sum, combinations_with_replacement(marks, self.order))
         values = [value % self.modulus if self.modulus else value for value in values]
         return len(marks) > self.record and all(map(self.admits, marks)) and len(set(values)) == len(values)
@@ -41,8 +41,12 @@ def read(problem):
     return Conditions(top, divisor, set(barred), order, "+" not in side, modulus[0] if modulus else None, record)
 
 
+def returned(code):
+    return ast.literal_eval(code.partition("return ")[2])
+
+
 def confirms(task):
-    return read(task.problem).are_met(ast.literal_eval(task.reference.partition("return ")[2]))
+    return read(task.problem).is_won_by(returned(task.reference))
 
 
 @cache

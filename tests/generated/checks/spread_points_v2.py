@@ -17,10 +17,12 @@ class Cube:
     record: int
 
     def is_won_by(self, points):
+        if np.shape(points) != (self.count, self.given.shape[1]):
+            return False
         rows = np.array([*self.given, *points], dtype=float)
         norms = (rows**2).sum(axis=1)
         gaps = (norms[:, None] + norms - 2 * rows @ rows.T)[np.triu_indices(len(rows), 1)]
-        return len(points) == self.count and np.isin(rows, range(self.side + 1)).all() and gaps.min() > self.record
+        return np.isin(rows, range(self.side + 1)).all() and gaps.min() > self.record
 
 
 def read(problem):
@@ -31,10 +33,14 @@ def read(problem):
     return Cube(int(re.search(r"(\d)\\\}", cube)[1]), given, count, record)
 
 
-def confirms(task):
+def returned(code):
     names = {}
-    exec(task.reference, names)
-    return read(task.problem).is_won_by(names["proposed_solution"]())
+    exec(code, names)
+    return names["proposed_solution"]()
+
+
+def confirms(task):
+    return read(task.problem).is_won_by(returned(task.reference))
 
 
 def conference(prime):
