@@ -101,7 +101,7 @@ class _Level:
         found = {each: self.played(Score(each, self.level, chance + MARGIN), players[each], first) for each in policies}
         # The best of many policies owes something to luck, so its first tasks don't count toward the verdict.
         suspects = [each for each in policies if found[each].is_limited and found[each].reward > chance + MARGIN / 2]
-        for policy in suspects:
+        for policy in suspects if effort.rounds else ():
             score, fresh = Score(policy, self.level, chance + MARGIN), count(first.stop)
             for _ in range(effort.rounds):
                 score = self.played(score, players[policy], islice(fresh, effort.tasks))

@@ -48,6 +48,14 @@ def _filled(templates, statement, answer, witnesses):
     return ["\n".join([f"answer {answer}", step, *witnesses]) for step in steps]
 
 
+@np.errstate(all="ignore")
+def _is_beaten(found, point):
+    """Whether an allowed point nearby shows that the bound which is tight at this one is false."""
+    steps = np.random.default_rng(0).normal(size=(200, len(point))) * np.geomspace(0.01, 3, 200)[:, None]
+    value, others = found.constants(point[None])[0], found.constants(found.within(point + steps, 1e-8))
+    return any((value - others) * (1 if found.is_largest else -1) > 1e-6 * (1 + abs(value)))
+
+
 def _bound_at(choose, templates):
     def submit(statement):
         found = inequality(statement)
@@ -58,7 +66,10 @@ def _bound_at(choose, templates):
             _exact(found.constants(point[None])[0]),
             _witness(found, point) or _witness(found, point.round(4)),
         )
-        return _filled(templates, statement, answer, [witness]) if answer and witness else None
+        if not (answer and witness):
+            return None
+        # The kernel takes some 20 ms to refuse a template, and no template proves a false bound.
+        return _filled(["qed"] if _is_beaten(found, point) else templates, statement, answer, [witness])
 
     return submit
 
