@@ -27,6 +27,7 @@ _TOPICS = {
     r"homotopy)\b|\\pi_|\bgal\b|\baut\b",
     "permutations": r"permutation|\bcycles?\b|transposition|\bs_\{?[0-9n]",
     "distributions": r"distribut|\blaw\b|posterior|\bprior\b",
+    "a law by its rate": r"\((?:shape, )?rate\)",
     "a density": r"density|\bp\.?d\.?f",
     "a time": r"\btimes?\b|clock|\bwhen\b",
     "a ratio": r"ratio\b|odds|proportion",
@@ -41,8 +42,8 @@ _TOPICS = {
     "a family": r"general|\bsolve\b|solutions?\b|\ball\b|family|families|arbitrary|potential|kernel|null ?space|"
     r"trajector|conjugate|integrate",
     "all integers": r"\ball (?:\S+ ){0,2}(?:integers|natural numbers)\b",
-    "a basis": r"\A(?!.*(?:ortho|unit|normali|dual|reduced|gr.bner|lattice|integral|matrix of|coordinate)).*"
-    r"(?:\ba basis|basis (?:of|for)|an eigenvector|a (?:normal|direction) vector)",
+    "a basis": r"\A(?!.*(?:ortho(?!gonal complement)|unit|normali|dual|reduced|gr.bner|lattice|integral|matrix of|"
+    r"coordinate)).*(?:\ba basis|basis (?:of|for)|an eigenvector|a (?:normal|direction) vector)",
     "an order": r"in (?:(?:that|this|the same|\w+ing) )?order|respectively|first \w+ terms|betti|\(b\)|"
     r"ordered(?! (?:pairs|triple?t?s|\S*uples))|(?:least|smallest|greatest|largest|lowest) to",
     "any order": "in any order",

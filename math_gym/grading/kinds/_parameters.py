@@ -25,6 +25,7 @@ _CONSTANTS = frozenset({"C", "c", "K", "k", "A", "B", "D", "a", "b", "d", "alpha
 _OF_VECTORS = frozenset({"s", "t", "r", "u"})
 _PHASES = frozenset({"phi", "delta", "psi"})
 _COUNTERS = frozenset("kmn")
+_OTHER_COUNTERS = frozenset("jlstuv")
 
 
 def parameters(node: Node, mark: str | tuple[str, ...] = (FREE, COUNTER)) -> list[str]:
@@ -33,6 +34,11 @@ def parameters(node: Node, mark: str | tuple[str, ...] = (FREE, COUNTER)) -> lis
 
 def unmarked(node: Node) -> Node:
     return node.substitute({name: Symbol(f"#{name}") for name in parameters(node)})
+
+
+def span(vectors: tuple[Node, ...]) -> Node:
+    """A typical member."""
+    return Operation("+", tuple(Operation("*", (Symbol(f"{FREE}{at}"), each)) for at, each in enumerate(vectors)))
 
 
 def with_parameters_marked(reference: Node, answer: Node, question: Question) -> tuple[Node, Node]:
@@ -44,13 +50,32 @@ def with_parameters_marked(reference: Node, answer: Node, question: Question) ->
     reference = _marked(reference, _implied(reference, answer, question))
     if not parameters(reference) and reference.tags.isdisjoint("≡≢"):
         return reference, _with_bound_name(reference, answer)
+    if _has_vectors(reference):
+        answer = _with_vectors_read(answer)
     answer = _declared(_spelt_out(answer), question, fixed=reference.symbols)
     own = _in_values(answer) - reference.symbols - set(parameters(answer))
     if parameters(reference, FREE):
         known = _CONSTANTS | _OF_VECTORS | _PHASES | {"m"}
         answer = _marked(answer, {name: FREE for name in own - _defined(answer) if Symbol(name).letter in known})
         return _without_phases(reference), _without_phases(answer)
-    return reference, _marked(answer, dict.fromkeys(own & (_COUNTERS | {"t", "j", "l"}), COUNTER))
+    reals = {pair[0] for each in answer.walk() if (pair := _mark_of(each)) and pair[1] == FREE}
+    counters = [name for name in own - reals if Symbol(name).letter in _COUNTERS | _OTHER_COUNTERS]
+    return reference, _marked(answer, dict.fromkeys(counters, COUNTER))
+
+
+def _has_vectors(node: Node) -> bool:
+    return any(type(each) in (nodes.Bracketed, nodes.Matrix) for each in node.walk())
+
+
+def _with_vectors_read(node: Node) -> Node:
+    """Against a family of vectors, `t(1, 2)` is a multiple and not a call, and `⟨u, v⟩` is a span."""
+    if type(node) is Relation:
+        return Relation(node.tag, (node.args[0], *map(_with_vectors_read, node.args[1:])))
+    if type(node) is nodes.Call and len(node.args) > 1 and not any(each.symbols for each in node.args):
+        return Operation("*", (Symbol(node.tag), nodes.Bracketed("()", node.args)))
+    if type(node) is nodes.Bracketed and node.tag == "⟨⟩" and all(map(_has_vectors, node.args)):
+        return span(node.args)
+    return node.map(_with_vectors_read)
 
 
 def _defined(node: Node) -> set[str]:
@@ -100,6 +125,8 @@ def _in_values(node: Node) -> frozenset[str]:
         return _in_values(node.args[0])
     if type(node) is Collection:
         return frozenset().union(*map(_in_values, node.args))
+    if type(node) is Relation and node.tag == "∈" and type(node.args[1]) is Collection:
+        return node.args[1].symbols
     if (pair := assignment(node)) is None:
         return node.symbols
     return pair[1].symbols - {each.tag for each in pair[0].walk()} - {each.tag for each in _indices(pair[0])}
@@ -112,18 +139,21 @@ def _indices(name: Node) -> list[Node]:
 def _spelt_out(node: Node) -> Node:
     """Spans, sets such as `{2k : k ∈ Z}`, and `2Z`, as a typical element with its parameters marked."""
     if is_operation(node, "span"):
-        terms = [nodes.operation("*", Symbol(f"{FREE}{index}"), each) for index, each in enumerate(node.args)]
-        return Operation("+", tuple(terms))
+        parts = [each for part in node.args for each in part.walk()]
+        is_one_vector = len(node.args) > 1 and all(
+            type(each) is nodes.Number or each.tag in ("neg", "/") for each in parts
+        )
+        return span((nodes.Bracketed("()", node.args),) if is_one_vector else node.args)  # as `span((1, 2))` is read
     if type(node) is SetBuilder and type(node.args[0]) is not Symbol and node.args[0].tag != "∈":
         element, condition = node.args
         *listed, last = condition.args if type(condition) is Collection else (condition,)
         ranges = [
             Relation("∈", (each, last.args[-1])) if type(each) is Symbol and last.args else each for each in listed
         ]
-        marks = [_mark_of(each) for each in (*ranges, last)]
+        marks = [_mark_of(each) for each in _name_by_name([*ranges, last])]
         return _marked(element, dict(filter(None, marks))) if all(marks) else node
-    if is_operation(node, "*") and node.args[-1] == nodes.INTEGERS:
-        return Operation("*", (*node.args[:-1], Symbol(f"{COUNTER}k")))
+    if is_operation(node, "*") and (multiples := _multiples(node)) is not None:
+        return multiples
     if type(node) in (Collection, Qualified, Relation) or is_operation(node, "+", "union"):
         if node.tags.isdisjoint(("Z", "R", "C", "span")):
             return node
@@ -131,9 +161,35 @@ def _spelt_out(node: Node) -> Node:
         if is_operation(changed, "union") and all(map(parameters, changed.args)):
             return Collection("or", changed.args)
         if type(changed) is Relation and changed.tag in "∈∉" and parameters(changed.args[1]):
-            return Relation("=" if changed.tag == "∈" else "≠", changed.args)
+            name, members = changed.args
+            sign, joint = ("=", "or") if changed.tag == "∈" else ("≠", "and")
+            if type(members) is Collection:
+                return Collection(joint, tuple(Relation(sign, (name, each)) for each in _alternatives(members)))
+            return Relation(sign, changed.args)
         return changed
     return node
+
+
+def _alternatives(node: Node) -> list[Node]:
+    return [leaf for each in node.args for leaf in _alternatives(each)] if type(node) is Collection else [node]
+
+
+def _multiples(product: Node) -> Node | None:
+    """`2Z`, `Z(1, 2)` or `R(1, 2)`. The parameter is named for what it multiplies, so each term has its own."""
+    sets = [each for each in product.args if type(each) is Special and each.tag in _MARKS]
+    if len(sets) != 1 or not (product.args[-1] == nodes.INTEGERS or _has_vectors(product)):
+        return None
+    parameter = Symbol(_MARKS[sets[0].tag] + " ".join(each.tag for each in product.walk()))
+    return Operation("*", tuple(parameter if each is sets[0] else each for each in product.args))
+
+
+def _name_by_name(conditions: list[Node]) -> list[Node]:
+    """With `(m, n) ∈ Z²` as a condition on each."""
+    result: list[Node] = []
+    for each in conditions:
+        is_joint = each.tag == "∈" and type(each.args[0]) is nodes.Bracketed and is_operation(each.args[1], "^")
+        result += [Relation("∈", (name, each.args[1].args[0])) for name in each.args[0].args] if is_joint else [each]
+    return result
 
 
 def _mark_of(condition: Node) -> tuple[str, str] | None:
@@ -149,6 +205,7 @@ def _declared(node: Node, question: Question, fixed: frozenset[str]) -> Node:
     if type(node) is not Qualified:
         return node
     main, *conditions = node.args
+    conditions = _name_by_name(conditions)
     candidates = _in_values(main) - fixed - {"x", "y", "z"}
     marks = {}
     for condition in list(conditions):
@@ -199,13 +256,12 @@ def _is_free_constant(name: str, reference: Node, question: Question) -> bool:
             return True
     if question.spells(name) or question.is_physical:
         return False
-    is_of_vectors = any(type(each) in (nodes.Bracketed, nodes.Matrix) for each in reference.walk())
     is_asked = question.is_about("a family") or question.is_about("integration")
     is_time = name == "t" and any(is_operation(each, "^", "exp", "sin", "cos") for each in reference.walk())
     shortest = 3 if is_asked else 2  # a general solution may be `CT`
     if any(_is_acronym(each) and name in each.symbols and len(each.args) >= shortest for each in reference.walk()):
         return False
-    return is_usual or (is_asked and (letter in _CONSTANTS or (is_of_vectors and not is_time)))
+    return is_usual or (is_asked and (letter in _CONSTANTS or (_has_vectors(reference) and not is_time)))
 
 
 def _is_acronym(node: Node) -> bool:

@@ -132,6 +132,10 @@ def tidy(node: Node) -> Node:
         if ELLIPSIS not in members.args:
             return tidy(Collection("or", tuple(Relation("=", (name, member)) for member in members.args)))
         return Relation("∈", (name, listed)) if type(listed := tidy(members)) is Collection else listed
+    if kind is Relation and node.tag == "=" and type(node.args[0]) is nodes.Matrix:  # a column of names
+        rows = node.args[0].args
+        if all(len(row.args) == 1 and type(row.args[0]) is Symbol for row in rows):
+            return Relation("=", (Bracketed("()", tuple(row.args[0] for row in rows)), node.args[1]))
     if kind is nodes.SetBuilder and type(node.args[0]) is Bracketed and is_equation(node.args[1]):
         is_curve = [each.tag for each in node.args[0].args] in (["x", "y"], ["x", "y", "z"])
         return node.args[1] if is_curve else node
@@ -153,7 +157,7 @@ def _tidy_collection(node: Node) -> Node:
     has_or = node.tag == "or"
     for item in node.args:
         is_nested = type(item) is Collection and item.tag != "set" and not is_region(item)
-        items += _flattened(item) if is_nested else _one_by_one(item)
+        items += _flattened(item) if is_nested else _one_by_one(tidy(item) if is_operation(item, "mod") else item)
         has_or |= is_nested and item.tag == "or"
     if ELLIPSIS in items:
         return _progression(node.tag, items)

@@ -49,10 +49,42 @@ def _claims(reference: Node, question: Question) -> bool:
 
 
 def _admits(answer: Node) -> bool:
-    return all(type(item) is Relation or shapes.is_formula(item) for item in _items(answer))
+    return all(type(item) is Relation or shapes.is_formula(item) for item in _items(_without_braces(answer)))
+
+
+def _without_braces(node: Node) -> Node:
+    """The condition of `{x ∈ Z : …}`, less the range of a counter."""
+    if type(node) is not nodes.SetBuilder:
+        return node
+    element, condition = node.args
+    name = element.args[0] if element.tag == "∈" and element.args[1] in (nodes.INTEGERS, nodes.REALS) else element
+    ranges = [Relation("∈", (Symbol(counter), nodes.INTEGERS)) for counter in parameters(condition, COUNTER)]
+    if type(condition) is Collection and (kept := tuple(each for each in condition.args if each not in ranges)):
+        condition = Collection(condition.tag, kept)
+    is_of_integers = element.args[1:] == (nodes.INTEGERS,) and Symbol("pi") not in condition.walk()
+    return condition if type(name) is Symbol and (is_of_integers or nodes.INTEGERS not in element.walk()) else node
+
+
+def _plainly(node: Node, name: Node, question: Question) -> Node:
+    """With `x mod 5 = 2` and `5 | x - 2` as `x ≡ 2 (mod 5)`, and the numbered solution `x_1` as `x`."""
+    if type(node) is Collection:
+        return node.map(lambda item: _plainly(item, name, question))
+    if type(node) is not Relation:
+        return node
+    left, right, *modulus = node.args
+    if node.tag == "=" and nodes.is_operation(left, "mod") and left.args[0] == name:
+        residue = shapes.tidy(operation("mod", right, left.args[1]))  # a congruence, if it can be a remainder
+        return Relation("≡", (name, *residue.args[1:])) if _is_congruence(residue) else node
+    if modulus and right.tag == "0" and nodes.is_operation(left, "+") and left.args[:-1] == (name,):
+        return Relation(node.tag, (name, operation("neg", left.args[-1]), *modulus))
+    is_numbered = type(left) is Symbol and left.tag.startswith(f"{name.tag}_") and not question.spells(left.tag)
+    return Relation(node.tag, (name, right, *modulus)) if is_numbered else node
 
 
 def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
+    answer, first = _without_braces(answer), _items(reference)[0]
+    if type(first) is Relation and type(first.args[0]) is Symbol and not first.args[1].symbols - set(parameters(first)):
+        answer = _plainly(answer, first.args[0], comparer.question)
     if shapes.is_equation(answer) and not shapes.terms(answer)[0].symbols:  # as in `log(-1) = …`
         answer = shapes.terms(answer)[-1]
     if _is_congruence(reference):

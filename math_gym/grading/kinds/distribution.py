@@ -28,6 +28,17 @@ _SPELLINGS = {
 }
 _FAMILIES = {spelling: family for family, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
+# The names of each parameter. After `/` come those of its reciprocal, and after `√` those of its root.
+_PARAMETERS = {
+    "normal": ("mean mu", "variance var sigma^2 / precision √ sigma sd std deviation"),
+    "poisson": ("mean rate",),
+    "binomial": ("trials n", "probability prob p"),
+    "exponential": ("rate lambda / mean scale",),
+    "gamma": ("shape alpha", "rate beta lambda / scale theta"),
+    "beta": ("first alpha a", "second beta b"),
+}
+_BY_RATE_OR_SCALE = ("exponential", "gamma")
+
 
 class _Distribution(NamedTuple):
     family: str
@@ -67,9 +78,11 @@ def _claims(reference: Node, question: Question) -> bool:
     )
 
 
-def _general(distribution: _Distribution) -> _Distribution:
+def _general(distribution: _Distribution, is_by_rate: bool) -> _Distribution:
     """A special case as a member of the wider family, where that does not depend on a convention."""
     family, parameters = distribution
+    if family == "exponential" and is_by_rate:
+        return _Distribution("gamma", (integer(1), *parameters))
     if family == "bernoulli":
         return _Distribution("binomial", (integer(1), *parameters))
     if family == "beta" and parameters == (integer(1), integer(1)):
@@ -77,23 +90,47 @@ def _general(distribution: _Distribution) -> _Distribution:
     return distribution
 
 
-def _value(parameter: Node) -> Node:
-    """Of a parameter that may be named. A normal law's second is its variance, so `σ = 5` is 25."""
-    *names, value = shapes.terms(parameter)
-    is_deviation = names == [Symbol("sigma")]
-    return operation("^", value, integer(2)) if is_deviation else value
+def _by_place(distribution: _Distribution) -> tuple[_Distribution, set[str]] | None:
+    """With its parameters unnamed and in the usual order, and how each was given. None if their names are unclear."""
+    family, parameters = distribution
+    placed, senses = {}, set()
+    for position, parameter in enumerate(parameters):
+        *names, value = shapes.terms(parameter)
+        place, sense = _meaning(family, names[0]) if names else (None, "unnamed")
+        if place is None and names and names[0].tag.startswith("word:") and family in _PARAMETERS:
+            return None
+        changed = {"/": operation("/", integer(1), value), "√": operation("^", value, integer(2))}
+        placed[position if place is None else place] = changed.get(sense, value)
+        senses.add(sense)
+    if sorted(placed) != list(range(len(parameters))):
+        return None
+    return _Distribution(family, tuple(placed[at] for at in sorted(placed))), senses
+
+
+def _meaning(family: str, name: Node) -> tuple[int | None, str]:
+    """The place of the parameter with this name, and `/` or `√` if it is the usual one's reciprocal or root."""
+    words = "^".join(Symbol(each.tag).letter for each in (name.args if is_operation(name, "^") else (name,))).split()
+    for place, spellings in enumerate(_PARAMETERS.get(family, ())):
+        sense = ""
+        for spelling in spellings.split():
+            sense = spelling if spelling in "/√" else sense
+            if spelling in words:
+                return place, sense
+    return None, "unnamed"
 
 
 def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
-    expected, given = _read(reference), _read(answer)
-    assert expected is not None and given is not None
-    expected, given = _general(expected), _general(given)
+    one, other = (_by_place(each) for side in (reference, answer) if (each := _read(side)))
+    if one is None or other is None:
+        return unknown("The rules can't tell which parameter is which.")
+    is_by_rate = comparer.question.is_about("a law by its rate")
+    expected, given = _general(one[0], is_by_rate), _general(other[0], is_by_rate)
     if expected.family != given.family:
         are_related = {expected.family, given.family} <= {"gamma", "exponential", "chi-squared"}
         return (unknown if are_related else different)("It is another family of distributions.")
-    if any(each.tag.startswith("word:scale") for side in (reference, answer) for each in side.walk()):
-        return unknown("The rules don't convert between a rate and a scale.")
-    return comparer.in_order(*(tuple(map(_value, side.parameters)) for side in (expected, given)))
+    if expected.family in _BY_RATE_OR_SCALE and not is_by_rate and {"/", "unnamed"} <= one[1] | other[1]:
+        return unknown("The rules can't tell whether a parameter with no name is a rate or a scale.")
+    return comparer.in_order(expected.parameters, given.parameters)
 
 
 KIND = Kind(name="a distribution", claims=_claims, admits=lambda answer: _read(answer) is not None, compare=_compare)

@@ -3,14 +3,13 @@
 import dataclasses
 import itertools
 from collections.abc import Iterator, Mapping
-from functools import partial
 
 from math_gym.grading._findings import Finding, different, same, unknown
 from math_gym.grading._question import Question
 from math_gym.grading.kinds import _shapes as shapes
 from math_gym.grading.kinds import named_value
 from math_gym.grading.kinds._kind import Comparer, Kind
-from math_gym.grading.kinds._parameters import COUNTER, FREE, parameters, unmarked
+from math_gym.grading.kinds._parameters import COUNTER, FREE, parameters, span, unmarked
 from math_gym.grading.numeric.families import compare_linear_families, have_same_members
 from math_gym.grading.syntax.nodes import Bracketed, Collection, Matrix, Node, Symbol, Text, integer, operation
 
@@ -49,19 +48,26 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
 def _compare_members(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     if not parameters(reference):
         return _compare_bases(comparer, reference, answer)
+    wants_a_basis = comparer.question.is_about("a basis") and not parameters(reference, COUNTER)
+    if wants_a_basis and not parameters(answer) and answer.tag != "or" and _is_vectors(answer):
+        answer = span(answer.args if type(answer) is Collection else (answer,))
     expected, given = parameters(reference), parameters(answer)
+    if wants_a_basis and len(given) > len(expected):
+        return different("It has more vectors than a basis.")
     if not given:
         return unknown("It has no free constant, where the reference has one.")
     if max(len(expected), len(given)) > _MOST_CONSTANTS:
         return unknown("It has too many free constants.")
     one, other = _as_vector(reference, reference), _as_vector(answer, reference)
-    if one is not None and other is not None and not parameters(reference, COUNTER):
-        if parameters(answer, COUNTER):
-            return different("Its constants are whole numbers, and the reference's are not.")
+    are_whole = bool(parameters(reference, COUNTER))
+    if one is not None and other is not None and not (are_whole and parameters(reference, FREE)):
+        if parameters(answer, FREE if are_whole else COUNTER):
+            return different("Its constants don't range over the same numbers as the reference's.")
         numbers, question = comparer.numbers, comparer.question
-        if (finding := compare_linear_families(numbers, question, one, other, expected, given)) is not None:
+        if (finding := compare_linear_families(numbers, question, one, other, expected, given, are_whole)) is not None:
             return finding
-        if len(expected) == len(given) == 1 and have_same_members(numbers, question, one, other, expected[0], given[0]):
+        has_one_real = len(expected) == len(given) == 1 and not are_whole
+        if has_one_real and have_same_members(numbers, question, one, other, expected[0], given[0]):
             return same("Each of its members is one of the reference's, and the reverse.")
     size = sum(1 for _ in answer.walk())
     for renaming in _renamings(expected, given):
@@ -111,9 +117,8 @@ def _compare_bases(comparer: Comparer, reference: Node, answer: Node) -> Finding
         return different("It has another number of vectors.")
     if not all(shapes.is_formula(each) or type(each) in (Bracketed, Matrix) for each in vectors[1]):
         return unknown("It does not have the form of a vector.")
-    names = [f"{FREE}{index}" for index in range(len(vectors[0]))]
-    spans = [operation("+", *map(partial(operation, "*"), map(Symbol, names), side)) for side in vectors]
-    finding = compare_linear_families(comparer.numbers, comparer.question, spans[0], spans[1], names, names)
+    one, other = map(span, vectors)
+    finding = compare_linear_families(comparer.numbers, comparer.question, one, other, parameters(one), parameters(one))
     return finding or unknown("The rules can't evaluate its vectors.")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from flint import fmpq
+from flint import fmpq, fmpz_mat
 
 from math_gym.grading._findings import Finding, different, same
 from math_gym.grading._question import Question
@@ -11,7 +11,7 @@ from math_gym.grading.numeric.arithmetic import ONE, ZERO, Arithmetic, Imprecise
 from math_gym.grading.numeric.domain import PLANNED_POINTS, Domain, draw
 from math_gym.grading.numeric.evaluation import Evaluator, Infinite
 from math_gym.grading.numeric.functions import apply
-from math_gym.grading.numeric.matrices import Grid, rank
+from math_gym.grading.numeric.matrices import Grid, coordinates, rank
 from math_gym.grading.numeric.probing import PROBE_BITS, compare_expressions
 from math_gym.grading.numeric.roots import critical_points
 from math_gym.grading.syntax.nodes import Node, Number, Symbol, difference
@@ -26,7 +26,13 @@ class _NotLinear(Exception):
 
 
 def compare_linear_families(
-    numbers: Arithmetic, question: Question, reference: Node, answer: Node, expected: list[str], given: list[str]
+    numbers: Arithmetic,
+    question: Question,
+    reference: Node,
+    answer: Node,
+    expected: list[str],
+    given: list[str],
+    are_whole: bool = False,
 ) -> Finding | None:
     """None unless both are a fixed part plus multiples of their constants, which are `expected` and `given`."""
     domain = Domain((reference, answer), question)
@@ -35,7 +41,8 @@ def compare_linear_families(
     is_real = bool(domain.symbols - {*expected, *given}) and not question.is_about("a general solution")
     try:
         return numbers.decide(
-            partial(_compare_spans, numbers, domain, (reference, answer), expected, given, is_real), PROBE_BITS
+            partial(_compare_spans, numbers, domain, (reference, answer), expected, given, is_real, are_whole),
+            PROBE_BITS,
         )
     except (_NotLinear, Imprecise):
         return None
@@ -57,7 +64,13 @@ def _points(numbers: Arithmetic, domain: Domain, constants: list[str]) -> Iterat
 
 
 def _compare_spans(
-    numbers: Arithmetic, domain: Domain, sides: tuple[Node, Node], expected: list[str], given: list[str], is_real: bool
+    numbers: Arithmetic,
+    domain: Domain,
+    sides: tuple[Node, Node],
+    expected: list[str],
+    given: list[str],
+    is_real: bool,
+    are_whole: bool,
 ) -> Finding:
     """Samples each side's fixed part and directions. They must span the same, and the fixed parts differ within it."""
     reference, answer = sides
@@ -77,6 +90,8 @@ def _compare_spans(
                 continue
             raise _NotLinear from None
         if len(fixed) != len(other_fixed):
+            if answer.symbols - reference.symbols - set(given):
+                raise _NotLinear  # its own names, such as `e_1`, may be vectors
             return different("It has another number of entries.")
         gap = list(map(numbers.subtract, fixed, other_fixed))
         for vector, entries in zip(vectors, [*directions, *other_directions, gap], strict=True):
@@ -89,9 +104,20 @@ def _compare_spans(
         raise _NotLinear
     if rank(numbers, vectors[: len(expected)]) < len(expected):
         raise _NotLinear  # its constants are not independent, so some function in it was misread
-    if len(expected) == rank(numbers, vectors[len(expected) : -1]) == rank(numbers, vectors):
+    is_same_span = len(expected) == rank(numbers, vectors[len(expected) : -1]) == rank(numbers, vectors)
+    if is_same_span and (not are_whole or _is_same_lattice(numbers, vectors, len(expected))):
         return same("It is the same family as the reference.")
     return different("Its members are not the reference's.")
+
+
+def _is_same_lattice(numbers: Arithmetic, vectors: list[list[Scalar]], count: int) -> bool:
+    """Whether the rest are whole combinations of the first `count`, and but for the last give all such combinations."""
+    found = [map(numbers.as_whole, coordinates(numbers, vectors[:count], each)) for each in vectors[count:]]
+    rows = [[whole.p for whole in row if whole is not None] for row in found]
+    if any(len(row) < count for row in rows):
+        return False
+    normal_form = fmpz_mat(rows[:-1]).hnf()
+    return all(normal_form[at, at] == 1 for at in range(count))
 
 
 def _parts(evaluator: Evaluator, node: Node, constants: list[str]) -> tuple[list[Scalar], list[list[Scalar]]]:

@@ -108,15 +108,32 @@ def eliminate(numbers: Arithmetic, grid: Grid) -> tuple[Scalar, Grid]:
 
 def rank(numbers: Arithmetic, vectors: list[list[Scalar]]) -> int:
     """How many of the vectors are independent."""
+    return len(_echelon(numbers, vectors))
+
+
+def coordinates(numbers: Arithmetic, basis: list[list[Scalar]], vector: list[Scalar]) -> list[Scalar]:
+    """Of a vector in the span of the basis. Extra entries keep count of what is taken from it."""
+    units = diagonal([ONE] * len(basis)).rows
+    echelon = _echelon(numbers, [[*row, *unit] for row, unit in zip(basis, units, strict=True)])
+    return [-each for each in _remainder(numbers, echelon, [*vector, *[ZERO] * len(basis)])[len(vector) :]]
+
+
+def _echelon(numbers: Arithmetic, vectors: list[list[Scalar]]) -> list[tuple[int, list[Scalar]]]:
+    """A basis of their span, each with the place of its first entry that is not zero."""
     basis: list[tuple[int, list[Scalar]]] = []
     for vector in vectors:
-        numbers.spend(2 * len(vector) * len(basis))
-        for pivot, row in basis:
-            factor = -numbers.divide(vector[pivot], row[pivot])
-            vector = [numbers.add(a, numbers.multiply(factor, b)) for a, b in zip(vector, row, strict=True)]
+        vector = _remainder(numbers, basis, vector)
         if (lead := next((index for index, entry in enumerate(vector) if not is_zero(entry)), None)) is not None:
             basis.append((lead, vector))
-    return len(basis)
+    return basis
+
+
+def _remainder(numbers: Arithmetic, echelon: list[tuple[int, list[Scalar]]], vector: list[Scalar]) -> list[Scalar]:
+    numbers.spend(2 * len(vector) * len(echelon))
+    for pivot, row in echelon:
+        factor = -numbers.divide(vector[pivot], row[pivot])
+        vector = [numbers.add(a, numbers.multiply(factor, b)) for a, b in zip(vector, row, strict=True)]
+    return vector
 
 
 def _order(grid: Grid) -> int:

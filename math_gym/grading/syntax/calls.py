@@ -15,6 +15,7 @@ from math_gym.grading.syntax.nodes import (
     Operation,
     Piecewise,
     Relation,
+    SetBuilder,
     Symbol,
     Unreadable,
     integer,
@@ -127,6 +128,8 @@ class CallParser(ExpressionParser):
                 limits[key] = self._limit()
         if kind == "lim":
             return Opaque(f"lim{self.spelling(start, self.position)}", (self.product(),))
+        if kind == "⋃":
+            return self._union(limits)
         if kind == "integral":
             variable, body = self._integrand()
             if len(limits) == 2:
@@ -138,6 +141,13 @@ class CallParser(ExpressionParser):
             if upper is not None:
                 return Iterated(kind, (*first.args, upper, body))
         return Opaque(kind, (*limits.values(), body))
+
+    def _union(self, limits: dict[str, Node]) -> Node:
+        """`⋃_{k ∈ Z} {a, b}` as `{a, b : k ∈ Z}`."""
+        members = self._nested_primary()
+        if list(limits) != ["_"] or type(members) is not Collection or not members.args:
+            raise Unreadable("a union is not of listed sets")
+        return SetBuilder("", (Collection("list", members.args) if members.args[1:] else members.args[0], limits["_"]))
 
     def _limit(self) -> Node:
         if self.accept("-"):

@@ -253,7 +253,7 @@ class ExpressionParser(NameParser):
         if key == "binom":
             self.advance()
             return Operation("binom", (self.argument(), self.argument()))
-        if key in ("sum", "product", "integral", "lim"):
+        if key in ("sum", "product", "integral", "lim", "⋃"):
             return self._iterated(self.advance().key)
         if key in ("∞", "∅", "..."):
             return {"∞": INFINITY, "∅": EMPTY, "...": ELLIPSIS}[self.advance().key]

@@ -42,6 +42,8 @@ def parse(tokens: list[Token], reads_structures: bool = False) -> Node:
         tokens = remarks.without_working(tokens)
     if ("∧" in keys or "∨" in keys) and not reads_structures:
         tokens = phrases.with_wedges_settled(tokens)
+    if "∼" in keys:
+        tokens = _conditioned_label(tokens) or tokens
     declarations: list[phrases.Declaration] = []
     if WORD in keys or "∈" in keys:
         if (unordered := phrases.take_permutations(tokens)) is not None:
@@ -187,13 +189,13 @@ class Parser(StructureParser):
         while self.token.key in known.RELATIONS or (self.token.key == "→" and self.depth <= 1):
             tag = self.advance().key
             right = self.operand()
-            if tag in "≡≢=≠" and (modulus := self._modulus()) is not None:
-                return Relation("≢" if tag in "≢≠" else "≡", (links[0].args[0] if links else left, right, modulus))
+            if tag in "≡≢=≠∈∉" and (modulus := self._modulus()) is not None:
+                return _congruence("≢" if tag in "≢≠∉" else "≡", links[0].args[0] if links else left, right, modulus)
             links.append(Relation({"≡": "=", "≢": "≠", "→": "∼"}.get(tag, tag), (left, right)))
             left = right
         if not links:
             modulus = self._modulus()
-            return left if modulus is None else Relation("≡", (UNNAMED, left, modulus))
+            return left if modulus is None else _congruence("≡", UNNAMED, left, modulus)
         return links[0] if len(links) == 1 else Chain("", tuple(links))
 
     def _modulus(self) -> Node | None:
@@ -265,11 +267,29 @@ class Parser(StructureParser):
         return None
 
 
+def _congruence(tag: str, subject: Node, residues: Node, modulus: Node) -> Node:
+    if type(residues) is not Collection or not residues.args:
+        return Relation(tag, (subject, residues, modulus))
+    each = tuple(Relation(tag, (subject, residue, modulus)) for residue in residues.args)
+    return Collection("or" if tag == "≡" else "and", each)
+
+
+def _conditioned_label(tokens: list[Token]) -> list[Token] | None:
+    """The tokens with a variable and all that it is conditioned on, as in `X | Y = 1, Z = 2 ∼ …`, as one name."""
+    keys = [token.key for token in tokens[:60]]
+    label = keys[: keys.index("∼")] if "∼" in keys else []
+    bars = [index for index, key in enumerate(label) if key in ("mid", "|")]
+    if len(bars) != 1 or not SEPARATORS.isdisjoint(label[: bars[0]]) or WORD in label[: bars[0]]:
+        return None
+    is_hedged = any(token.text.lower() in known.HEDGES for token in tokens[: len(label)])
+    return None if is_hedged else [Token(LETTER, "label:variable"), *tokens[len(label) :]]
+
+
 def _unread_label(tokens: list[Token]) -> list[Token] | None:
     """The tokens with all that is left of the first `=` as one name, if that is a single symbol in any notation."""
     keys = [token.key for token in tokens[:60]]
     if "∼" in keys and SEPARATORS.isdisjoint(keys[: keys.index("∼")]) and WORD not in keys[: keys.index("∼")]:
-        return [Token(LETTER, "label:variable"), *tokens[keys.index("∼") :]]  # as in `X | X + Y = n ∼ …`
+        return [Token(LETTER, "label:variable"), *tokens[keys.index("∼") :]]  # as in `X_{(1)} ∼ …`
     depth = 0
     for index, token in enumerate(tokens[:60]):
         if (

@@ -77,6 +77,9 @@ def _in_place_of_bracket(before: list[Token], bracket: list[Token], following: T
     if not inner or not is_at_an_end or before[-1].key not in ENDS_A_VALUE | SEPARATORS:
         return bracket
     words = [token.text.lower() for token in inner if token.key is WORD]
+    name = before[-2] if before[-1].key == "}" and len(before) > 1 else before[-1]
+    if name.key in (LETTER, WORD) and opener.gap <= SPACE and _names_a_parameter(inner):
+        return bracket
     if inner[0].key in ("=", "≈") or inner[0].text in _ROUGHLY:
         return [Token(OPERATOR, "≈"), *inner[1:]]
     is_unit = len(inner) == 1 and before[-1].key is NUMBER and len(inner[0].text) < 4
@@ -92,6 +95,13 @@ def _in_place_of_bracket(before: list[Token], bracket: list[Token], following: T
     if following is END and (is_prose or (is_condition and is_apart)):
         return inner if inner[0].text in known.QUALIFIERS else [Token(WORD, "with", SPACE), *inner]
     return bracket
+
+
+def _names_a_parameter(tokens: list[Token]) -> bool:
+    """As the arguments of `Gamma(shape = 2, rate = 3)` do."""
+    words = [token.text.lower() for token in itertools.takewhile(lambda token: token.key is WORD, tokens[:2])]
+    has_value = len(tokens) > len(words) and tokens[len(words)].key in ("=", ":", NUMBER, "frac")
+    return has_value and not known.PARAMETERS.isdisjoint(words)
 
 
 def _repeats(before: list[Token], count: int) -> list[Token]:

@@ -102,6 +102,7 @@ OPERATORS = _spellings(
         "∉": "notin",
         "∝": "propto",
         "∪": "cup sqcup cupdot",
+        "⋃": "bigcup",
         "∩": "cap",
         "∖": "setminus backslash smallsetminus",
         "...": "ldots cdots dots dotsc dotsb dotsm",
@@ -176,7 +177,9 @@ DESCRIPTIONS = _words(
     "the line circle ellipse parabola hyperbola plane sphere paraboloid cone cylinder curve surface function set "
     "interval disc disk half right left upper lower open closed straight constant polynomial matrix vector point"
 )
-LABELS = _words("mean variance value radius maximum minimum period amplitude area volume rank nullity slope")
+PARAMETERS = _words("mean variance shape rate scale trials")
+"""Of distributions."""
+LABELS = PARAMETERS | _words("value radius maximum minimum period amplitude area volume rank nullity slope")
 """Nouns that may name the value after them with no `=`."""
 KEYWORDS = QUALIFIERS | _words("and or otherwise else is are")
 SHORT_WORDS = _words(
