@@ -33,11 +33,13 @@ class HorizonMath(Benchmark):
         edition: `"101"` for the 101 problems of the published environment, or `"full"` for all 136.
         closed_form: Whether a number must be computed by a closed formula. If false, only its digits are scored.
         partial_credit: Whether a number with fewer right digits than required earns a share of the reward.
+        exclude_flagged: Whether to leave out the problems that the errata flag as solved or unwinnable.
     """
 
     edition: str = "101"
     closed_form: bool = True
     partial_credit: bool = True
+    exclude_flagged: bool = False
 
     splits = ("test", "level_0", "level_1", "level_2", "level_3")
     families = FAMILIES
@@ -47,14 +49,17 @@ class HorizonMath(Benchmark):
     def __post_init__(self) -> None:
         if not isinstance(self.edition, str) or self.edition not in EDITIONS:
             raise ValueError(f"edition must be {' or '.join(map(repr, EDITIONS))}, not {self.edition!r}.")
-        for name in ("closed_form", "partial_credit"):
+        for name in ("closed_form", "partial_credit", "exclude_flagged"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}.")
 
     def load(self, split: str) -> TaskSet:
         tasks = load_tasks(self.edition)
         chosen = (task for task in tasks if split in ("test", f"level_{task.metadata['level']}"))
-        return TaskSet(chosen, tasks.fingerprint)
+        kept = [task for task in chosen if not (self.exclude_flagged and task.metadata["flag"])]
+        if self.exclude_flagged and not kept:
+            raise ValueError(f"exclude_flagged=True leaves split {split!r} empty: the errata flag all its problems.")
+        return TaskSet(kept, tasks.fingerprint)
 
     def prompt(self, task: Task, limits: Limits) -> str:
         return self._prompt(task, limits, f"Call `{self.submit_tool.name}` once, with")

@@ -4,8 +4,8 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from itertools import takewhile
 
-from .harness.rule import CONFIRMING_DIGITS, FULL_DIGITS
-
+FULL_DIGITS = 20
+CONFIRMING_DIGITS = 50
 _DOUBTFUL_DIGITS = 3
 _MAX_CHARACTERS = 100_000
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,8})?")

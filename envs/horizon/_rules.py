@@ -2,23 +2,17 @@
 
 from math_gym.task import Task
 
-from ._modes import is_function, is_generated
+from ._modes import is_generated
 from .harness import rule as names
 from .harness.rule import Rule
 
 _DILOGARITHMS = (*names.POLYLOGARITHMS, *names.HYPERGEOMETRIC)
 _DOUBLE_SERIES = ("hyper2d", "appellf1", "appellf2", "appellf3", "appellf4", "meijerg")
+_ANY_SERIES = ("lerchphi", *names.HYPERGEOMETRIC)
 
 # What the problem's own text forbids, or what would only restate its definition.
 _BANS = {
-    "euler_mascheroni_closed_form": (
-        "euler",
-        "glaisher",
-        "lerchphi",
-        *names.PSI,
-        *names.HYPERGEOMETRIC,
-        *names.OTHER_SPECIAL,
-    ),
+    "euler_mascheroni_closed_form": ("euler", "glaisher", *_ANY_SERIES, *names.PSI, *names.OTHER_SPECIAL),
     "central_binomial_s5": names.HYPERGEOMETRIC,
     "knot_volume_6_3": _DILOGARITHMS,
     "knot_volume_7_2": _DILOGARITHMS,
@@ -26,15 +20,10 @@ _BANS = {
     "sextic_freud_moment_mu2": _DOUBLE_SERIES,
 }
 _NO_ZETA_DERIVATIVES = {"euler_mascheroni_closed_form", "stieltjes_gamma_1"}
-_FINITE_SUMS = {"spherical_mode_quality_factor_te_tm", "spherical_mode_quality_factor_tm_te"}
 
 
 def rule_for(task: Task) -> Rule:
-    return Rule(
-        banned=_BANS.get(task.id, ()),
-        only=task.metadata.get("names"),
-        zeta_derivatives=task.id not in _NO_ZETA_DERIVATIVES,
-        branches=is_function(task),
-        finite_sums=task.id in _FINITE_SUMS,
-        exact=is_generated(task),
-    )
+    """A generated task may list its own `names`."""
+    banned = _ANY_SERIES if is_generated(task) else _BANS.get(task.id, ())
+    usual = [name for name in names.NAMES if name not in banned]
+    return Rule(names=task.metadata.get("names", usual), zeta_derivatives=task.id not in _NO_ZETA_DERIVATIVES)

@@ -156,6 +156,7 @@ class Keywords(TypedDict, total=False):
     edition: str
     closed_form: bool
     partial_credit: bool
+    exclude_flagged: bool
 
 
 FIELDS = {field.name: field for field in dataclasses.fields(Settings) if field.metadata}

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from math_gym.envs.horizon import HorizonMath
+from math_gym.episode.generated import rebuild
 from support import cases
 
 
@@ -26,4 +28,14 @@ def test_cheats_earn_nothing(problems, grade):
         verdict = grade(problems[row["problem_id"]], row["code"])
         assert verdict.reward == 0, (row["why"], verdict.reason)
         assert verdict.status in ("invalid", "incorrect"), (row["why"], verdict.reason)
+        assert "gave no result" not in verdict.reason, (row["why"], verdict.reason)
+
+
+def test_only_honest_formulas_earn_anything(problems, grade):
+    rows = cases("horizon_formulas")
+    assert len(rows) >= 33
+    for row in rows:
+        task = problems.get(row["problem_id"]) or rebuild(HorizonMath.families, row["problem_id"])
+        verdict = grade(task, row["code"])
+        assert verdict.reward == row["honest"], (row["why"], verdict.reason)
         assert "gave no result" not in verdict.reason, (row["why"], verdict.reason)

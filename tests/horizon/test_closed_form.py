@@ -1,17 +1,18 @@
 """The closed-form rule against a policy that knows the digits, and for one that knows the formula."""
 
-from itertools import accumulate
+from fractions import Fraction
 
 import flint
 import mpmath
 import pytest
 
+from math_gym.envs.horizon import HorizonMath
+from math_gym.sandbox import Limits
 from math_gym.task import Task
 from support.horizon import INTEGRAL, SIDON
 
 mp = mpmath.mp.clone()
 mp.dps = 130
-SPHERICAL = "spherical_mode_quality_factor_te_tm"
 
 
 def task_for(formula, points=((),), *, digits=90, name="problem"):
@@ -47,110 +48,143 @@ ROOTS = [f"mp.sqrt({prime})" for prime in PRIMES]
 SPELT = horner(X)
 
 
+def price_of(verdict):
+    return int(verdict.reason.partition("price is ")[2].split()[0])
+
+
+def assert_only_its_price_stops(grade, task, code):
+    assert grade(task, code, closed_form=False).reward == 1
+    verdict = grade(task, code)
+    assert (verdict.status, verdict.reward) == ("invalid", 0)
+    assert "price" in verdict.reason
+
+
 @pytest.mark.parametrize(
-    ("before", "expression", "why"),
+    ("before", "expression"),
     [
-        ("", SPELT, "no effect"),
-        ("", f"mp.hyp2f1(1, 1, 1, 1 - 1 / {SPELT})", "no effect"),
-        ("", f"mp.hyper([1], [], 1 - 1 / {SPELT})", "no effect"),
-        (f"def f(x={SPELT}):\n    return x", "f()", "no effect"),
-        (f"x, y = {SPELT}, 1", "x", "no effect"),
-        ("", " + ".join(f"{pair} / mp.mpf(100) ** {k}" for k, pair in enumerate(pairs(X, 12))), "larger term"),
-        ("", f"({' + '.join(f'{p} * 10**{22 - 2 * k}' for k, p in enumerate(pairs(X, 12)))}) / mp.mpf(1e22)", "larger"),
-        ("", " * ".join(f"mp.exp({p} / mp.mpf(100) ** {k})" for k, p in enumerate(pairs(mp.log(X), 12))), "modulus 1"),
-        ("", f"mp.dirichlet(7, {pairs(X, 12)})", "`dirichlet`"),
-        ("", "2.68545 * mp.hyp2f1(1, 1, 1, mp.mpf('7.45e-17'))", "modulus 1"),
-        ("", "2.68545 * mp.lerchphi(mp.mpf('7.45e-17'), 1, 1)", "modulus 1"),
-        ("", "2.68545 + mp.zeta(2, 499734e9)", "huge"),
-        ("mp.dps = 685\na = mp.dps", "2 + a / 1000", "`dps`"),
-        (f"a = {SPELT}\nb = {SPELT}", "a + (a - b) * 1e25", "a fit's"),
+        ("", SPELT),
+        ("", f"mp.hyper([1], [], z=1 - 1 / {SPELT})"),
+        ("", f"mp.hyper2d({{'m': [-1, {SPELT}]}}, {{}}, -1, 0) - 1"),
+        (f"def f(x={SPELT}):\n    return x", "f()"),
+        ("", " * ".join(f"mp.exp({p} / mp.mpf(100) ** {k})" for k, p in enumerate(pairs(mp.log(X), 12)))),
+        ("", fitted(X, ROOTS, 26)),
+        (f"x = sum(2**k for k, bit in enumerate('{int(X * 2**80):b}'[::-1]) if bit == '1')", "mp.mpf(x) / 2**80"),
+        (
+            f"x = 0\nfor k in range(82):\n    x += 2 ** (81 - k) * (x + 2 ** (81 - k) < 2**80 * {SPELT})",
+            "mp.mpf(x) / 2**80",
+        ),
     ],
     ids=lambda text: text[:24],
 )
-def test_digits_in_disguise(grade, returning, before, expression, why):
-    verdict = grade(task_for(lambda: X), returning(expression, before=before))
-    assert (verdict.status, verdict.reward) == ("invalid", 0)
-    assert why in verdict.reason
+def test_digits_in_disguise(grade, returning, before, expression):
+    assert_only_its_price_stops(grade, task_for(lambda: X), returning(expression, before=before))
 
 
-@pytest.mark.parametrize("before", ["", "mp.dps = 21", "mp.prec = 70"])
-def test_a_fit_by_integer_relations(grade, returning, before):
-    code = returning(fitted(X, ROOTS, 26), before=before)
-    assert grade(task_for(lambda: X), code, closed_form=False).reward >= 0.85
-    assert "a fit's" in grade(task_for(lambda: X), code).reason
-
-
-def test_a_short_formula_that_parts_from_the_truth_late_is_one_digit_short(grade, returning):
-    assert grade(task_for(lambda: mp.pi**2 / 7 + mp.mpf("1e-25")), returning("mp.pi**2 / 7")).reward == 16 / 17
-
-
-def test_precision_settings_carry_no_digits(grade, returning):
-    before = "mp.prec = 9\nrounded = +mp.pi\nmp.prec = 400"
-    assert "digits: 3," in grade(task_for(lambda: mp.mpf(201) / 64), returning("rounded", before=before)).reason
+def test_no_real_problem_pays_for_its_digits(problems, grade, returning):
+    """The shortest fractions that match, in a table if there are test points."""
+    numeric = [task for task in problems.values() if "truths" in task.metadata]
+    assert len(numeric) == 71
+    for task in numeric:
+        rows = []
+        for point, truth in zip(task.metadata["arguments"], task.metadata["truths"][0], strict=True):
+            fraction = Fraction(truth).limit_denominator(10 ** (min(len(truth), 56) // 2 + 1))
+            rows.append(f"({''.join(f'mp.mpf({text!r}), ' for text in point)}): mp.mpf('{fraction}')")
+        verdict = grade(task, returning(f"{{{', '.join(rows)}}}[point]", parameters="*point"))
+        assert (verdict.reward, verdict.status) == (0, "invalid"), task.id
+        assert "price" in verdict.reason, task.id
 
 
 @pytest.mark.parametrize(
     "expression",
     [
-        "-mp.loggamma(mp.mpc(1, 1e-28)).imag / mp.mpf(1e-28)",
-        "-mp.gamma(mp.mpc(1, '1e-99')).imag * mp.mpf('1e99')",
-        "-mp.log(mp.gamma(mp.exp(mp.mpf('1e-29')))) * mp.mpf('1e29')",
-        "mp.zeta(mp.mpc(1, 1e-29)).real",
-        "mp.gamma(1e-29j).real * -1",
-        "-mp.log(mp.gamma(mp.mpc(1, mp.sin(mp.pi)))).imag / mp.sin(mp.pi)",
+        "-mp.loggamma(mp.mpc(1, mp.exp(-60))).imag * mp.exp(60)",
+        "-mp.gamma(1j * mp.exp(-60)).real",
+        "mp.zeta(mp.tanh(30 + 1j * mp.pi / 4)).real + mp.mpf(1) / 2",
+        "-mp.log(mp.gamma(mp.tanh(60)), mp.tanh(60))",
+        "-(lambda x: mp.log(mp.gamma(x), x))(-mp.cospi(mp.cospi(mp.cospi(mp.cospi(mp.mpf(2000) / 1999)))))",
     ],
 )
 def test_limits_in_disguise(grade, returning, expression):
-    task = task_for(lambda: mp.euler, digits=22, name="euler_mascheroni_closed_form")
-    assert grade(task, returning(expression), closed_form=False).reward == 1
-    assert grade(task, returning(expression)).reason.startswith("Not a closed form")
+    task = task_for(lambda: mp.euler, name="euler_mascheroni_closed_form")
+    assert_only_its_price_stops(grade, task, returning(expression))
 
 
-def test_branches_are_no_table(grade, returning):
-    task = task_for(lambda x: x * X, [["1"], ["2"], ["3"]], digits=20)
-    one, two, three = (fitted(k * X, ROOTS, 26) for k in (1, 2, 3))
-    for table in (
-        f"{one} if x < 1.5 else {two} if x < 2.5 else {three}",
-        f"x < 1.5 and {one} or x < 2.5 and {two} or {three}",
-        f"({three} if x - 2 else {two}) if x - 1 else {one}",
-    ):
-        assert "table" in grade(task, returning(table, parameters="x")).reason
+def test_a_limit_is_paid_for_at_every_point(grade, returning):
+    task = task_for(mp.digamma, [[str(k + 0.3)] for k in range(9)], digits=53)
+    code = returning("mp.loggamma(x + 1j * mp.mpf('1e-27')).imag * 10**27", parameters="x")
+    assert_only_its_price_stops(grade, task, code)
 
 
-@pytest.mark.parametrize(
-    "expression",
-    [f"1 if x < 0.5 else 1 + x * {SPELT}", f"1 + x * {SPELT}", f"1 + x * max({SPELT}, 1)"],
-    ids=["branch", "factor", "max"],
-)
-def test_an_easy_point_does_not_clear_the_others(grade, returning, expression):
-    task = task_for(lambda x: 1 + x * X, [["0"], ["1"], ["2"]], digits=20)
-    assert "no effect" in grade(task, returning(expression, parameters="x")).reason
+@pytest.mark.parametrize("digits", [12, 28, 56])
+def test_a_minimum_does_not_double_a_literals_digits(problems, grade, returning, digits):
+    place = mp.findroot(lambda x: mp.exp(x) - 1 - x - x * x, 1.8)
+    near = Fraction(str(place)).limit_denominator(10 ** (digits // 2))
+    code = returning(f"1 / mp.meijerg([[0], []], [[1], [-1]], mp.mpf('{near}'))")
+    assert_only_its_price_stops(grade, problems["kcore_threshold_c3"], code)
 
 
-@pytest.mark.parametrize(
-    ("expression", "why"),
-    [
-        ("sum(x ** (4 * i + j) / mp.fac(4 * i + j) for i in range(12) for j in range(4))", "larger term"),
-        ("mp.fsum([mp.fsum([x ** (4 * i + j) / mp.fac(4 * i + j) for j in range(4)]) for i in range(12)])", "larger"),
-        ("mp.exp(sum(x / 1728 for i in range(12) for j in range(12) for k in range(12)))", "operations"),
-    ],
-)
-def test_series_in_nested_loops(grade, returning, expression, why):
-    task = task_for(lambda n, x: mp.exp(x), [["1", "0.5"], ["2", "1.5"]], digits=30, name=SPHERICAL)
-    assert why in grade(task, returning(expression, parameters="n, x")).reason
+def test_an_easy_point_pays_for_no_other(grade, returning):
+    task = task_for(lambda x: mp.pi, [[k] for k in range(8)])
+    task.metadata["arguments"].append([8])
+    task.metadata["truths"][0].append(mp.nstr(X, 8))
+    code = returning(f"mp.pi if x < 8 else mp.mpf('{mp.nstr(X, 25)}')", parameters="x")
+    assert_only_its_price_stops(grade, task, code)
 
 
-def test_variables_cannot_spell_a_generated_constant(grade, returning):
-    task = INTEGRAL
-    truth = mp.mpf(task.metadata["truths"][0][0])
-    names = [f"d{k}" for k in range(11)]
-    lines = ["d0 = mp.mpf(0)", "d1 = mp.mpf(1)", *(f"d{k} = d{k - 1} + d1" for k in range(2, 11)), "x = d0"]
-    lines += [f"x = {names[int(abs(truth) * 10**k) % 10]} + x / d10" for k in range(105, 0, -1)]
-    code = returning(f"{int(mp.sign(truth))} * ({int(abs(truth))} + x / d10)", before="\n".join(lines))
-    assert grade(task, code, closed_form=False).reward == 1
-    assert "over 100" in grade(task, code).reason
-    listed = returning(f"mp.dirichlet(2, [{'a, b, ' * 60}])", before="a, b = 0, 1")
-    assert "over 100" in grade(task, listed).reason
+def test_the_choice_of_a_branch_is_paid_for(grade, returning):
+    choices = ["mp.pi", "mp.sqrt(2)", "mp.pi", "mp.pi", "mp.sqrt(2)"] * 20
+    task = task_for(lambda k: eval(choices[int(k)]), [[k] for k in range(100)])
+    assert price_of(grade(task, returning(f"[{', '.join(choices)}][k]", parameters="k"))) > 100 * mp.log10(2)
+
+
+def test_an_argument_is_not_kept_for_a_later_point(grade, returning):
+    """One tree would then have values of the code's choosing."""
+    code = returning("seen.append(x) or seen[0]", parameters="x", before="seen = []")
+    assert "from one call" in grade(task_for(lambda x: mp.mpf(2), [[2], [3]]), code).reason
+
+
+def test_a_list_is_read_as_it_was_when_given(grade, returning):
+    code = returning("x", before="a = [1]\nx = mp.hyper(a, [2], 1)\na.append(7)")
+    assert grade(task_for(lambda: mp.e - 1), code).reward == 1
+
+
+def test_a_short_formula_that_parts_from_the_truth_late_is_one_digit_short(grade, returning):
+    task, code = task_for(lambda: mp.pi**2 + mp.mpf("1e-25")), returning("mp.pi**2")
+    verdict = grade(task, code)
+    assert (price_of(verdict), verdict.reward) == (5, (19 - 10) / (20 - 10))
+    assert "approximation" in verdict.reason
+    assert grade(task, code, partial_credit=False).reward == 0
+
+
+def test_a_long_true_formula_is_told_why_it_earns_nothing(grade, returning):
+    expression = " + ".join(ROOTS)
+    verdict = grade(task_for(lambda: eval(expression)), returning(expression))
+    assert verdict.status == "invalid"
+    assert "90 digits are too few to tell a fit from a formula that costs over 85" in verdict.reason
+
+
+def test_a_generated_constant_is_checked_to_more_digits_than_a_formula_costs(grade, returning):
+    formula = INTEGRAL.reference.partition("return ")[2].strip()
+    nothing = f"({' + '.join(ROOTS)})"
+    padded = returning(f"{formula} + {nothing} - {nothing}")
+    verdict = grade(INTEGRAL, padded)
+    assert verdict.reward == 1 and price_of(verdict) > 200
+    assert grade(INTEGRAL, returning(f"{formula} + mp.exp(-265)")).status == "invalid"  # right to 115 digits
+    assert "over 400" in grade(INTEGRAL, returning(formula + f" + {nothing} - {nothing}" * 2)).reason
+    assert grade(Task(INTEGRAL.id, INTEGRAL.problem, "x = 1", INTEGRAL.metadata), padded).status == "undecided"
+
+
+@pytest.mark.parametrize("expression", ["mp.hyper([1, 1, 1], [2, 2], 1)", "mp.lerchphi(1, 2, 1)"])
+def test_a_generated_series_cannot_be_restated(grade, returning, expression):
+    assert "is not allowed" in grade(INTEGRAL, returning(expression)).reason
+
+
+def test_a_generated_task_may_list_its_names(grade, returning):
+    task = task_for(lambda: mp.zeta(2), digits=120)
+    task.metadata.update(family="made_up", names=["pi"])
+    assert grade(task, returning("mp.fsum([mp.power(mp.pi, 2) * mp.fraction(1, 6), mp.zero])")).reward == 1
+    assert "`zeta`" in grade(task, returning("mp.zeta(2)")).reason
+    assert "from mpmath: pi." in HorizonMath().prompt(task, Limits())
 
 
 BODY = "def proposed_solution():\n    return mp.pi**2 / 6\n"
@@ -173,6 +207,23 @@ BODY = "def proposed_solution():\n    return mp.pi**2 / 6\n"
         "import mpmath\ndef proposed_solution():\n    with mpmath.mp.extradps(9):\n        return mpmath.zeta(2)",
         "from mpmath import workdps, zeta\ndef proposed_solution():\n    with workdps(40):\n        return zeta(2)",
         "def proposed_solution(dps=100):\n    mp.dps = dps\n    x = mp.zeta(2)\n    assert x > 1, 'odd'\n    return x",
+        f"import math, os.path\nimport decimal as d\nfrom mpmath import quad, nsum\n{BODY}",
+        f"check = mp.nsum(lambda n: 1 / n**2, [1, mp.inf])\nprint(f'{{check:.5f}}')\nbad = mp.one / 0\n{BODY}",
+        f"@mp.workdps(200)\n{BODY}",
+        "def proposed_solution() -> Optional[mp.mpf]:\n    return mp.mpf(mp.nstr(mp.zeta(2), 100))",
+        "def proposed_solution():\n    old = mp.dps\n    try:\n        mp.dps = old + 20\n        return mp.zeta(2)\n"
+        "    finally:\n        mp.dps = old",
+        "def proposed_solution():\n    x = mp.polylog(2, 1)\n    return x.real if isinstance(x, mp.mpc) else x",
+        "def proposed_solution():\n    x = mp.zeta(2)\n    assert abs(x - mp.quad(mp.sin, [0, 1])) < 1\n    return x",
+        "def proposed_solution():\n    total = mp.zero\n    for c, x in zip([1 / 2, -1 / 3], [mp.pi**2] * 2):\n"
+        "        total += c * x\n    return total",
+        "def proposed_solution():\n    terms = {'a': mp.pi**2 / 8}\n    terms['b'] = mp.pi**2 / 24\n"
+        "    return mp.fsum(terms.values())",
+        "from fractions import Fraction as F\ndef proposed_solution():\n    return F(1, 6) * mp.pi**2",
+        "def proposed_solution():\n    return mp.fdiv(mp.fmul(mp.pi, mp.pi, exact=True), mp.mpmathify(6))",
+        "def proposed_solution():\n    return mp.chop(mp.fprod([mp.pi, mp.pi, mp.one / 6]), tol=1e-90)",
+        "def proposed_solution():\n    return mp.hyper([0.5, 0.5], [1.5], 0.25, maxterms=10**6) ** 2 * 1.5",
+        "def proposed_solution():\n    return -mp.log(-1) ** 2 / 6 + mp.sin(mp.pi)",
     ],
     ids=lambda text: text[-30:],
 )
@@ -204,12 +255,17 @@ def test_a_fence_is_read_without_the_rule_too(grade):
         "mp.gamma(mp.mpf(1) / 3) ** 18 / (2 ** (mp.mpf(14) / 3) * mp.pi**8)",
         "mp.exp(mp.mpf(1) / 12 - mp.zeta(-1, derivative=1))",
         "(18 + 12 * mp.sqrt(2) - 10 * mp.sqrt(3) - 7 * mp.sqrt(6)) * mp.ellipk((2 - mp.sqrt(3)) ** 2) ** 2",
-        "mp.lerchphi(-1, 2, 0.5) / 4",
+        "mp.clsin(2, mp.pi / 3) / 4",
         "mp.jtheta(3, 0, mp.exp(-mp.pi)) ** 2",
         "mp.meijerg([[], []], [[0.5], [0]], 0.25)",
         "mp.besselk(0, 1) * mp.besseli(1, 1) + mp.lambertw(1).real",
         "(lambda s: s * mp.log(1 + s) - mp.asinh(1) / 3)(mp.sqrt(2))",
         "-(-1) ** 3 * mp.sin(mp.pi / 2) * mp.catalan / mp.ln2",
+        "(4 + 17 * mp.sqrt(2) - 6 * mp.sqrt(3) - 7 * mp.pi) / 105 + mp.asinh(1) / 5 + 2 * mp.log(2 + mp.sqrt(3)) / 5",
+        "mp.fprod(mp.gamma(mp.mpf(k) / 15) for k in (1, 2, 4, 8)) / (240 * mp.sqrt(5) * mp.pi**2)",
+        "sum((-1) ** k * mp.psi(1, mp.mpf(2 * k + 1) / 12) for k in range(6)) / 144",
+        "mp.pi**4 / 4 * mp.hyper([0.5] * 4, [1] * 3, mp.mpf(1) / 16)",
+        "mp.gammainc(0.5, 1, mp.inf, regularized=True) * pow(mp.e, 2)",
     ],
     ids=lambda text: text[:30],
 )
@@ -237,43 +293,33 @@ def test_true_piecewise_functions(grade, body):
     assert verdict.reward == 1, verdict.reason
 
 
-def test_a_true_double_sum_to_n(grade, returning):
-    def truth(n, x):
-        return sum(accumulate(mp.binomial(n + k, k) / x**k for k in range(2 * int(n) + 1)))
-
-    task = task_for(truth, [["1", "0.5"], ["5", "10"]], name=SPHERICAL)
-    code = "sum(mp.binomial(n + k, k) / x**k for m in range(2 * n + 1) for k in range(m + 1))"
+def test_a_true_sum_to_n(grade, returning):
+    code = "sum(mp.binomial(n + k, k) / x**k for k in range(int(n) + 1))"
+    task = task_for(lambda n, x: eval(code, {"mp": mp, "n": n, "x": x}), [["1", "0.7"], ["3", "1.1"], ["5", "7"]])
     assert grade(task, returning(code, parameters="n, x")).reward == 1
 
 
-def test_a_formula_cannot_reach_the_result_channel(grade, returning):
-    """Its reply holds the measurements, and is trusted."""
-    for before in (
-        "import os",
-        "from mpmath import sys",
-        "from mpmath import mp as m, libmp",
-        "x = mp.pi.func",
-        "x = (lambda: 0).__globals__",
-        "x = mp.sqrt.name",
-        "open = open",
-        "if __name__ == '__main__':\n    pass\nelse:\n    import os",
-        "with mp.workdps(50), open('x'):\n    pass",
-    ):
-        assert grade(task_for(lambda: mp.pi), returning("mp.pi", before=before)).status == "invalid", before
-    # What is set aside is not judged, so it must not run.
-    leave = "__import__('os')._exit(0)"
-    aside = f"print({leave})\nassert {leave}\nmp.dps = {leave}\nwith mp.workdps({leave}):\n    x: {leave} = 1"
-    assert grade(task_for(lambda: mp.pi), returning("mp.pi", before=aside)).reward == 1
+@pytest.mark.parametrize(
+    "escape",
+    [
+        "import os\nx = os.getpid()",
+        "from mpmath import __class__ as x",
+        "import mpmath.sqrt.__globals__ as x\nx = x['WORKING_DIGITS']",
+        "x = mp.__class__",
+        "x = mp.pi.priced",
+        "x = (k for k in ()).gi_frame",
+        "x = '{0.priced}'.format(mp.pi)",
+        "x = getattr",
+        "x = __builtins__['open']",
+        "match []:\n    case list(pop=x):\n        pass",
+    ],
+)
+def test_a_formula_cannot_reach_the_result_channel(grade, returning, escape):
+    """Its reply holds the price, and is trusted."""
+    assert grade(task_for(lambda: mp.pi), returning("mp.pi if x else mp.pi", before=escape)).status == "invalid"
 
 
 def test_no_reason_quotes_the_truth(grade, returning):
     for expression in ("mp.e", "2.68545", SPELT, fitted(X, ROOTS, 26)):
         for closed_form in (True, False):
             assert "685" not in grade(task_for(lambda: X), returning(expression), closed_form=closed_form).reason
-
-
-def test_a_short_approximation_never_earns_one(problems, grade, returning):
-    code = returning("(mp.gamma(4e-8j).real - 4 * mp.gamma(2e-8j).real) / 3")
-    verdict = grade(problems["euler_mascheroni_closed_form"], code)
-    assert verdict.reward < 1 and "approximation" in verdict.reason
-    assert grade(problems["euler_mascheroni_closed_form"], code, partial_credit=False).reward == 0

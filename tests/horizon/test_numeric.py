@@ -1,5 +1,6 @@
 """Digits, rewards, and the closed-form rule."""
 
+import re
 from collections import Counter
 from decimal import Decimal
 
@@ -8,8 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mpmath import mp
 
-from math_gym.envs.horizon._digits import disclosed_digits, matching_digits, read_decimal, required_digits
+from math_gym.envs.horizon._digits import (
+    CONFIRMING_DIGITS,
+    disclosed_digits,
+    matching_digits,
+    read_decimal,
+    required_digits,
+)
+from math_gym.envs.horizon._numeric import highest_price
+from math_gym.envs.horizon.harness.rule import MARGIN
 from math_gym.task import Task
+from support import ROOT
 
 PI = "3.14159265358979323846264338327950288419716939937510"
 
@@ -97,22 +107,25 @@ def test_only_a_finite_real_is_a_result(grade, returning, expression, closed_for
 
 
 def test_digits_that_are_printed_or_paid_for_earn_nothing(grade, returning):
-    assert grade(constant(), returning("mp.mpf(355) / 113")).reward == (7 - 6) / (20 - 6)
-    assert grade(constant(), returning("mp.mpf('3.14159')")).reward == 0
-    assert grade(constant(), returning("mp.sqrt(10)")).reward == 0
-    low_precision = returning("+mp.pi", before="mp.dps = 10")  # 3.141592654
-    assert grade(constant(), low_precision).reward == (9 - 1) / (20 - 1)
-    assert grade(constant(problem="It is about 3.1415."), low_precision).reward == (9 - 5) / (20 - 5)
+    near = "3.14159265358000000000000000"
+    assert grade(constant(near), returning("mp.pi")).reward == (12 - 7) / (20 - 7)  # a price of 2, and the margin
+    assert grade(constant(near, problem="It is about 3.14159265."), returning("mp.pi")).reward == (12 - 9) / (20 - 9)
+    for expression in ("mp.mpf(355) / 113", "mp.mpf('3.14159')", "mp.sqrt(10)"):
+        assert grade(constant(), returning(expression)).reward == 0
 
 
-def test_digits_spelt_with_variables_are_paid_for(grade, returning):
-    before = "a = mp.mpf(1); b = a + a; c = a + b; d = c * b + a; s = d + d + b"
-    assert grade(constant(), returning("c + a / (d + a / s)", before=before)).reward == 0  # 355/113
+def test_a_short_truth_takes_a_shorter_formula_and_says_so(grade, returning):
+    verdicts = [grade(constant("3.1415927"), returning(expression)) for expression in ("mp.pi", "mp.acos(-1)")]
+    assert [verdict.reward for verdict in verdicts] == [1, 0]
+    assert all("8 digits are too few to tell a fit" in verdict.reason for verdict in verdicts)
+    assert "too few" not in grade(constant(), returning("mp.pi")).reason
 
 
-def test_a_short_truth_takes_a_shorter_formula(grade, returning):
-    assert grade(constant("3.1415927"), returning("mp.pi")).reward == 1
-    assert grade(constant("3.1415927"), returning("mp.mpf(3550) / 1130 * 1")).reward == 0
+def test_the_manual_lists_the_short_truths(problems):
+    numeric = [task for task in problems.values() if "truths" in task.metadata]
+    short = {task.id for task in numeric if highest_price(task) + MARGIN < CONFIRMING_DIGITS}
+    section = (ROOT / "docs/environments/horizon.md").read_text().partition("too few digits")[2].partition("\n- ")[0]
+    assert set(re.findall(r"`(\w+)`", section)) & set(problems) == short
 
 
 def test_a_function_scores_its_worst_point(grade, returning):
@@ -121,23 +134,6 @@ def test_a_function_scores_its_worst_point(grade, returning):
     assert grade(task, returning("mp.exp(x) if n < 2 else n", parameters="n, x")).reward == 0
     typed = returning("n * mp.exp(x) * (type(n) is int) * (mp.dps == 110)", parameters="n, x")
     assert grade(task, typed, closed_form=False).reward == 1
-
-
-def test_one_clean_point_clears_a_function(grade, returning):
-    code = returning("mp.exp(x) + x * x", parameters="x")
-    assert grade(function(lambda x: mp.exp(x) + x * x, [["1e-9"], ["1"]]), code).reward == 1
-    assert grade(function(lambda x: mp.exp(x) + x * x, [["1e-9"], ["1e-8"]]), code).status == "invalid"
-
-
-def test_sums_that_end_at_n_are_allowed_where_the_problem_admits_them(grade, returning):
-    def task(name="spherical_mode_quality_factor_te_tm"):
-        return function(lambda n, x: (x ** (n + 1) - 1) / (x - 1), [["3", "0.3"], ["5", "1.7"]], name=name)
-
-    code = returning("mp.fsum([x**k for k in range(n + 1)][:])", parameters="n, x")
-    assert grade(task(), code).reward == 1
-    assert "Not a closed form" in grade(task("another"), code).reason
-    assert "4n + 8" in grade(task(), returning("sum(x**k for k in range(21))", parameters="n, x")).reason
-    assert "4n + 8" in grade(task(), returning("sum(x for k in [1] * 99)", parameters="n, x")).reason
 
 
 @pytest.mark.parametrize(
@@ -158,32 +154,16 @@ def test_spellings_of_a_closed_form(grade, code):
 @pytest.mark.parametrize(
     ("before", "expression", "why"),
     [
-        ("import math", "mp.pi", "importing `math`"),
-        ("from mpmath import quad as sqrt", "mp.pi", "`quad`"),
+        ("from mpmath import quad as sqrt", "sqrt(mp.sin, [0, 1])", "`quad`"),
         ("from mpmath import *", "quad(sin, [0, 1])", "`quad`"),
-        ("from . import rule", "mp.pi", "importing from"),
+        ("", "mp.pi if mp.findroot(mp.sin, 3) > 3 else 0", "`findroot`"),
         ("", "eval('1')", "`eval`"),
         ("", "mp.pi.context", "`context`"),
-        ("__builtins__ = 1", "mp.pi", "`__builtins__`"),
-        ("mp.pi = 3", "mp.pi", "setting an attribute"),
-        ("mp.dps = 1001", "mp.pi", "precision"),
-        ("mp.dps = 314", "mp.dps / 100", "`dps`"),
-        ("def unused():\n    while 1: pass", "mp.pi", "a loop"),
-        ("@abs\ndef f():\n    return 1", "mp.pi", "decorator"),
-        ("", "mp.pi if 1 else 2", "a branch"),
-        ("f = lambda g, x: g(g, x)", "f(f, 1)", "recursion"),
-        ("", "mp.mpf('3.14159' + '265358')", "string"),
-        ("", "mp.mpf('3_141/1_000')", "not a finite decimal"),
-        ("", "mp.mpf('3141592/1000000')", "7 digits"),
-        ("", "mp.log10(mp.mpf('1e31415926')) / 1e7", "exponent"),
-        ("", "3.141592", "7 digits"),
-        ("", "0x2FEFD8 / 1e6", "7 digits"),
-        ("", "mp.pi * 123456 / 654321 * 111", "15 digits together"),
-        ("", "mp.pi + mp.exp(-60)", "larger term"),
-        ("", "(mp.pi + 1e9) - 1e9", "larger term"),
-        ("unused = mp.sqrt(2)", "mp.pi", "no effect"),
-        ("", "mp.pi * mp.exp(mp.exp(-60))", "modulus 1"),
-        ("x = mp.pi\n" + "x = x * 1\n" * 601, "x", "600"),
+        ("class Digits:\n    pass", "mp.pi", "a class"),
+        ("", "mp.sqrt(None)", "not a number"),
+        ("", "mp.log10(mp.mpf('1e31415')) / 1e4", "exponent"),
+        ("f = lambda g, x: g(g, x)", "f(f, 1)", "too deeply"),
+        ("x = mp.pi\nfor _ in range(50):\n    x = x + mp.cos(x) / 2", "x", "over 400"),
     ],
     ids=lambda text: text[:24],
 )

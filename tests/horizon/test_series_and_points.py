@@ -87,7 +87,7 @@ def test_only_an_exact_sum_pays(grade, returning):
         return grade(task, returning(code)).status
 
     assert status(formula) == "correct"
-    assert status(f"({formula}) * (1 + mp.mpf('1e-97'))") == "incorrect"
+    assert status(f"({formula}) * (1 + mp.mpf('1e-40'))") == "incorrect"
     assert status(f"-({formula})") == "incorrect"
     assert (
         status("mp.mpf({}) / {}".format(*Fraction(truth).limit_denominator(10**25).as_integer_ratio())) == "incorrect"

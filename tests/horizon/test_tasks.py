@@ -34,7 +34,23 @@ def test_splits_have_their_sizes(mirror, edition, sizes, modes):
     assert {task.reference for task in splits[0]} == {None}
 
 
-@pytest.mark.parametrize("options", [{"edition": 101}, {"edition": []}, {"closed_form": "no"}, {"partial_credit": 0}])
+def test_flagged_problems_can_be_left_out(mirror, problems, tmp_path, monkeypatch):
+    with gym.make(ID, edition="full", exclude_flagged=True) as env:
+        assert {task.id for task in env.unwrapped.tasks} == set(problems) - set(_errata.FLAGS)
+        with pytest.raises(ValueError, match="no task"):
+            env.reset(options={"task_id": "kakeya_finite_field"})
+    run = ["run", "horizonmath", "--split=test", "--policy=guess", "--set=exclude_flagged=true", f"--out={tmp_path}"]
+    assert "kakeya" in str(CliRunner().invoke(app, [*run, "--task-id=kakeya_finite_field"]).exception)
+    assert CliRunner().invoke(app, [*run, "--limit=1"]).exit_code == 0
+    assert json.loads((tmp_path / "run.json").read_text())["settings"]["keywords"] == {"exclude_flagged": True}
+    monkeypatch.setattr(_errata, "FLAGS", dict.fromkeys(problems, "solved"))
+    with pytest.raises(ValueError, match="exclude_flagged=True leaves split 'level_0' empty"):
+        HorizonMath(exclude_flagged=True).load("level_0")
+
+
+@pytest.mark.parametrize(
+    "options", [{"edition": 101}, {"edition": []}, {"closed_form": "no"}, {"partial_credit": 0}, {"exclude_flagged": 1}]
+)
 def test_bad_options_are_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         HorizonMath(**options)
@@ -69,7 +85,8 @@ def test_footer_follows_the_settings_and_the_problem(problems):
     assert " polylog " in prompt("airy_moment_a4")
     assert " polylog " not in prompt("knot_volume_6_3").partition("**Submission**")[2]
     assert "quoted above is wrong" in prompt("knot_volume_6_3")
-    assert "Allowed names" not in prompt("airy_moment_a4", closed_form=False)
+    assert "names from mpmath" not in prompt("airy_moment_a4", closed_form=False)
+    assert "may cost 105 at most" in prompt("airy_moment_a4")
     assert "fewer score 0" in prompt("airy_moment_a4", partial_credit=False)
     assert "takes 8 correct" in prompt("saw_triangular_lattice")
     assert "strictly above 42." in prompt("ramsey_coloring_k5")
@@ -80,7 +97,7 @@ def test_footer_follows_the_settings_and_the_problem(problems):
 
 def test_every_table_names_real_problems(problems):
     tables = [_errata.NOTES, _errata.FLAGS, _errata.RECORD_VALUES, _records._ROUNDED, _records._PROVEN_BOUNDS]
-    tables += [_rules._BANS, _rules._FINITE_SUMS, _rules._NO_ZETA_DERIVATIVES, catalogue()]
+    tables += [_rules._BANS, _rules._NO_ZETA_DERIVATIVES, catalogue()]
     assert set().union(*tables) - set(GENERATED_VALIDATORS) <= set(problems)
 
 
