@@ -16,6 +16,8 @@ from ._contest import ContestFamily
 from ._plane_words import squared, worded
 
 _TRIES = 100
+_TRIES_FOR_RATIONAL = 3
+"""Most values are surds, and without a head start for the rest, most questions would end alike."""
 _LARGEST = 999
 _PRIMES = [n for n in range(2, _LARGEST) if all(n % factor for factor in range(2, isqrt(n) + 1))]
 
@@ -45,8 +47,9 @@ class PlaneFamily(ContestFamily[Problem]):
     def draw(self, rng: Rng, level: int) -> Problem | None:
         figure = rng.choice(self.figures[level - 1])
         # The figure stays, so that one whose numbers are seldom tidy keeps its share of the level.
-        for _ in range(_TRIES):
-            if (problem := figure(rng)) and _is_tidy(problem.value):
+        for attempt in range(_TRIES):
+            problem = figure(rng)
+            if problem and _is_tidy(problem.value) and (attempt >= _TRIES_FOR_RATIONAL or not problem.value.multiple):
                 return problem
         return None
 

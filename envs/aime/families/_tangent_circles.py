@@ -60,14 +60,14 @@ def _three_touching(rng: Rng) -> Problem | None:
 
 
 def _touching_pair(rng: Rng) -> Problem | None:
-    r, s = sorted(rng.sample(range(1, 61), 2))
+    r, s = sorted(rng.sample(range(1, 76), 2))
     setting = _radii(r, s) + f"They {_TOUCH} at $T$. " + _tangent("external", "AB")
     at2, bt2 = Fraction(4 * r * r * s, r + s), Fraction(4 * r * s * s, r + s)
     return ask_root(rng, 2, setting, {length("AT"): at2, length("BT"): bt2, area("ABT"): at2 * bt2 / 4})
 
 
 def _in_an_angle(rng: Rng) -> Problem | None:
-    r, k = rng.integer(1, 40), cosine(rng, 25)
+    r, k = rng.integer(1, 60), cosine(rng, 25)
     setting = f"The tangents from a point $P$ to a circle {FIRST} of radius ${r}$ touch it at $A$ and $B$. "
     setting += given(say.equal(r"\cos \angle APB", k))
     size, side = rng.choice((("larger", 1), ("smaller", -1)))
@@ -76,7 +76,7 @@ def _in_an_angle(rng: Rng) -> Problem | None:
 
 
 def _both_tangents(rng: Rng) -> Problem | None:
-    r, (inner, outer) = rng.integer(2, 15), sorted(rng.sample(range(3, 37), 2))
+    r, (inner, outer) = rng.integer(2, 20), sorted(rng.sample(range(3, 46), 2))
     s = Fraction(outer**2 - inner**2, 4 * r)
     setting = f"Circles {_PAIR} lie outside each other. " + _tangent("external", "AB") + _tangent("internal", "CD")
     setting += given(*lengths(AB=outer, CD=inner), measures(radius(FIRST), r))

@@ -120,6 +120,8 @@ def _euler_line(rng: Rng) -> Problem | None:
 def _three_feet(rng: Rng) -> Problem | None:
     """The gaps between the three points give (AB + AC) / BC, and then the inradius fixes the scale."""
     (d, e), r = integers(rng, 2, 1, 16), rng.integer(2, 20)
+    if e == r:
+        return None  # E is a vertex
     a2, stretch = 4 * (d * d + Fraction(r * r * (2 * d + e), e)), Fraction(2 * d + e, d)
     setting = triangle() + "Its <incircle|inscribed circle> touches $BC$ at $D$. " + say.divides("M", "BC", (1, 1))
     setting += say.named("E", _FOOT) + given(*lengths(DM=d, DE=e), measures(INRADIUS, r))

@@ -45,10 +45,10 @@ def _two_tangents(rng: Rng) -> Problem | None:
 
 
 def _double_angle(rng: Rng) -> Problem | None:
-    b = rng.integer(4, 60)
+    b = rng.integer(4, 72)
     if rng.integer(0, 1):
         c = Fraction(rng.integer(2, 3 * b - 1))
-        known, wanted = lengths(AC=b, AB=c), {length("BC"): b * (b + c)}
+        known, wanted = lengths(AC=b, AB=c), {_AREA: heron(b * (b + c), b * b, c * c)}
     else:
         a = rng.integer(b + 1, 2 * b - 1)
         c = Fraction(a * a - b * b, b)
@@ -58,7 +58,7 @@ def _double_angle(rng: Rng) -> Problem | None:
 
 
 def _known_bisector(rng: Rng) -> Problem | None:
-    c, b = sorted(rng.sample(range(3, 41), 2))
+    c, b = sorted(rng.sample(range(3, 46), 2))
     d = rng.integer(2, (2 * b * c - 1) // (b + c))
     a2 = (b + c) ** 2 * (1 - Fraction(d * d, b * c))
     setting = triangle(*lengths(AB=c, AC=b)) + say.bisector("BAC", "D") + given(*lengths(AD=d))
