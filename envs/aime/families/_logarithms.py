@@ -8,7 +8,7 @@ from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from ..._algebra import Surd, add, derivative, evaluate, multiply, nonzero
-from ._templated import Kind, Problem, TemplatedFamily, linear, plus, raised
+from ._templated import Kind, Problem, TemplatedFamily, linear, plus, raised, series
 
 
 class Logarithms(TemplatedFamily):
@@ -24,7 +24,7 @@ class Logarithms(TemplatedFamily):
         return {
             1: (_linear_system, _change_of_base),
             2: (_quadratic, _inequality),
-            3: (_unknown_bases, _equal_floors),
+            3: (_unknown_bases, _equal_floors, _sum_of_floors),
             4: (_reciprocal_pair, _constrained_minimum),
             5: (_symmetric_system, _rational_logarithms),
         }
@@ -124,6 +124,19 @@ def _equal_floors(rng: Rng) -> Problem | None:
     setting = f"<<Only finitely many positive integers $n$ satisfy;;Let $n$ be a positive integer with>> {equation}"
     setting += r"<<, where $\lfloor t \rfloor$ is the greatest integer not above $t$;;>>."
     return Problem(setting, "the number of <<such;;possible values of>> $n$", count, 3, may_be_large=True, least=25)
+
+
+def _sum_of_floors(rng: Rng) -> Problem:
+    (base, power), factor = rng.choice(((2, 1), (3, 1), (4, 1), (5, 2), (6, 2), (7, 2), (10, 2))), rng.integer(1, 9)
+    target, total, n, exponent = 10 * rng.integer(30, 300), 0, 0, 0
+    while total <= target:
+        n += 1
+        while base ** (exponent + 1) <= factor * n**power:
+            exponent += 1
+        total += exponent
+    term = rf"\lfloor {_log(base, latex.monomial('k', (power,), factor))} \rfloor"
+    setting = f"<<For a positive integer $n$, put;;Define a running total by>> $S_n = {series('k', 1, 'n', term)}$."
+    return Problem(setting, f"the <<least;;first>> $n$ for which $S_n > {target}$", n, 3)
 
 
 def _reciprocal_pair(rng: Rng) -> Problem | None:

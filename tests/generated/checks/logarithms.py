@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from fractions import Fraction
-from itertools import count
+from itertools import accumulate, count
 from math import gcd, log
 
 import mpmath
@@ -86,6 +86,12 @@ def _floors(setting):
         total += int(first) == int(second)
 
 
+def _running_total(setting):
+    term, target = formula(re.search(r"\\lfloor (.+) \\rfloor", setting)[1]), int(re.search(r"> (\d+)", setting)[1])
+    totals = accumulate(int(term({"one": 1.0, "k": k}) + 1e-11) for k in count(1))
+    return next(n for n, total in enumerate(totals, 1) if total > target)
+
+
 def _rational_pairs(setting):
     most_a, most_b = map(int, re.findall(r"[ab] \\le (\d+)", setting))
     left, right = next(each for each in formulas(setting) if "<" in each).split(" < ")
@@ -102,6 +108,7 @@ def _rational_pairs(setting):
 
 confirms = confirming(
     {
+        "S_n": _running_total,
         "lfloor": _floors,
         "rational": _rational_pairs,
         r"number of integers \$n\$": _inequality,
