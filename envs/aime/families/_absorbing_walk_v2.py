@@ -179,7 +179,7 @@ class PatternRace(Scenario):
     def draw(cls, rng: Rng, level: int) -> Self:
         length = 3 if level == 3 else 2
         patterns = ((0, rng.integer(0, 1), *integers(rng, length - 2, 0, 2)), integers(rng, length, 0, 2))
-        return cls(integers(rng, 3, 1, 9 if level == 2 else 6), patterns, "steps given end" if level == 5 else "end")
+        return cls(integers(rng, 3, 1, 6 if level == 3 else 9), patterns, "steps given end" if level == 5 else "end")
 
     def value(self) -> Fraction | None:
         first, second = self.patterns

@@ -98,22 +98,24 @@ class Cuts(Scenario):
     pieces: int
     shortest: int
     longest: int
-    knot: int
+    knots: tuple[int, ...]
 
     @classmethod
     def draw(cls, rng: Rng, level: int) -> Self:
         pieces, shortest = rng.integer(4, 5), rng.integer(2, 7)
         width = rng.integer(3, 11 if pieces == 4 else 6)
         length = pieces * shortest + rng.integer(width + 1, 2 * width + 2)
-        return cls(length, pieces, shortest, shortest + width, rng.integer(2 * shortest, length // 2 + 2))
+        return cls(
+            length,
+            pieces,
+            shortest,
+            shortest + width,
+            tuple(sorted(rng.sample(range(shortest, length - shortest + 1), 2))),
+        )
 
     def value(self) -> int | None:
-        sizes = [range(self.shortest, self.longest + 1)]
-        spoilt = sum(
-            _sums(sizes * before, self.knot) * _sums(sizes * (self.pieces - before), self.length - self.knot)
-            for before in range(1, self.pieces)
-        )
-        return _sums(sizes * self.pieces, self.length) - spoilt if spoilt else None
+        ways = self._count(self.knots)
+        return None if any(self._count((knot,)) == ways for knot in self.knots) else ways
 
     def pose(self, rng: Rng) -> tuple[str, str]:
         (name,) = names(rng, 1)
@@ -121,23 +123,26 @@ class Cuts(Scenario):
             (("plank", "inches", "knot"), ("pipe", "feet", "weld"), ("cable", "meters", "splice"))
         )
         return (
-            f"{name} [must cut|wants to divide] a {whole} ${self.length}$ {unit} long into "
-            f"{WORDS[self.pieces]} pieces, "
-            f"each a whole number of {unit} from ${self.shortest}$ to ${self.longest}$[ inclusive|]. A {flaw} "
-            f"${self.knot}$ {unit} from the left end [rules out a cut at that point|is a point where no cut can be "
-            "made].",
+            f"{name} [must cut|wants to divide] a {whole} ${self.length}$ {unit} long into {WORDS[self.pieces]} "
+            f"pieces, each a whole number of {unit} from ${self.shortest}$ to ${self.longest}$[ inclusive|]. There are "
+            f"{flaw}s {listed(self.knots)} {unit} from the left end, [and no cut may pass through either|where it "
+            "cannot be cut].",
             "the number of [possible|workable] [sets of cutting points|left-to-right sequences of lengths]",
         )
 
     def ideas(self) -> int:
         return 3
 
+    def _count(self, knots: tuple[int, ...]) -> int:
+        return _sums([range(self.shortest, self.longest + 1)] * self.pieces, self.length, knots)
 
-def _sums(choices: list[range], total: int) -> int:
+
+def _sums(choices: list[range], total: int, skipped: tuple[int, ...] = ()) -> int:
+    """The ways to reach the total with one number from each range, with no partial sum among those skipped."""
     ways = Counter({0: 1})
     for choice in choices:
         earlier, ways = ways, Counter()
         for reached, many in earlier.items():
             for size in range(choice.start, min(choice.stop, total - reached + 1)):
-                ways[reached + size] += many
+                ways[reached + size] += many * (reached + size not in skipped)
     return ways[total]

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import ClassVar, Self
+from typing import Self
 
 from math_gym.episode.generated import Rng
 
@@ -22,9 +22,9 @@ class Landmark:
     used: bool
 
     @classmethod
-    def draw(cls, rng: Rng, end: Point, used: bool, segments: bool = False) -> Self:
+    def draw(cls, rng: Rng, end: Point, used: bool) -> Self:
         x, y = (rng.integer(1, each - 1) for each in end)
-        onward = rng.choice(((), ((x + 1, y),), (), ((x, y + 1),))) if segments else ()
+        onward = rng.choice(((), ((x + 1, y),), (), ((x, y + 1),)))
         return cls(((x, y), *onward), used)
 
     def allows(self, before: Point, after: Point) -> bool:
@@ -49,15 +49,13 @@ class Streets(Scenario):
 
     @classmethod
     def draw(cls, rng: Rng, level: int) -> Self:
-        end = integers(rng, 2, 4, 8 if level < 3 else 9)
-        landmarks: tuple[Landmark, ...] = (
-            Landmark.draw(rng, end, rng.integer(0, 3 if level == 1 else 1) == 1, level < 4),
-        )
-        if level == 2:
-            landmarks += (Landmark.draw(rng, end, False, True),)
+        used = rng.integer(0, 3 if level in (1, 4) else 1) == 1
         if level == 3:
-            end = (max(end), min(end))
-            return cls(end, (Landmark.draw(rng, end, landmarks[0].used, True),), barrier=rng.integer(0, 3))
+            barrier, across = rng.integer(0, 3), rng.integer(4, 12)
+            end: Point = (across, rng.integer(4, min(across + barrier, 17 - across)))
+            return cls(end, (Landmark.draw(rng, end, used),), barrier=barrier)
+        end = integers(rng, 2, 4, 10 if level == 4 else 8)
+        landmarks = tuple(Landmark.draw(rng, end, each) for each in ((used, False) if level == 2 else (used,)))
         return cls(end, landmarks, turns=rng.integer(3, 6) if level == 4 else None)
 
     def value(self) -> int | None:
@@ -103,20 +101,22 @@ class Leads(Scenario):
     end: Point
     lead: int
     deficit: int
-    score: Landmark
+    reached: Point
+    missed: Point
 
     @classmethod
     def draw(cls, rng: Rng, level: int) -> Self:
-        winner, margin = rng.integer(6, 11), rng.integer(1, 4)
-        end, lead, deficit = (winner, winner - margin), margin + rng.integer(0, 3), rng.integer(1, 4)
-        second = rng.integer(1, end[1] - 1)
-        first = rng.integer(max(1, second - deficit), min(winner - 1, second + lead))
-        return cls(end, lead, deficit, Landmark(((first, second),), rng.integer(0, 1) == 1))
+        winner, margin = rng.integer(8, 12), rng.integer(1, 3)
+        end, lead, deficit = (winner, winner - margin), margin + rng.integer(0, 2), rng.integer(1, 2)
+        rows = (rng.integer(2, end[1] - 1) for _ in range(2))
+        reached, missed = ((rng.integer(max(1, y - deficit), min(winner - 1, y + lead)), y) for y in rows)
+        return cls(end, lead, deficit, reached, missed)
 
     def value(self) -> int | None:
-        ways = self._count(self.deficit, (self.score,))
-        matter = ways in self.heights and ways < self._count(self.deficit + 1, (self.score,))
-        return ways if matter and ways < self._count(self.deficit, ()) else None
+        scores = (Landmark((self.reached,), True), Landmark((self.missed,), False))
+        ways = self._count(self.deficit, scores)
+        looser = ((self.deficit, scores[:1]), (self.deficit, scores[1:]), (self.deficit + 1, scores))
+        return ways if ways in self.heights and all(ways < self._count(*each) for each in looser) else None
 
     def pose(self, rng: Rng) -> tuple[str, str]:
         winner, loser = names(rng, 2)
@@ -128,14 +128,12 @@ class Leads(Scenario):
                 ("foosball", "goal"),
             )
         )
-        first, second = self.score.points[0]
-        moment = "[At some moment|At one stage]" if self.score.used else "[At no moment|At no stage]"
         return (
             f"In {contest}, {winner} [beat|defeated] {loser} by ${self.end[0]}$ {point}s to ${self.end[1]}$, the "
             f"{point}s being [recorded|tallied] one at a time. {winner}'s [largest|greatest] lead was exactly "
             f"${self.lead}$, and {loser} [never led by more than|was never ahead by more than] ${self.deficit}$. "
-            f"{moment} {'the tally was' if self.score.used else 'was the tally'} ${first}$ for {winner} and "
-            f"${second}$ for {loser}.",
+            f"With {winner}'s count first, the tally [at one stage|at some moment] [read|was] ${self.reached[0]}$ "
+            f"to ${self.reached[1]}$, but never ${self.missed[0]}$ to ${self.missed[1]}$.",
             f"the number of possible sequences of who got each {point}",
         )
 
@@ -149,29 +147,30 @@ class Leads(Scenario):
 
 @dataclass(frozen=True)
 class TwoWalkers(Scenario):
-    heights: ClassVar[range] = range(20, 1400)
     starts: tuple[Point, ...]
     ends: tuple[Point, ...]
-    closed: Landmark
+    closed: tuple[Landmark, ...]
 
     @classmethod
     def draw(cls, rng: Rng, level: int) -> Self:
-        (x, y), (up, right), (left, down) = integers(rng, 2, 5, 7), integers(rng, 2, 1, 3), integers(rng, 2, 1, 2)
+        (x, y), (up, right), (left, down) = integers(rng, 2, 5, 6), integers(rng, 2, 1, 2), integers(rng, 2, 1, 2)
         ends = ((x - left, y), (x, y - down))
-        return cls(((0, up), (right, 0)), ends, Landmark.draw(rng, (x - 1, y - 1), False, True))
+        return cls(((0, up), (right, 0)), ends, tuple(Landmark.draw(rng, (x - 1, y - 1), False) for _ in range(2)))
 
     def value(self) -> int | None:
-        ways, crossing = self._count((self.closed,))
-        return ways if crossing and ways in self.heights and ways < self._count(())[0] else None
+        ways, crossing = self._count(self.closed)
+        matter = crossing and ways in self.heights and all(ways < self._count((each,))[0] for each in self.closed)
+        return ways if matter else None
 
     def pose(self, rng: Rng) -> tuple[str, str]:
         one, other = names(rng, 2)
+        closed = " and must ".join(each.clause() for each in self.closed)
         verb, line = rng.choice((("lays", "wire"), ("digs", "canal"), ("draws", "path"), ("clears", "trail")))
         return (
             f"{one} {verb} a {line} from {_at(self.starts[0])} to {_at(self.ends[0])}, and {other} one from "
             f"{_at(self.starts[1])} to {_at(self.ends[1])}. [Each is made of|Both consist of] unit steps [to the right "
             f"or upward|in the positive $x$- or $y$-direction]. The two {line}s [may have no point in common|must not "
-            f"touch or cross], and each must {self.closed.clause()}.",
+            f"touch or cross], and each must {closed}.",
             f"the number of [possible|such] pairs of {line}s",
         )
 
@@ -197,9 +196,9 @@ class GridPaths(ScenarioFamily):
         return {
             1: ((Streets.draw, 2), (Shares.draw, 1)),
             2: ((Streets.draw, 2), (Shares.draw, 1)),
-            3: ((Streets.draw, 1), (Strip.draw, 1)),
+            3: ((Streets.draw, 1), (Strip.draw, 2)),
             4: ((Streets.draw, 1), (Cuts.draw, 1)),
-            5: ((Leads.draw, 2), (TwoWalkers.draw, 2)),
+            5: ((Leads.draw, 1), (TwoWalkers.draw, 1)),
         }
 
 

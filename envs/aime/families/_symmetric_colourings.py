@@ -104,7 +104,7 @@ class Ring(Scenario):
         if level > 2:
             gaps = _total(rng, sum(marks))
             return cls(marks, gaps.total, gaps.low, gaps.high, "chiral" if level == 5 else "turns")
-        least, spare = rng.integer(1, 11) * (level > 1), rng.integer(5, {3: 64, 4: 26, 5: 16}[sum(marks)])
+        least, spare = rng.integer(1, 20) * (level > 1), rng.integer(5, {3: 64, 4: 26, 5: 16}[sum(marks)])
         return cls(marks, least * sum(marks) + spare, least, None, rng.choice(("turns", "all")))
 
     def value(self) -> int:
@@ -216,8 +216,8 @@ class SymmetricColourings(ScenarioFamily):
     def levels(self) -> Levels:
         return {
             1: ((Board.draw, 4), (Board.draw, 4), (Ring.draw, 1), (Figure.polygon, 3)),
-            2: ((Board.draw, 3), (Ring.draw, 2), (Figure.polygon, 1)),
-            3: ((Figure.polygon, 3), (Figure.solid, 1), (Ring.draw, 3)),
+            2: ((Board.draw, 2), (Ring.draw, 2), (Figure.polygon, 2)),
+            3: ((Figure.solid, 1), *((Figure.polygon, 3), (Ring.draw, 3)) * 2),
             4: ((Figure.polygon, 3), (Figure.solid, 2)),
             5: ((Ring.draw, 2), (Figure.solid, 2)),
         }
@@ -235,5 +235,5 @@ def _simple(rng: Rng, size: int) -> Rule:
 
 def _total(rng: Rng, size: int) -> Total:
     """Both bounds matter."""
-    low, width = rng.integer(1, 8), rng.integer(2, {3: 30, 4: 16, 5: 9, 6: 6}.get(size, 4))
+    low, width = rng.integer(1, 20), rng.integer(2, {3: 30, 4: 16, 5: 9, 6: 6}.get(size, 4))
     return Total(low, low + width, size * low + rng.integer(width + 1, min(3 * width + 2, (size - 1) * width - 1)))

@@ -42,9 +42,9 @@ def _streets(text):
 
 
 def _leads(text):
-    won, lost, lead, deficit, x, y = numbers(text)[:6]
-    paths = _every_path((0, 0), (won, lost), lambda a, b: -deficit <= a - b <= lead)
-    return sum(max(a - b for a, b in path) == lead and ((x, y) in path) != ("at no " in text) for path in paths)
+    won, lost, lead, deficit, x, y, *never = numbers(text)[:8]
+    paths = _every_path((0, 0), (won, lost), lambda a, b: -deficit <= a - b <= lead and [a, b] != never)
+    return sum((x, y) in path and max(a - b for a, b in path) == lead for path in paths)
 
 
 def _two_walkers(text):
@@ -71,10 +71,10 @@ def _strip(text):
 
 
 def _cuts(text):
-    length, shortest, longest, knot = numbers(text)[:4]
+    length, shortest, longest, *knots = numbers(text)[:5]
     pieces = WORDS[re.search(r"into (\w+) pieces", text)[1]]
     every = product(range(shortest, longest + 1), repeat=pieces)
-    return sum(sum(sizes) == length and knot not in accumulate(sizes) for sizes in every)
+    return sum(sum(sizes) == length and set(knots).isdisjoint(accumulate(sizes)) for sizes in every)
 
 
 confirms = checker(
