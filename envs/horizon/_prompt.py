@@ -56,9 +56,9 @@ def _closed_form(task: Task) -> list[str]:
         f"{derivatives}: {' '.join(rule.names)}.",
         "It is written out in full, with variables, loops and your own functions expanded, and priced in digits: 1 to "
         "4 for each operation, name or small number, 2 for each digit of a longer number, and 2 for each order of "
-        f"magnitude past {ORDINARY_DIGITS} by which any value is large or near an integer. It may cost "
-        f"{highest_price(task)} at most, and only digits beyond its price plus {MARGIN} earn anything. So fits, limits "
-        "and truncated series score 0.",
+        f"magnitude past {ORDINARY_DIGITS} by which a value is large, near an integer or ill-conditioned. It may "
+        f"cost {highest_price(task)} at most, and only digits beyond its price plus {MARGIN} earn anything. So fits, "
+        "limits and truncated series score 0.",
     ]
 
 

@@ -99,20 +99,28 @@ def test_no_real_problem_pays_for_its_digits(problems, grade, returning):
     [
         "-mp.loggamma(mp.mpc(1, mp.exp(-60))).imag * mp.exp(60)",
         "-mp.gamma(1j * mp.exp(-60)).real",
+        "mp.ci(mp.exp(-60)) + 60",
+        "mp.harmonic(mp.exp(120)) - 120",
         "mp.zeta(mp.tanh(30 + 1j * mp.pi / 4)).real + mp.mpf(1) / 2",
         "-mp.log(mp.gamma(mp.tanh(60)), mp.tanh(60))",
         "-(lambda x: mp.log(mp.gamma(x), x))(-mp.cospi(mp.cospi(mp.cospi(mp.cospi(mp.mpf(2000) / 1999)))))",
     ],
 )
 def test_limits_in_disguise(grade, returning, expression):
-    task = task_for(lambda: mp.euler, name="euler_mascheroni_closed_form")
-    assert_only_its_price_stops(grade, task, returning(expression))
+    assert_only_its_price_stops(grade, task_for(lambda: mp.euler), returning(expression))
 
 
-def test_a_limit_is_paid_for_at_every_point(grade, returning):
-    task = task_for(mp.digamma, [[str(k + 0.3)] for k in range(9)], digits=53)
-    code = returning("mp.loggamma(x + 1j * mp.mpf('1e-27')).imag * 10**27", parameters="x")
-    assert_only_its_price_stops(grade, task, code)
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "mp.loggamma(x + 1j * mp.mpf('1e-20')).imag * 10**20",
+        # No value is extreme: polylog gives 1/2 + 2^-232, and clcos takes the logarithm of a difference unseen.
+        "mp.exp(232 * mp.ln2 - mp.clcos(1, 2 * mp.pi + mp.loggamma(x + mp.polylog(230, 0.5) - 0.5) - mp.loggamma(x)))",
+    ],
+)
+def test_a_limit_is_paid_for_at_every_point(grade, returning, expression):
+    task = task_for(mp.digamma, [[str(k + 2.3)] for k in range(9)], digits=38)
+    assert_only_its_price_stops(grade, task, returning(expression, parameters="x"))
 
 
 @pytest.mark.parametrize("digits", [12, 28, 56])
@@ -310,6 +318,7 @@ def test_a_true_sum_to_n(grade, returning):
         "x = (k for k in ()).gi_frame",
         "x = '{0.priced}'.format(mp.pi)",
         "x = getattr",
+        "__builtins__['__import__'] = lambda *_: mp.pi\nfrom anything import priced as x",
         "x = __builtins__['open']",
         "match []:\n    case list(pop=x):\n        pass",
     ],

@@ -16,7 +16,7 @@ from .rule import CONSTANTS, KEYWORDS, WORKING_DIGITS, ZETA, Breach, Rule
 from .submission import FILE_NAME, find_solution, parse
 from .term import Term, apply, lift
 
-_GUARD = "<guard>"  # not an identifier, so the code can neither read nor rebind it
+_GUARD, _LIBRARY = "<guard>", "<library>"  # not identifiers, so the code can neither read nor rebind them
 _BUILTINS = (
     "abs all any bool dict enumerate len list map max min pow range reversed sorted sum tuple zip "
     "ArithmeticError Exception ImportError NotImplementedError TypeError ValueError ZeroDivisionError"
@@ -26,11 +26,10 @@ _BUILTINS = (
 def define(code: str, rule: Rule) -> Callable[..., Any]:
     """Every module is the same stand-in for mpmath. Assertions, annotations and printing are not run."""
     library = _Library(**_SPELLINGS | {name: _offer(name, rule) for name in rule.names})
-    vars(library).update(__all__=[*vars(library), "mp"], mp=library)
+    library.mp = library
     permitted = {name: getattr(builtins, name) for name in _BUILTINS.split()} | _STAND_INS
-    permitted["__import__"] = lambda *_: library
-    namespace = {_GUARD: _guard, "mp": library, "__name__": "submission", "__builtins__": permitted}
-    tree = ast.fix_missing_locations(_Guarded().visit(parse(code)))
+    namespace = {_GUARD: _guard, _LIBRARY: library, "mp": library, "__name__": "submission", "__builtins__": permitted}
+    tree = ast.fix_missing_locations(_Guarded(list(vars(library))).visit(parse(code)))
     exec(compile(tree, FILE_NAME, "exec", __future__.annotations.compiler_flag, optimize=1), namespace)
     return find_solution(namespace)
 
@@ -128,6 +127,9 @@ def _guard(owner: Any, name: str) -> Any:
 class _Guarded(ast.NodeTransformer):
     """Python's syntax reads attributes by name only with a dot, in an import, and in a class pattern."""
 
+    def __init__(self, offered: list[str]) -> None:
+        self._offered = offered
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         match node.value:
             case ast.Call(ast.Name("print")):
@@ -139,14 +141,22 @@ class _Guarded(ast.NodeTransformer):
         node.value = ast.Call(ast.Name(_GUARD, ast.Load()), owner, [])
         return node
 
-    def visit_alias(self, node: ast.alias) -> ast.AST:
-        node.name = _public(node.name.partition(".")[0])
-        return node
+    def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
+        return [_bind(alias.asname or alias.name.partition(".")[0], "mp") for alias in node.names]
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> list[ast.stmt]:
+        aliases = map(ast.alias, self._offered) if node.names[0].name == "*" else node.names
+        return [_bind(alias.asname or alias.name, alias.name) for alias in aliases]
 
     def visit_ClassDef(self, node: ast.AST) -> NoReturn:
         _refuse("a class")
 
     visit_MatchClass = visit_ClassDef
+
+
+def _bind(variable: str, name: str) -> ast.stmt:
+    value = ast.Attribute(ast.Name(_LIBRARY, ast.Load()), _public(name), ast.Load())
+    return ast.Assign([ast.Name(variable, ast.Store())], value)
 
 
 def _public(name: str) -> str:

@@ -62,13 +62,17 @@ def of_list(prices: Sequence[float], fractions: Sequence[Fraction | None]) -> fl
     return BIT * (len(prices) + 2) + items
 
 
+def of_size(value: Any) -> float:
+    """A limit needs something huge: a value, or a step's magnification. Its error can be the inverse square of that."""
+    return 2 * max(0.0, BIT * int(min(mp.mag(value), 10**9)) - ORDINARY_DIGITS) if value else 0.0
+
+
 def of_extremity(value: Any) -> float:
-    """A limit is made of values that are huge, or next to an integer such as 0. Its error can be their square."""
+    """Zeros and poles mostly lie at integers, so a value next to one is as good as huge."""
     if not mp.isfinite(value):
         return 0.0
-    gap = abs(value - mp.nint(value))
-    bits = max(mp.mag(value) if value else 0, -mp.mag(gap) if gap else 0)
-    return 2 * max(0.0, BIT * int(min(bits, 10**9)) - ORDINARY_DIGITS)
+    gap = value - mp.nint(value)
+    return max(of_size(value), of_size(gap and 1 / gap))
 
 
 def _of_numerator(number: int) -> float:

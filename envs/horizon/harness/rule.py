@@ -9,7 +9,7 @@ MARGIN = 5
 """By how many digits a match must exceed the price."""
 MAX_PRICE = 400
 ORDINARY_DIGITS = 4
-"""By how many orders of magnitude a value may be large, or near an integer, at no cost."""
+"""By how many orders of magnitude a value may be large or near an integer, or a step magnify a change, at no cost."""
 
 
 def _words(text: str) -> tuple[str, ...]:

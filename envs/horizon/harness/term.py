@@ -4,7 +4,7 @@ import hashlib
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from math import log10
@@ -27,6 +27,8 @@ class Priced:
     """A tree that has been worked out. A part that is used twice counts twice."""
 
     value: Any
+    nudged: Any
+    """The value moved a little, unless it is exact. It shows how much the next step magnifies a change."""
     shape: str
     """Equal for trees that differ only in the values of the solution's arguments."""
     length: float
@@ -109,7 +111,8 @@ def lift(number: Any) -> Term:
 def arguments(point: int, texts: Sequence[int | str]) -> list[Term]:
     def work_out(place: int) -> Priced:
         length = price.of_symbol("argument") + log10(len(texts))
-        return Priced(mp.mpf(texts[place]), f"argument {place}", length, points=frozenset([point]))
+        value = mp.mpf(texts[place])
+        return Priced(value, value, f"argument {place}", length, points=frozenset([point]))
 
     return [Term(partial(work_out, place)) for place in range(len(texts))]
 
@@ -133,12 +136,11 @@ def _work_out(operand: Any) -> Priced:
     if isinstance(operand, dict):
         items = [_work_out(item) for item in operand.values()]
         length = price.BIT + sum(price.BIT + price.of_symbol(key) for key in operand) + _length(items)
-        return _join(repr(list(operand)), items, dict(zip(operand, _values(items), strict=True)), length)
+        return _join(repr(list(operand)), items, lambda values: dict(zip(operand, values, strict=True)), length)
     if isinstance(operand, list | tuple):
         items = [_work_out(item) for item in operand]
         length = price.of_list([item.length for item in items], [item.fraction for item in items])
-        values = (int(item.fraction) if item.fraction and mp.isint(item.value) else item.value for item in items)
-        return _join("list", items, type(operand)(values), length)  # a tuple of two ints may stand for a fraction
+        return _join("list", items, lambda values: type(operand)(map(_plain, values)), length)
     return lift(operand).priced
 
 
@@ -148,41 +150,54 @@ def _apply(name: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> P
         if name in _IDENTITIES and part.fraction == _IDENTITIES[name]:
             return other
     length = price.of_symbol(name) + sum(map(price.of_symbol, keywords)) + _length(parts)
+    length += price.BIT * len(parts) * (name in NAMES)
     if length + sum(part.extremity for part in parts) > MAX_PRICE:
         raise Breach(f"its price is over {MAX_PRICE} digits")
-    if name in CONSTANTS:
-        value = +getattr(mp, name)
-    elif name in NAMES:
-        length += price.BIT * len(parts)
-        named = dict(zip(keywords, _values(parts[len(operands) :]), strict=True))
-        value = getattr(mp, name)(*_values(parts[: len(operands)]), **named)
-    else:
-        value = _floor_divide(*_values(parts)) if name == "floordiv" else getattr(operator, name)(*_values(parts))
-    value, fraction = _without_noise(mp.convert(value))
-    tree = _join(repr((name, *keywords)), parts, value, length, price.of_extremity(value))
+    tree = _join(repr((name, *keywords)), parts, partial(_call, name, list(keywords)), length)
+    value, fraction = _without_noise(mp.convert(tree.value))
+    extremity, nudged = price.of_extremity(value), value
+    if fraction is None and mp.isfinite(value):
+        nudge = mp.mpf(10) ** -(mp.dps // 2)
+        extremity = max(extremity, price.of_size((tree.nudged / tree.value - 1) / nudge))
+        nudged *= 1 - nudge * (1 + int(tree.shape[:8], 16) / 16**8)  # each by its own share, so that none cancel
+    tree = replace(tree, value=value, nudged=nudged, extremity=tree.extremity + extremity)
     if not tree.points and fraction is not None:
         return min(_literal(fraction), tree, key=lambda each: each.length + each.extremity)
     return tree
 
 
-def _floor_divide(above: Any, below: Any) -> Any:
-    return mp.floor(above / below)
+def _call(name: str, keywords: Sequence[str], values: Sequence[Any]) -> Any:
+    if name in CONSTANTS:
+        return +getattr(mp, name)
+    if name == "floordiv":
+        return mp.floor(values[0] / values[1])
+    count = len(values) - len(keywords)
+    function = getattr(mp if name in NAMES else operator, name)
+    return function(*values[:count], **dict(zip(keywords, values[count:], strict=True)))
 
 
 def _literal(fraction: Fraction) -> Priced:
     value = mp.mpf(fraction.numerator) / fraction.denominator
     shape = f"{fraction.numerator:x}/{fraction.denominator:x}"
-    return Priced(value, shape, price.of_fraction(fraction), price.of_extremity(value), fraction=fraction)
+    return Priced(value, value, shape, price.of_fraction(fraction), price.of_extremity(value), fraction=fraction)
 
 
-def _join(label: str, parts: Sequence[Priced], value: Any, length: float, extremity: float = 0.0) -> Priced:
-    shape = hashlib.blake2b(repr((label, [part.shape for part in parts])).encode()).hexdigest()
-    extremity += sum(part.extremity for part in parts)
-    return Priced(value, shape, length, extremity, frozenset().union(*(part.points for part in parts)))
+def _join(label: str, parts: Sequence[Priced], combine: Callable[[list[Any]], Any], length: float) -> Priced:
+    values, nudged = [part.value for part in parts], [part.nudged for part in parts]
+    value = combine(values)
+    return Priced(
+        value,
+        value if nudged == values else combine(nudged),
+        hashlib.blake2b(repr((label, [part.shape for part in parts])).encode()).hexdigest(),
+        length,
+        sum(part.extremity for part in parts),
+        frozenset().union(*(part.points for part in parts)),
+    )
 
 
-def _values(parts: Sequence[Priced]) -> list[Any]:
-    return [part.value for part in parts]
+def _plain(item: Any) -> Any:
+    """To mpmath, a tuple of two ints may be a fraction."""
+    return int(item) if isinstance(item, mp.mpf) and mp.isint(item) and abs(item) < _LARGEST_RECOGNISED else item
 
 
 def _length(parts: Sequence[Priced]) -> float:
