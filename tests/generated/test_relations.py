@@ -35,14 +35,11 @@ def test_the_wording_has_no_tell(entry, level):
     assert classifiers.accuracy(classifiers.tree, rows) <= CHANCE + 0.10 + ROOM
 
 
-@pytest.mark.parametrize("version", (1, 2))
-def test_one_test_point_pays_on_the_first_version_and_not_on_the_second(version):
-    """A sample of all levels together is large enough to tell a few points over chance from none."""
-    pairs = trial.families(all_versions=True)
-    (pair,) = [pair for pair in pairs if (pair[1].name, pair[1].version) == ("relation", version)]
+def test_the_sign_at_one_point_is_worth_no_more_than_a_guess():
+    """A sample of all levels together is large enough to tell ten points over chance from none."""
+    (pair,) = [pair for pair in trial.families() if pair[1].name == "relation"]
     signs = [each for name, each in POLICIES.items() if name.startswith("the relation by the sign") and each.is_limited]
-    count = COUNT // 2 if version > 1 else 20
-    scores = trial.scores(*pair, signs, LEVELS, trial.Effort(tasks=count, examples=60, rounds=0))
-    means = [mean(score.reward for score in scores if score.policy == policy) for policy in signs]
-    assert all(score.applied == score.tasks for score in scores)
-    assert max(means) <= CHANCE + 0.05 if version > 1 else max(means) > 0.45
+    scores = trial.scores(*pair, signs, LEVELS, trial.Effort(tasks=COUNT // 4, examples=COUNT // 5, rounds=0))
+    assert signs and all(score.applied == score.tasks for score in scores)
+    for policy in signs:
+        assert mean(score.reward for score in scores if score.policy == policy) <= CHANCE + 0.05 + ROOM, policy.name

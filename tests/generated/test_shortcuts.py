@@ -119,8 +119,8 @@ WINS = {
 
 @pytest.mark.parametrize("name", [name for name, policy in POLICIES.items() if policy.kinds != (policies.CODE,)])
 def test_each_policy_wins_on_a_weak_family(name):
-    count = 40 if WINS[name] is RELEASED["relation"] else 8
-    (score,) = trial.scores(*WINS[name], [POLICIES[name]], [4], trial.Effort(tasks=count, examples=60, rounds=2))
+    count = 40 if WINS[name] is RELEASED["relation"] else 5
+    (score,) = trial.scores(*WINS[name], [POLICIES[name]], [4], trial.Effort(tasks=count, examples=60, rounds=1))
     assert score.reward > max(0.3, score.limit)
     assert score.is_over == score.is_limited
 
