@@ -74,7 +74,7 @@ class Subspace(Family[Spaces]):
             lines.append(f"W = {_span(list(parameters.others))}")
         opening = rng.choice((r"Work in $\mathbb{R}^4$, and let", r"In the real vector space $\mathbb{R}^4$, let"))
         shown = latex.display(r", \qquad ".join(lines) + ".")
-        action = "The matrix acts on column vectors. " if level != 2 else ""
+        action = "Here $A$ acts on column vectors. " if level != 2 else ""
         eigenspace = f"Let $U$ be {_REQUESTS[3]}. " if level > 3 else ""
         form = rng.choice(
             (

@@ -17,6 +17,8 @@ _TRIANGLES = {
     Fraction(1, 4): ((1, 1), (1, 1), (1, 2)),
     Fraction(1, 3): ((1, 1), (1, 3), (2, 1)),
 }
+# Each is as likely as any other, or the answers for the simple ones could be learnt by heart.
+_PHASES = [Fraction(top, bottom) for bottom in range(3, 25) for top in range(1, bottom) if gcd(top, bottom) == 1]
 _SQUARED_SINES = {Fraction(1, 6): Fraction(1, 4), Fraction(1, 4): _HALF, Fraction(1, 3): Fraction(3, 4)}
 
 
@@ -119,7 +121,7 @@ def _quadratic(rng: Rng) -> tuple[str, list[Progression]]:
 
 def _extremes(rng: Rng) -> tuple[str, list[Progression]]:
     """A product of two waves equals the product of their amplitudes, so both are at a crest or both at a trough."""
-    common, denominator = rng.integer(1, 3), rng.choice((6, 8, 9, 10, 12, 18))
+    common, denominator = rng.integer(1, 3), rng.integer(5, 24)
     speeds = [common * each for each in rng.sample(range(2, 8), 2)]
     root, shift = Fraction(rng.integer(1, 2 * denominator - 1), denominator * common), _special(rng)
     crests = [Angle(speed, _HALF - speed * root) for speed in speeds]
@@ -146,8 +148,7 @@ def _equal_sines(one: Angle, other: Angle) -> list[Progression]:
 
 
 def _angle(rng: Rng) -> Angle:
-    denominator = rng.choice((3, 4, 5, 6, 8, 9, 10, 12))
-    return Angle(rng.integer(1, 9), Fraction(nonzero(rng, denominator - 1), denominator))
+    return Angle(rng.integer(1, 12), rng.choice((-1, 1)) * rng.choice(_PHASES))
 
 
 def _special(rng: Rng) -> Fraction:
