@@ -217,6 +217,8 @@ BODY = "def proposed_solution():\n    return mp.pi**2 / 6\n"
         "def proposed_solution(dps=100):\n    mp.dps = dps\n    x = mp.zeta(2)\n    assert x > 1, 'odd'\n    return x",
         f"import math, os.path\nimport decimal as d\nfrom mpmath import quad, nsum\n{BODY}",
         f"check = mp.nsum(lambda n: 1 / n**2, [1, mp.inf])\nprint(f'{{check:.5f}}')\nbad = mp.one / 0\n{BODY}",
+        "def proposed_solution():\n    x = mp.fdot([1 / 2, -1 / 3], [mp.pi**2, mp.polyval([1, 0, 0], mp.pi)])\n"
+        "    return x if mp.isfinite(x) else None",
         f"@mp.workdps(200)\n{BODY}",
         "def proposed_solution() -> Optional[mp.mpf]:\n    return mp.mpf(mp.nstr(mp.zeta(2), 100))",
         "def proposed_solution():\n    old = mp.dps\n    try:\n        mp.dps = old + 20\n        return mp.zeta(2)\n"

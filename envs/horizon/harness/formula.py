@@ -73,6 +73,10 @@ def _whole(value: Any) -> Any:
     return value if mp.isint(value.priced.value) else int(value.priced.value)
 
 
+def _test(name: str, *operands: Any) -> bool:
+    return bool(getattr(mp, name)(*(lift(operand).priced.value for operand in operands)))
+
+
 def _fold(name: str, start: int) -> Callable[[Iterable[Any]], Term]:
     return lambda terms: reduce(partial(apply, name), terms, lift(start))
 
@@ -105,6 +109,9 @@ _SPELLINGS: dict[str, Any] = {
     **dict.fromkeys(("fraction", "Fraction"), lambda above, below=1: apply("truediv", above, below)),
     **dict.fromkeys(("workdps", "workprec", "extradps", "extraprec"), _same_precision),
     "fsum": _fold("add", 0),
+    "fdot": lambda left, right: _fold("add", 0)(map(_operator("mul"), left, right)),
+    "polyval": lambda coefficients, x: reduce(lambda total, each: total * x + each, coefficients),
+    **{name: partial(_test, name) for name in ("isfinite", "isinf", "isnan", "isint", "almosteq")},
     **dict.fromkeys(("fprod", "prod"), _fold("mul", 1)),
     **{f"f{name}": _operator(name) for name in ("add", "sub", "mul", "neg", "abs")},
     **{name: _operator(name) for name in ("re", "im", "conj")},
