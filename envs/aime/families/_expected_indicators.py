@@ -52,7 +52,7 @@ class Neighbours(Scenario):
         label = rng.choice(("good", "special", "lucky", "notable", "friendly"))
         test = f"{'if' if self.asked == 'same' else 'unless'} the two {alike}"
         return (
-            f"[Suppose that|One morning,|For a photograph,|At a fair,] {crowd} {verb} {shape}[ in random order|, with "
+            f"[Suppose that|One morning,|Last spring,|At a fair,] {crowd} {verb} {shape}[ in random order|, with "
             f"all orders equally likely]. [Call a pair of adjacent {members}|A pair of neighboring {members} is] "
             f"{label} {test}.",
             f"the expected number of {label} pairs",
@@ -125,7 +125,8 @@ class Handful(Scenario):
             )
         letters, formula = _tallies(self.asked, kinds, f"{thing}s [among them|obtained|in the sample]", rng)
         return (
-            f"[From a drawer with|Reaching into a tin of|Out of a heap of] {stock(self.counts, kinds, thing)}, "
+            "[A drawer is stuffed with|There is a tin of|Someone leaves a heap of] "
+            f"{stock(self.counts, kinds, thing)}. "
             f"{name} {amount}[, all at once| without replacement]. {letters}",
             f"{EXPECTED} {formula}",
         )

@@ -27,7 +27,7 @@ _PATTERNS = ((0, 0), (0, 1), (0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (0, 1, 
 _DEVICES = (
     ("A spinner is divided into {}, all of equal size", "sector", "spins it", "spin"),
     ("A fair die has {}", "face", "rolls it", "roll"),
-    ("A pouch holds {}", "stone", "draws one at random and puts it back", "draw"),
+    ("A pouch holds {}", "stone", "draws from it at random, with replacement,", "draw"),
     ("A prize wheel has {}, all equally likely", "slot", "turns it", "turn"),
 )
 
@@ -62,8 +62,8 @@ class Waiting(Scenario):
             goal = f"{WORDS[len(self.pattern)]} [consecutive|successive] {trial}s [show|give] {run}"
             goal += ", in that order" * (max(self.pattern) > 0)
         setting = (
-            f"{opening.format(stock(self.counts, kinds, part))}. {name} {action}[ again and again| repeatedly|, over "
-            f"and over,] until {goal}."
+            f"{opening.format(stock(self.counts, kinds, part))}. {name} {action} [again and again|repeatedly|over "
+            f"and over] until {goal}."
         )
         if not self.points:
             return setting, f"the expected number of {trial}s"

@@ -56,7 +56,7 @@ class ChosenUrn(Scenario):
         if not self.predicts:
             return setting, f"{_CHANCE} the {holder} is {labels[0]}"
         return (
-            f"{setting} [Keeping these out|Putting nothing back], {name} draws once more at random from the "
+            f"{setting} [Leaving the first two out|Putting nothing back], {name} draws once more at random from the "
             f"same {holder}.",
             f"{_CHANCE} this last {thing} is {kinds[0]}",
         )

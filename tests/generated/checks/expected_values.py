@@ -150,9 +150,9 @@ def _unknown_coin(text):
 confirms = checker(
     (r"a pair of (adjacent|neighboring)", _neighbours),
     (r"of these, ", _selections),
-    (r"drawer with|tin of|heap of", _handful),
+    (r"stuffed with|tin of|heap of", _handful),
     (r"(stack|pile) (consists|is made)", _jokers),
-    (r"(again|repeatedly|over,) until", _waiting),
+    (r"(again|repeatedly|over) until", _waiting),
     (r"minus fees", _stopping),
     (r"of heads", _unknown_coin),
 )
