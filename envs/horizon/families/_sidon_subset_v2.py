@@ -35,7 +35,7 @@ _CONDITIONS = (
 )
 _REQUESTS = (
     "Find a good subset with more than ${record}$ elements.",
-    "The record for the size of a good subset is ${record}$. Beat it.",
+    "Give a good subset whose size exceeds ${record}$.",
     "Construct a good subset of size greater than ${record}$.",
 )
 _FORMAT = """The metric is the number of elements. Answer in this form:

@@ -24,8 +24,8 @@ _CUBES = (
 _REQUESTS = (
     "Choose ${count}$ more sites so that, among all ${total}$, the squared distance between any two is greater than "
     "${record}$.",
-    "Add ${count}$ sites to these, and spread the ${total}$ as far apart as you can. The record for the smallest "
-    "squared distance between two of them is ${record}$. Beat it.",
+    "Add ${count}$ sites to these, to make ${total}$ in which the smallest squared distance between two exceeds "
+    "${record}$.",
     "Find ${count}$ further sites such that no two of the ${total}$ have a squared distance of ${record}$ or less.",
 )
 _FORMAT = """The metric is the smallest squared Euclidean distance between two of the sites, the given ones included. \

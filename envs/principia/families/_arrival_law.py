@@ -44,6 +44,8 @@ class ArrivalLaw(Family[Streams]):
         rates = tuple(rng.integer(2, 30 if level == 1 else 12) for _ in range(2 if level == 3 else 3))
         denominators = [rng.integer(2, 6) for _ in rates] if level > 1 else []
         kept = tuple(Fraction(rng.integer(1, each - 1), each) for each in denominators)
+        if len(set(kept)) == 1:
+            return None  # the rates would not matter
         if level in (3, 5):
             start, window, end = sorted(rng.sample(range(2, 13), 3))
             early = rng.integer(3, 30)
@@ -83,9 +85,10 @@ class ArrivalLaw(Family[Streams]):
             text += f"Every {thing} is logged. "
         if parameters.is_hidden:
             first, _, last = parameters.logged_rates
+            chance = "unconditional probability" if parameters.totals else "probability"
             text += (
                 f"The constant $r$ is such that the first logged {thing} from A precedes the first logged {thing} "
-                f"from C with unconditional probability ${latex.number(first / (first + last))}$. "
+                f"from C with {chance} ${latex.number(first / (first + last))}$. "
             )
         if parameters.rank:
             asked = f"the time, in minutes, of the {_ORDINALS[parameters.rank - 1]} logged {thing}"

@@ -44,6 +44,8 @@ class Subspace(Family[Spaces]):
         if level == 1:
             rows = rng.shuffled([*rows, combination((nonzero(rng, 2), nonzero(rng, 2)), rows)])
         others = _vectors(rng, rng.integer(2, 3) if level == 2 else 3) if level in (2, 4, 5) else []
+        if level > 2 and any(_shows_eigenvalue(each) for each in (rows, list(zip(*rows, strict=True)))):
+            return None
         is_small = all(abs(entry) <= _LARGEST_ENTRY for row in rows for entry in row)
         return Spaces(level, tuple(rows), tuple(others), eigenvalue) if is_small else None
 
@@ -116,6 +118,10 @@ def _diagonalisable(rng: Rng) -> tuple[int, list[Vector]]:
         for row in rows:
             row[source] -= times * row[target]
     return repeated, [tuple(row) for row in rows]
+
+
+def _shows_eigenvalue(rows: list[Vector]) -> bool:
+    return any(not any(row[:at] + row[at + 1 :]) for at, row in enumerate(rows))
 
 
 def _span(vectors: list[Vector]) -> str:

@@ -15,7 +15,7 @@ MOST = 80
 def confirms(task):
     rates = numbers(task.problem, "rates of .+? per minute")
     kept = numbers(task.problem, "probabilities .+? respectively") or [1] * len(rates)
-    if race := numbers(task.problem, r"from A precedes .+? from C with unconditional probability \$.+?\$"):
+    if race := numbers(task.problem, r"from A precedes .+? from C with (?:unconditional )?probability \$.+?\$"):
         # The first arrival from A or C decides the race if it is logged, and otherwise the race starts again.
         (a, _, r), (p, _, q) = rates, kept
         balance = a * p + (a * (1 - p) + r * (1 - q)) * race[0] - (a + r) * race[0]
