@@ -1,12 +1,14 @@
 """Digit sums, carries, palindromes, changes of base and repeating expansions."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import count
 from math import comb, gcd, prod
 from typing import ClassVar
 
 from math_gym.episode.generated import Rng
 
+from ... import _latex as latex
 from ..._algebra import prime_powers
 from ._configurations import ConfigurationFamily, Problem, integers
 
@@ -34,6 +36,17 @@ def _strings(places: int, size: int, total: int) -> int:
         return int(total == 0)
     overflows = range(min(places, total // size) + 1)
     return sum((-1) ** k * comb(places, k) * comb(total - k * size + places - 1, places - 1) for k in overflows)
+
+
+def _by_carries(digits: list[int], column: Callable[[int, int], tuple[int, int]]) -> Counter[tuple[int, int]]:
+    """Counts additions by last carry and number of carries. `column` counts the ways to send on no carry, and one."""
+    ways = Counter({(0, 0): 1})
+    for digit in digits:
+        ways, before = Counter(), ways
+        for (carry, carries), each in before.items():
+            for onward, choices in enumerate(column(digit, carry)):
+                ways[onward, carries + onward] += each * choices
+    return ways
 
 
 def _unknown_base(rng: Rng) -> Problem | None:
@@ -139,12 +152,7 @@ def _plus_digit_sum(rng: Rng) -> Problem | None:
 def _binomial_carries(rng: Rng) -> Problem | None:
     prime, places = rng.choice(((2, 9), (3, 6), (3, 5), (5, 4), (5, 5), (7, 4)))
     row, power = rng.integer(prime ** (places - 1), min(prime**places, 2500)), rng.integer(1, 2)
-    ways = Counter({(0, 0): 1})  # by the carry into the column, and the carries so far: Kummer's theorem
-    for digit in _digits(row, prime):
-        ways, before = Counter(), ways
-        for (carry, carries), each in before.items():
-            ways[0, carries] += each * (digit - carry + 1)
-            ways[1, carries + 1] += each * (prime - 1 - digit + carry)
+    ways = _by_carries(_digits(row, prime), lambda digit, carry: (digit - carry + 1, prime - 1 - digit + carry))
     condition, found = f"[divisible by|a multiple of] ${prime ** (power + 1)}$", ways[0, power]
     if rng.integer(0, 1):
         condition = f"[divisible by|a multiple of] ${prime**power}$ but not {condition}"
@@ -220,6 +228,19 @@ def _two_digit_sums(rng: Rng) -> Problem | None:
     return Problem(setting, "the number of possible values of $n$", found, 4, limit=5000)
 
 
+def _shifted_digit_sum(rng: Rng) -> Problem:
+    base, places = rng.choice(((4, 5), (5, 4), (5, 5), (6, 4), (7, 4), (8, 4)))
+    shift, carries = rng.integer(base ** (places - 1), base**places - 1), rng.integer(1, places - 1)
+    ways = _by_carries(_digits(shift, base), lambda digit, carry: (base - digit - carry, digit + carry))
+    change = sum(_digits(shift, base)) - (base - 1) * carries
+    setting = (
+        f"[Let $f(m)$ be|Denote by $f(m)$] the total of the digits of $m$ in base ${base}$. [An integer $m$|A whole "
+        rf"number $m$] with $0 \le m < {base}^{places}$ is [steady|matched|fitting] if "
+        f"$f(m + {shift}) = {latex.signed_sum([(1, 'f(m)'), (change, '')])}$, [all in|where numbers are in] base ten."
+    )
+    return Problem(setting, "the number of [steady|matched|fitting] values", ways[0, carries] + ways[1, carries], 4)
+
+
 class DigitsAndBases(ConfigurationFamily):
     """Numerals in other bases, palindromes, digit sums, carries and repeating expansions. The first levels use place
     value directly. Higher ones turn a condition into one on carries or on multiplicative orders, and then count the
@@ -232,5 +253,5 @@ class DigitsAndBases(ConfigurationFamily):
         2: (_palindromes, _expansion_sum),
         3: (_given_digit_sum, _plus_digit_sum),
         4: (_binomial_carries, _regrouped_multiple),
-        5: (_periods, _two_digit_sums),
+        5: (_periods, _two_digit_sums, _shifted_digit_sum),
     }

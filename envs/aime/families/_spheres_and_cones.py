@@ -199,6 +199,21 @@ def _board_on_balls(rng: Rng) -> Problem | None:
     )
 
 
+def _two_places(rng: Rng) -> Problem | None:
+    (a, b), c, apart = sorted(rng.sample(range(1, 16), 2)), rng.integer(1, 16), rng.integer(4, 30)
+    if apart**2 <= 4 * a * b or (area := heron(4 * a * c, 4 * b * c, apart**2)) <= 4 * (c * apart) ** 2:
+        return None
+    # The four centers span a tetrahedron that is symmetric about the vertical plane through the first two.
+    upright = abs(apart * (c - a) - Fraction(apart**2 + 4 * c * (a - b), 2 * apart) * (b - a)) / 2
+    setting = (
+        f"Two [spherical boulders|fixed spheres|large balls] of radii ${a}$ and ${b}$ rest on a horizontal plane, "
+        f"touching it at points ${apart}$ apart. Two more, each of radius ${c}$, rest on the plane in different "
+        "[spots|places], each [tangent to|in contact with] both of the first two."
+    )
+    phrase = "the volume of the tetrahedron [spanned by|whose vertices are] the four centers"
+    return Problem(setting, phrase, root(area, upright / (3 * apart)), 3)
+
+
 def _tilted_triangle(rng: Rng) -> Problem | None:
     p, q, a, b, c, slope = _slopes(rng, 16)
     if min(b, c) < 1 or slope >= 1 or (square := (b + c) ** 2 / slope - p * p - q * q) <= 0:
@@ -247,6 +262,6 @@ class SpheresAndCones(ConfigurationFamily):
         1: (_two_slices, _winding),
         2: (_contact_triangle, _stacked_in_a_can, _room_corner),
         3: (_triangular_hole, _crossing_circles, _cone_crossing),
-        4: (_elliptical_section, _board_on_balls),
+        4: (_elliptical_section, _board_on_balls, _two_places),
         5: (_severed_tip, _tilted_triangle, _shadow),
     }

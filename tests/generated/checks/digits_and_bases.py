@@ -124,3 +124,11 @@ def two_digit_sums(text):
                 if multiple + written <= second:
                     states[onward, own + digit, multiple + written] += ways
     return sum(ways for (carry, own, multiple), ways in states.items() if (own, multiple + carry) == (first, second))
+
+
+@method(r"f\(m\)")
+def shifted_digit_sum(text):
+    shift, change = re.search(r"f\(m \+ (\d+)\) = f\(m\)(.*?)\$", text).groups()
+    values, base = np.arange(pow(*read(r"m < (\d+)\^(\d)", text))), numbers(text)[0]
+    after, before = (columns(each, base).sum(axis=0) for each in (values + int(shift), values))
+    return int((after - before == int(change.replace(" ", "") or 0)).sum())

@@ -141,6 +141,19 @@ def board(text):
     return (offset - (a * p + b * q) / (1 if "above $C$" in text else 2)) / c
 
 
+@method(r"the four centers")
+def two_places(text):
+    a, b, apart, c, *_ = numbers(text)
+    first, second = (0, 0, a), (apart, 0, b)
+
+    def touching(x, y):
+        return [gap((x, y, c), center) - (c + center[2]) ** 2 for center in (first, second)]
+
+    third, fourth = (vector(x, y, c) for x, y in solutions(touching, [(-20, 30), (-30, 30)], 12))
+    assert gap(first, second) > (a + b) ** 2 and gap(third, fourth) > (2 * c) ** 2
+    return abs(np.cross(third - first, fourth - first) @ (vector(*second) - first)) / 6
+
+
 @method(r"right angle at \$X")
 def tilted_triangle(text):
     p, q, a, b, c, *_ = numbers(text)
