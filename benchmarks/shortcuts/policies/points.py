@@ -4,6 +4,7 @@ import zlib
 from fractions import Fraction
 
 import numpy as np
+import scipy.optimize
 
 from . import ANSWER, fitted, fixed
 from ._inequality import inequality
@@ -50,8 +51,10 @@ def _random(found, statement, reach, count=1):
 
 
 def _allowed(found, statement):
-    """One of many random points that meets the conditions, or else one that doesn't."""
-    points = _random(found, statement, 12, 20_000)
+    """A random point that meets the conditions, near where they have most room, or else one that doesn't."""
+    points = _random(found, statement, 1, 400)
+    if not any(found.signed) and found.conditions:
+        points += scipy.optimize.minimize(lambda point: -min(found.slacks(point[None]))[0], points[0]).x
     return points[[np.argmax(found.allows(points))]]
 
 

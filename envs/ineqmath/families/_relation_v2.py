@@ -17,7 +17,9 @@ from ._squares import Exponents, Point, Square, Terms, collected, expanded, outl
 
 # The number of variables, whether the squares mix them, and whether the difference is a product of two forms.
 _LEVELS = {1: (2, False, False), 2: (2, True, False), 3: (2, True, True), 4: (3, True, False), 5: (3, True, True)}
-_LARGEST_SHOWN = 999
+_LARGEST_OFFSET = {1: 20, 2: 36, 3: 14, 4: 30, 5: 12}
+"""The farther the region, the less the size of the difference near the origin tells. A product grows faster."""
+_LARGEST_SHOWN = 4999
 _TRIES = 8
 
 
@@ -167,7 +169,7 @@ def _region(rng: Rng, level: int, option: int, sign: int) -> Region:
     units, forms = _units(count), []
     for place in range(count):
         later = [(unit, nonzero(rng, 5 - count) * is_crossed) for unit in units[place + 1 : count]]
-        offset = nonzero(rng, 1) * rng.integer(3, 14 if count == 2 else 9)
+        offset = nonzero(rng, 1) * rng.integer(3, _LARGEST_OFFSET[level])
         forms.append(collected([(units[place], 1), *later, (units[count], offset)]))
     weights = [rng.integer(1, 3) for _ in range(count)]
     extreme = [nonzero(rng, 4 - count) for _ in range(count)]
@@ -185,7 +187,7 @@ def _is_fit(region: Region) -> bool:
     """
     varying, (origin,) = region.varying, dict(region.one)
     at_origin, at_ones = dict(varying).get(origin, 0), sum(c for _, c in varying)
-    if min(abs(at_origin), abs(at_ones)) < 3 * region.reach:
+    if min(abs(at_origin), abs(at_ones)) <= region.reach + 1:
         return False
     columns = zip(*(exponents for exponents, _ in varying), strict=True)
     return all(map(any, columns)) and 9 * region.size <= dict(region.squares)[origin] <= _LARGEST_SHOWN
