@@ -14,9 +14,9 @@ _SIZE = 90
 
 
 @cache
-def drawn(seed):
+def drawn(seed, family=None):
     """As many problems as the three contests have, drawn as a trainer draws them."""
-    with gym.make("math_gym/AIME2025-v0", split="generated") as env:
+    with gym.make("math_gym/AIME2025-v0", split="generated", family=family) as env:
         problems = []
         for count in range(_SIZE):
             env.reset(seed=None if count else seed)
@@ -40,7 +40,8 @@ def share_modulo_1000(problems):
 
 
 def test_few_tasks_ask_for_a_remainder_modulo_1000():
-    assert 0 < share_modulo_1000([problem for seed in range(5) for problem in drawn(seed)]) <= 0.3
+    assert share_modulo_1000(drawn(0, "floor_sums-v1")) == 1
+    assert share_modulo_1000([problem for seed in range(5) for problem in drawn(seed)]) <= 0.3
 
 
 def test_tasks_compress_little_better_than_real_ones(mirror):
