@@ -10,7 +10,8 @@ from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from ._absorbing_walk import _reachable
-from ._scenarios import WORDS, Levels, Scenario, ScenarioFamily, chance, colours, integers, listed, names, stock
+from ._scenarios import WORDS, Scenario, chance, colours, listed, names, staged, stock
+from ._templated import Kinds, TemplatedFamily, integers
 from ._walk_questions import answer, question
 
 _IDEAS = {"end": 1, "steps": 2, "via and end": 2, "via given end": 3, "visits given end": 4, "steps given end": 4}
@@ -42,8 +43,8 @@ class Duel(Scenario):
             )
         )
         return (
-            f"{latex.listing(people)} take turns {action}, in that order, until someone succeeds. [Their attempts are "
-            f"independent, and work|Whatever has happened before, their tries come off] with probabilities "
+            f"{latex.listing(people)} take turns {action}, in that order, until someone succeeds. <<Their attempts are "
+            f"independent, and work;;Whatever has happened before, their tries come off>> with probabilities "
             f"{listed(self.chances)}, respectively.",
             f"the probability that {people[self.winner]} is the one to {success}",
         )
@@ -91,11 +92,11 @@ class Ladder(Scenario):
         )
         top = len(self.chances) + 1
         setting = (
-            f"A {walker} [starts|begins|sets out] at {place} ${self.start}$ of {whole}. From {place} "
-            f"{listed(range(1, top), 'or')}, [the next|each] {step} [goes|leads] up one {place} with probability "
-            f"{listed(self.chances, 'or')}, respectively, and [otherwise down one|down one if not][, regardless of the "
-            f"past|, independently of earlier {step}s]. [The process ends|Everything stops] on [arrival at|reaching] "
-            f"{place} $0$ or {place} ${top}$."
+            f"A {walker} <<starts;;begins;;sets out>> at {place} ${self.start}$ of {whole}. From {place} "
+            f"{listed(range(1, top), 'or')}, <<the next;;each>> {step} <<goes;;leads>> up one {place} with "
+            f"probability {listed(self.chances, 'or')}, respectively, and <<otherwise down one;;down one if not>><<, "
+            f"regardless of the past;;, independently of earlier {step}s>>. <<The process ends;;Everything stops>> on "
+            f"<<arrival at;;reaching>> {place} $0$ or {place} ${top}$."
         )
         return question(setting, self.asked, f"the {walker}", f"{place} ${top}$", f"{place} ${self.via}$", step)
 
@@ -155,13 +156,11 @@ class Maze(Scenario):
                 groups.append(f"{WORDS[count]} for {each}")
         one, other = sorted(name[-2:])
         setting = (
-            f"{places} ${letters[0]}$ through ${letters[-1]}$ are [joined|linked|connected] by two-way "
-            f"{link}s: {'; '.join(groups)}. [Starting|Setting off] from ${name[0]}$, a {walker} [repeatedly "
-            "takes|keeps "
-            f"taking] a [uniformly random {link} out of the current location|{link} chosen with equal chances from all "
-            "those at hand], [possibly the one just used|with no memory of earlier choices], [until "
-            "reaching|and stops "
-            f"only at] ${one}$ or ${other}$."
+            f"{places} ${letters[0]}$ through ${letters[-1]}$ are <<joined;;linked;;connected>> by two-way {link}s: "
+            f"{'; '.join(groups)}. <<Starting;;Setting off>> from ${name[0]}$, a {walker} <<repeatedly takes;;keeps "
+            f"taking>> a <<uniformly random {link} out of the current location;;{link} chosen with equal chances from "
+            "all those at hand>>, <<possibly the one just used;;with no memory of earlier choices>>, <<until "
+            f"reaching;;and stops only at>> ${one}$ or ${other}$."
         )
         return question(setting, self.asked, f"the {walker}", f"${name[-1]}$", f"${name[1]}$", "move")
 
@@ -201,23 +200,23 @@ class PatternRace(Scenario):
         people, kinds = names(rng, 2), colours(rng, 3)
         thing = rng.choice(("marble", "token", "chip", "bead"))
         bets = [
-            f"{name} [bets on|backs|waits for] {'-'.join(kinds[each] for each in pattern)}"
+            f"{name} <<bets on;;backs;;waits for>> {'-'.join(kinds[each] for each in pattern)}"
             for name, pattern in rng.shuffled(zip(people, self.patterns, strict=True))
         ]
         setting = (
-            f"[From a sack of|Out of a drum with] {stock(self.counts, kinds, thing)}, one is drawn at random and "
-            f"[replaced|returned], [time after time|many times over]. {' and '.join(bets)}. The game ends when one of "
-            f"these [runs|sequences] [occurs|shows up] in consecutive draws, and its owner wins."
+            f"<<From a sack of;;Out of a drum with>> {stock(self.counts, kinds, thing)}, one is drawn at random and "
+            f"<<replaced;;returned>>, <<time after time;;many times over>>. {' and '.join(bets)}. The game ends when "
+            "one of these <<runs;;sequences>> <<occurs;;shows up>> in consecutive draws, and its owner wins."
         )
         if self.asked == "end":
             return setting, f"the probability that {people[0]} wins"
-        return f"{setting} [Suppose|It is known] that {people[0]} wins.", "the conditional expected number of draws"
+        return f"{setting} <<Suppose;;It is known>> that {people[0]} wins.", "the conditional expected number of draws"
 
     def ideas(self) -> int:
         return max(len(self.patterns[0]), _IDEAS[self.asked])
 
 
-class AbsorbingWalkV2(ScenarioFamily):
+class AbsorbingWalkV2(TemplatedFamily):
     """Find where or when a random process stops, by conditioning on its first step.
 
     The process is a duel, a climb, a maze or a race between two patterns. The levels go from the chance of one ending
@@ -227,11 +226,13 @@ class AbsorbingWalkV2(ScenarioFamily):
     name = "absorbing_walk"
     version = 2
 
-    def levels(self) -> Levels:
-        return {
-            1: ((Duel.draw, 2), (Ladder.draw, 1)),
-            2: ((Ladder.draw, 1), (Maze.draw, 2), (PatternRace.draw, 2)),
-            3: ((Ladder.draw, 1), (Maze.draw, 2), (PatternRace.draw, 2)),
-            4: ((Ladder.draw, 1), (Maze.draw, 2)),
-            5: ((Ladder.draw, 1), (Maze.draw, 2), (PatternRace.draw, 2)),
-        }
+    def kinds(self) -> Kinds:
+        return staged(
+            {
+                1: ((Duel.draw, 2), (Ladder.draw, 1)),
+                2: ((Ladder.draw, 1), (Maze.draw, 2), (PatternRace.draw, 2)),
+                3: ((Ladder.draw, 1), (Maze.draw, 2), (PatternRace.draw, 2)),
+                4: ((Ladder.draw, 1), (Maze.draw, 2)),
+                5: ((Ladder.draw, 1), (Maze.draw, 2), (PatternRace.draw, 2)),
+            }
+        )

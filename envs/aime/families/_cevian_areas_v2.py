@@ -1,13 +1,16 @@
 """Areas and lengths that cevians cut out, found from ratios, from other areas, or from lengths."""
 
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from math_gym.episode.generated import Rng
 
 from . import _plane_words as say
 from ._cevian_areas import Masses, _area, _cross, _reduced
-from ._plane_problems import PlaneFamily, Problem, ask_root, heron, integers, ratio, sides
+from ._measures import heron
+from ._plane_problems import PlaneFamily, ask_root, ratio, sides
 from ._plane_words import area, crossing, divides, extended, given, length, lengths, measures, on, triangle
+from ._templated import Kinds, Problem, integers
 
 _SIDES = {"D": "BC", "E": "CA", "F": "AB"}
 _TWO_CEVIANS = on("D", "BC") + on("E", "CA") + crossing("P", "AD", "BE")
@@ -19,6 +22,7 @@ class _Cuts:
     def __init__(self, **parts: tuple[int, int]) -> None:
         """`parts` are the ratios in which D, E and F divide their sides."""
         self.parts = parts
+        self.crossings: list[tuple[str, str, str]] = []
         self.points: dict[str, Masses] = {"A": (1, 0, 0), "B": (0, 1, 0), "C": (0, 0, 1)}
         for name, (near, far) in parts.items():
             start, end = (self.points[each] for each in _SIDES[name])
@@ -37,19 +41,35 @@ class _Cuts:
     def meet(self, name: str, one: str, other: str) -> str:
         lines = (_cross(self.points[ends[0]], self.points[ends[1]]) for ends in (one, other))
         self.points[name] = _reduced(_cross(*lines))
+        self.crossings.append((name, one, other))
         return crossing(name, one, other)
+
+    def nudged(self) -> Iterator["_Cuts"]:
+        """The same figure with each ratio changed in turn."""
+        for name, (near, far) in self.parts.items():
+            cuts = _Cuts(**{**self.parts, name: (13 * near, 11 * far)})
+            for each in self.crossings:
+                cuts.meet(*each)
+            yield cuts
 
     def share(self, region: str) -> Fraction:
         return _area([self.points[name] for name in region])
 
 
-def _from_one_area(rng: Rng, steps: int, setting: str, cuts: _Cuts, known: str, wanted: str) -> Problem | None:
-    """One region's area is given, mostly so that another's is whole."""
+def _from_one_area(
+    rng: Rng, steps: int, setting: str, cuts: _Cuts, known: str, wanted: str, nudged: Iterable[_Cuts] = ()
+) -> Problem | None:
+    """One region's area is given, mostly so that another's is whole.
+
+    `nudged` has a figure for each given ratio, with that one changed, unless they are the ratios on the sides.
+    """
     start, end = rng.choice(known.split()), rng.choice(wanted.split())
     scale = cuts.share(end) / cuts.share(start)
     size = rng.choice((scale.denominator * rng.integer(1, 12), rng.integer(2, 120)))
     if start == end or scale == 1 or size > 999:
         return None
+    if any(other.share(end) == scale * other.share(start) for other in nudged or cuts.nudged()):
+        return None  # a given ratio is idle
     return ask_root(rng, steps, setting + given(measures(area(start), size)), {area(end): (size * scale) ** 2})
 
 
@@ -110,7 +130,8 @@ def _ratios_on_cevians(rng: Rng) -> Problem | None:
         return None
     setting = triangle() + _TWO_CEVIANS + f"The ratios at that point are $AP : PD = {ap} : {pd}$ and "
     setting += f"$BP : PE = {bp} : {pe}$. "
-    return _from_one_area(rng, 3, setting, cuts, "ABC CDPE", "CDE CDPE APE BDP")
+    nudged = filter(None, (_masses(13 * ap, 11 * pd, bp, pe), _masses(ap, pd, 13 * bp, 11 * pe)))
+    return _from_one_area(rng, 3, setting, cuts, "ABC CDPE", "CDE CDPE APE BDP", nudged)
 
 
 def _three_cevians(rng: Rng) -> Problem | None:
@@ -159,10 +180,12 @@ class CevianAreasV2(PlaneFamily):
 
     name = "cevian_areas"
     version = 2
-    figures = (
-        (_inscribed_triangle, _part_of_a_cevian),
-        (_two_ratios, _three_areas),
-        (_transversal, _ratios_on_cevians),
-        (_three_cevians, _lengths_on_cevians),
-        (_third_cevian, _across_the_bisector),
-    )
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_inscribed_triangle, _part_of_a_cevian),
+            2: (_two_ratios, _three_areas),
+            3: (_transversal, _ratios_on_cevians),
+            4: (_three_cevians, _lengths_on_cevians),
+            5: (_third_cevian, _across_the_bisector),
+        }

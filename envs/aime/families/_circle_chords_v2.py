@@ -5,11 +5,15 @@ from fractions import Fraction
 from math_gym.episode.generated import Rng
 
 from . import _plane_words as say
-from ._plane_problems import PlaneFamily, Problem, ask_root, heron, integers, sides, stewart
+from ._measures import heron, stewart
+from ._plane_problems import PlaneFamily, ask_root, sides
 from ._plane_words import BIG, again, area, chord, circumcircle, given, length, lengths, on, radius
+from ._templated import Kinds, Problem, integers
 
-_RADIUS = f"<{radius(BIG)}|the radius of the circle>"
-_CROSSING = f"<In a circle {BIG}, chords $AB$ and $CD$|Chords $AB$ and $CD$ of a circle {BIG}> <meet|cross> at $P$. "
+_RADIUS = f"<<{radius(BIG)};;the radius of the circle>>"
+_CROSSING = (
+    f"<<In a circle {BIG}, chords $AB$ and $CD$;;Chords $AB$ and $CD$ of a circle {BIG}>> <<meet;;cross>> at $P$. "
+)
 
 
 def _perpendicular_chords(rng: Rng) -> Problem | None:
@@ -21,9 +25,9 @@ def _perpendicular_chords(rng: Rng) -> Problem | None:
 def _parallel_chords(rng: Rng) -> Problem | None:
     (short, long), gap = sorted(rng.sample(range(2, 25), 2)), rng.integer(1, 20)
     offset = Fraction(long * long - short * short - gap * gap, 2 * gap)
-    setting = f"<Two parallel chords of a circle {BIG} have|A circle {BIG} has two parallel chords of> lengths "
+    setting = f"<<Two parallel chords of a circle {BIG} have;;A circle {BIG} has two parallel chords of>> lengths "
     setting += (
-        f"${2 * short}$ and ${2 * long}$, and <the distance between them is ${gap}$|they lie ${gap}$ units apart>. "
+        f"${2 * short}$ and ${2 * long}$, and <<the distance between them is ${gap}$;;they lie ${gap}$ units apart>>. "
     )
     return ask_root(rng, 1, setting, {_RADIUS: long * long + offset**2}) if gap > 1 else None
 
@@ -53,7 +57,9 @@ def _two_secants(rng: Rng) -> Problem | None:
     scale = Fraction(x + inner, z)  # from triangle PAC to triangle PDB
     if scale * x <= z:
         return None
-    setting = f"From a point $P$ outside a circle {BIG}, <one ray meets|a secant cuts> the circle at $A$ and then $B$, "
+    setting = (
+        f"From a point $P$ outside a circle {BIG}, <<one ray meets;;a secant cuts>> the circle at $A$ and then $B$, "
+    )
     setting += "and another at $C$ and then $D$. " + given(*lengths(PA=x, AB=inner, PC=z, AC=across))
     squares = {area("ABDC"): heron(x * x, z * z, across**2) * (scale**2 - 1) ** 2}
     squares[length("BC")] = (x + inner) * inner + Fraction((x + inner) * across**2 - inner * z * z, x)
@@ -88,7 +94,7 @@ def _butterfly(rng: Rng) -> Problem | None:
     if right == outer + x:
         return None
     y = 1 / (Fraction(1, x) - Fraction(1, outer + x) + Fraction(1, right))
-    setting = chord("PQ") + on("M", "PQ") + "Two more chords, $AB$ and $CD$, <pass through|go through> $M$. "
+    setting = chord("PQ") + on("M", "PQ") + "Two more chords, $AB$ and $CD$, <<pass through;;go through>> $M$. "
     setting += say.crossing("X", "AD", "PM") + say.crossing("Y", "BC", "MQ") + given(*lengths(PX=outer, XM=x, MQ=right))
     return ask_root(rng, 4, setting, {length("XY"): (x + y) ** 2, length("YQ"): (right - y) ** 2})
 
@@ -99,7 +105,7 @@ def _chord_across_two_sides(rng: Rng) -> Problem | None:
     de2 = x * x + y * y - Fraction(x * y * (b * b + c * c - a * a), b * c)
     left, right = x * (c - x), y * (b - y)
     setting = say.with_sides(a, b, c) + circumcircle() + on("D", "AB", *lengths(AD=x)) + on("E", "AC", *lengths(AE=y))
-    setting += f"Line $DE$ <meets|cuts> {BIG} at $P$ and $Q$. "
+    setting += f"Line $DE$ <<meets;;cuts>> {BIG} at $P$ and $Q$. "
     return ask_root(rng, 4, setting, {length("PQ"): de2 + 2 * (left + right) + (left - right) ** 2 / de2})
 
 
@@ -107,7 +113,7 @@ def _through_a_chord(rng: Rng) -> Problem | None:
     (t, y, x), (left, right) = sides(rng, 14), integers(rng, 2, 1, 14)
     c, b = x + Fraction(left * (t + right), x), y + Fraction(right * (t + left), y)
     setting = chord("PQ") + on("D", "PQ") + on("E", "DQ") + given(*lengths(PD=left, DE=t, EQ=right))
-    setting += f"A point $A$ of the circle <satisfies|has> $AD = {x}$ and $AE = {y}$. "
+    setting += f"A point $A$ of the circle <<satisfies;;has>> $AD = {x}$ and $AE = {y}$. "
     setting += again("AD", BIG, "B") + again("AE", BIG, "C")
     squares = {length("BC"): b * b + c * c - b * c * (x * x + y * y - t * t) / (x * y)}
     return ask_root(rng, 4, setting, {**squares, area("ABC"): heron(x * x, y * y, t * t) * (b * c / (x * y)) ** 2})
@@ -149,10 +155,12 @@ class CircleChordsV2(PlaneFamily):
 
     name = "circle_chords"
     version = 2
-    figures = (
-        (_perpendicular_chords, _parallel_chords, _point_on_a_chord),
-        (_extended_cevian, _two_secants),
-        (_slanted_chords, _from_the_bisector),
-        (_butterfly, _chord_across_two_sides, _through_a_chord),
-        (_from_the_middle_of_an_arc, _chord_from_a_chord),
-    )
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_perpendicular_chords, _parallel_chords, _point_on_a_chord),
+            2: (_extended_cevian, _two_secants),
+            3: (_slanted_chords, _from_the_bisector),
+            4: (_butterfly, _chord_across_two_sides, _through_a_chord),
+            5: (_from_the_middle_of_an_arc, _chord_from_a_chord),
+        }

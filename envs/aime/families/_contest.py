@@ -19,7 +19,7 @@ from ..._algebra import Rational, Surd
 Exact = Rational | Surd
 Parameters = TypeVar("Parameters")
 
-_LARGEST = 999
+LARGEST = 999
 _LETTERS = {1: ("n", "k"), 2: ("mn", "pq"), 3: ("mnp", "pqr", "abc"), 4: ("mnpq", "pqrs", "abcd")}
 _POSITIVE = "positive integers"
 
@@ -54,22 +54,51 @@ class _Question:
     """From the phrase for the number, the rest of the text, whose letters are taken, and the randomness."""
 
 
+def as_surd(value: Exact) -> Surd:
+    return value if isinstance(value, Surd) else Surd.of(value)
+
+
+def is_integer(value: Exact) -> bool:
+    number = as_surd(value)
+    return not number.multiple and number.rational.denominator == 1
+
+
+def height(value: Exact) -> int:
+    """The sum of the integers that the value's simplest form shows."""
+    return sum(_parts(as_surd(value)).values())
+
+
+def _over_one_denominator(number: Surd) -> tuple[int, int, int]:
+    """The integers of (whole + multiple * sqrt(radicand)) / denominator, without the radicand."""
+    denominator = lcm(number.rational.denominator, number.multiple.denominator)
+    return int(number.rational * denominator), int(number.multiple * denominator), denominator
+
+
+def _parts(number: Surd) -> dict[str, int]:
+    whole, multiple, denominator = _over_one_denominator(number)
+    shown = {
+        "whole": abs(whole),
+        "multiple": abs(multiple) if abs(multiple) > 1 else 0,
+        "radicand": number.radicand if multiple else 0,
+        "denominator": denominator if denominator > 1 else 0,
+    }
+    return {part: size for part, size in shown.items() if size}
+
+
 def _question(value: Exact) -> _Question:
-    number = value if isinstance(value, Surd) else Surd.of(value)
-    if not number.multiple and number.rational.denominator == 1:
-        return _about_integer(int(number.rational))
-    return _about_form(number)
+    number = as_surd(value)
+    return _about_integer(int(number.rational)) if is_integer(number) else _about_form(number)
 
 
 def _about_integer(number: int) -> _Question:
     size, phrase = abs(number), "{}" if number >= 0 else "the absolute value of {}"
-    if size <= _LARGEST:
+    if size <= LARGEST:
         return _Question(size, lambda subject, text, rng: _ask(phrase.format(subject), rng))
     in_hundreds = sum(divmod(size, 100))
-    by_hundred = in_hundreds <= _LARGEST and _takes_other_way(size)
+    by_hundred = in_hundreds <= LARGEST and _takes_other_way(size)
 
     def words(subject: str, text: str, rng: Rng) -> str:
-        total, quotient, rest = _unused(("NQR", "MQR", "KUV"), text, rng)
+        total, quotient, rest = list(_unused(("NQR", "MQR", "KUV"), text, rng))
         named, subject = f"${total}$", phrase.format(subject)
         opening = f"Let {named} be {subject}. "
         if subject.count("$") == 2 and subject[0] == subject[-1] == "$":
@@ -84,19 +113,11 @@ def _about_integer(number: int) -> _Question:
 
 def _about_form(number: Surd) -> _Question:
     """A fraction or a surd is asked for by the integers in its simplest form, or else by its leading digits."""
-    denominator = lcm(number.rational.denominator, number.multiple.denominator)
-    whole, multiple = int(number.rational * denominator), int(number.multiple * denominator)
-    shown = {
-        "whole": abs(whole),
-        "multiple": abs(multiple) if abs(multiple) > 1 else 0,
-        "radicand": number.radicand if multiple else 0,
-        "denominator": denominator if denominator > 1 else 0,
-    }
-    parts = {part: size for part, size in shown.items() if size}
+    (whole, multiple, denominator), parts = _over_one_denominator(number), _parts(number)
     total = sum(parts.values())
-    if total > _LARGEST and _takes_other_way(total) and (digits := _about_digits(number)):
+    if total > LARGEST and _takes_other_way(total) and (digits := _about_digits(number)):
         return digits
-    if not whole and denominator == 1 and (square := multiple**2 * number.radicand) <= _LARGEST:
+    if not whole and denominator == 1 and (square := multiple**2 * number.radicand) <= LARGEST:
         return _Question(square, lambda subject, text, rng: _ask(f"the square of {subject}", rng))
     weighted = not multiple and abs(whole) < 10 and denominator < 100
 
@@ -107,7 +128,7 @@ def _about_form(number: Surd) -> _Question:
         wanted = f"${'100' if weighted else ''}{' + '.join(names)}$"
         return (
             f"{subject[0].upper()}{subject[1:]} {verb} ${_form(letters, whole, multiple)}$, "
-            f"where {_conditions(letters, rng)}. {_ask(_remainder(wanted) if total > _LARGEST else wanted, rng)}"
+            f"where {_conditions(letters, rng)}. {_ask(_remainder(wanted) if total > LARGEST else wanted, rng)}"
         )
 
     return _Question(100 * abs(whole) + denominator if weighted else total % 1000, words)
@@ -115,7 +136,7 @@ def _about_form(number: Surd) -> _Question:
 
 def _about_digits(number: Surd) -> _Question | None:
     for scale in (1, 10, 100, 1000):
-        if 100 <= (digits := floor(number * Surd(Fraction(scale)))) <= _LARGEST:
+        if 100 <= (digits := floor(number * Surd(Fraction(scale)))) <= LARGEST:
             break
     else:
         return None

@@ -2,13 +2,11 @@
 
 from fractions import Fraction
 from itertools import combinations
-from typing import ClassVar
 
 from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from ..._algebra import nonzero
-from ._configurations import ConfigurationFamily, Problem, one_of, root
 from ._lattice_plane import (
     Point,
     area,
@@ -24,25 +22,30 @@ from ._lattice_plane import (
     squared,
     triangle,
 )
+from ._measures import root
+from ._templated import POSITIVE, Kinds, Problem, TemplatedFamily, one_of
 
 
 def _three_lines(rng: Rng) -> Problem | None:
     if not (corners := triangle(rng, -10, 13)) or area(corners) < 25:
         return None
     lines = latex.listing([f"${line(p, minus(q, p))}$" for p, q in edges(corners)])
-    setting = f"[The lines {lines} bound|Straight roads along {lines} enclose] a triangular [region|plot]."
-    return Problem(setting, "the area of [this|the] [region|plot]", area(corners), 1)
+    setting = f"<<The lines {lines} bound;;Straight roads along {lines} enclose>> a triangular <<=region;;plot>>."
+    return Problem(setting, "the area of <<this;;the>> <<=region;;plot>>", area(corners), 1)
 
 
 def _inner_points(rng: Rng) -> Problem | None:
     if not (corners := triangle(rng, -14, 28)) or area(corners) < 30:
         return None
     setting = (
-        "[A tree grows|A peg stands|A post is planted] at every point of the plane whose coordinates are both "
-        f"integers. [A thin fence runs along|A string traces] the triangle with [vertices|corners] {listed(corners)}."
+        "<<A tree grows;;A peg stands;;A post is planted>> at every point of the plane whose coordinates are both "
+        "integers. <<A thin fence runs along;;A string traces>> the triangle with <<vertices;;corners>> "
+        f"{listed(corners)}."
     )
     inside = area(corners) - Fraction(boundary_points(corners), 2) + 1
-    return Problem(setting, "the number of these points [strictly inside|in the interior of] the triangle", inside, 1)
+    return Problem(
+        setting, "the number of these points <<strictly inside;;in the interior of>> the triangle", inside, 1
+    )
 
 
 def _apollonius(rng: Rng) -> Problem | None:
@@ -54,15 +57,15 @@ def _apollonius(rng: Rng) -> Problem | None:
     if a == b:
         return None
     setting = (
-        f"[Let $A = {a}$ and $B = {b}$|Two beacons stand at $A = {a}$ and $B = {b}$]. A point $P$ [moves in the plane "
-        f"so that|ranges over all positions in the plane for which] $PA : PB = {far} : {near}$."
+        f"<<Let $A = {a}$ and $B = {b}$;;Two beacons stand at $A = {a}$ and $B = {b}$>>. A point $P$ <<moves in the "
+        f"plane so that;;ranges over all positions in the plane for which>> $PA : PB = {far} : {near}$."
     )
     scale, square = Fraction(far * near, far**2 - near**2), squared(minus(a, b))
     if rng.integer(0, 2):
         return Problem(
-            setting + r" Its path [encloses|surrounds] an area of $k\pi$.", "the value of $k$", scale**2 * square, 2
+            setting + r" Its path <<encloses;;surrounds>> an area of $k\pi$.", "the value of $k$", scale**2 * square, 2
         )
-    return Problem(setting, "the [greatest|largest] possible area of triangle $PAB$", scale * square / 2, 2)
+    return Problem(setting, "the <<greatest;;largest>> possible area of triangle $PAB$", scale * square / 2, 2)
 
 
 def _squared_distances(rng: Rng) -> Problem | None:
@@ -71,9 +74,9 @@ def _squared_distances(rng: Rng) -> Problem | None:
     least = Fraction(sum(squared(minus(p, q)) for p, q in edges(corners)), 3)
     total = least // 1 + rng.integer(5, 300)
     setting = (
-        f"A point of the plane is called [central|handy|cozy] if the squares of its distances from {listed(corners)} "
-        f"[add up to at most|have a sum that does not exceed] ${total}$. The [central|handy|cozy] points [fill|make "
-        r"up] a region of area $k\pi$."
+        "A point of the plane is called <<=central;;handy;;cozy>> if the squares of its distances from "
+        f"{listed(corners)} <<add up to at most;;have a sum that does not exceed>> ${total}$. The <<=central;;handy;;"
+        r"cozy>> points <<fill;;make up>> a region of area $k\pi$."
     )
     return Problem(setting, "the value of $k$", (total - least) / 3, 2)
 
@@ -90,9 +93,9 @@ def _halving_line(rng: Rng) -> Problem | None:
     if not 0 < share < 1 or 2 * share == 1 or x == u:
         return None
     setting = (
-        f"[Quadrilateral $ABCD$ has vertices|A field $ABCD$ has corners] $A = {a}$, $B = {b}$, $C = {c}$, and "
-        f"$D = {d}$. [A segment|A straight path] from the midpoint $M$ of $AB$ to a point $E$ on the boundary "
-        "[divides|splits] it into two parts of equal area."
+        f"<<Quadrilateral $ABCD$ has vertices;;A field $ABCD$ has corners>> $A = {a}$, $B = {b}$, $C = {c}$, and "
+        f"$D = {d}$. <<A segment;;A straight path>> from the midpoint $M$ of $AB$ to a point $E$ on the boundary "
+        "<<divides;;splits>> it into two parts of equal area."
     )
     questions = ("the sum of the coordinates of $E$", x + y), ("the slope of $ME$", (y - v) / (x - u))
     return one_of(rng, setting, questions, 3)
@@ -108,9 +111,9 @@ def _two_banks(rng: Rng) -> Problem | None:
         return None
     p, q = turn / (y + a[1]), turn / (y + a[1] - slope * (x - a[0]))
     setting = (
-        f"A [courier|hiker|robot] [must go|travels] from ${a}$ to a point $P$ on the $x$-axis, [then|from there] to a "
-        f"point $Q$ on the line $y = {linear(slope, 0)}$, and [finally|last] to ${b}$. [The route is made as short as "
-        "possible|The two stops are chosen to minimize the total distance]."
+        f"A <<courier;;hiker;;robot>> <<must go;;travels>> from ${a}$ to a point $P$ on the $x$-axis, <<then;;from "
+        f"there>> to a point $Q$ on the line $y = {linear(slope, 0)}$, and <<finally;;last>> to ${b}$. <<The route is "
+        "made as short as possible;;The two stops are chosen to minimize the total distance>>."
     )
     return one_of(
         rng,
@@ -131,8 +134,8 @@ def _three_moduli(rng: Rng) -> Problem | None:
     at = {p: Fraction(bound, sum(abs(cross(p, q)) for q in forms)) for p in forms}
     total = " + ".join(rf"\lvert {linear(*form)} \rvert" for form in forms)
     setting = (
-        rf"[The points $(x, y)$ that satisfy ${total} \le {bound}$ form|The graph of ${total} = {bound}$ is the "
-        "boundary of] a [polygon|convex polygon]."
+        rf"<<The points $(x, y)$ that satisfy ${total} \le {bound}$ form;;The graph of ${total} = {bound}$ is the "
+        "boundary of>> a <<polygon;;convex polygon>>."
     )
     return Problem(
         setting, "the area of this polygon", sum(at[p] * at[q] * abs(cross(p, q)) for p, q in edges(forms)), 3
@@ -147,9 +150,9 @@ def _with_its_image(rng: Rng, setting: str, corners: list[Point], image: list[Po
         rng,
         setting,
         (
-            ("the area [common to|of the intersection of] the two triangular regions", common),
+            ("the area <<common to;;of the intersection of>> the two triangular regions", common),
             (
-                "the area [covered by at least one|of the union] of the two triangular regions",
+                "the area <<covered by at least one;;of the union>> of the two triangular regions",
                 2 * area(corners) - common,
             ),
         ),
@@ -164,8 +167,8 @@ def _mirrored_triangle(rng: Rng) -> Problem | None:
     shift = sum(y - slope * x for x, y in corners) // 3 + rng.integer(-1, 1)
     image = [(slope * (y - shift), slope * x + shift) for x, y in reversed(corners)]
     setting = (
-        f"[The triangle with vertices {listed(corners)} is reflected across|A second triangle is obtained by "
-        f"reflecting the one with vertices {listed(corners)} in] the line "
+        f"<<The triangle with vertices {listed(corners)} is reflected across;;A second triangle is obtained by "
+        f"reflecting the one with vertices {listed(corners)} in>> the line "
         f"$y = {latex.polynomial((shift, slope), 'x')}$."
     )
     return _with_its_image(rng, setting, corners, image, 3)
@@ -185,9 +188,9 @@ def _moving_square(rng: Rng) -> Problem | None:
     swing = Fraction(radius**2 * squared(minus(c, b)), 2)
     circle = latex.signed_sum([(1, "x^2"), (1, "y^2"), (-2 * h, "x"), (-2 * k, "y"), (h * h + k * k - radius**2, "")])
     setting = (
-        f"[Point $P$ moves along|Let $P$ be a variable point of] the curve ${circle} = 0$. With $A = {a}$ fixed, "
-        f"[square $APQR$ is drawn|one builds the square $APQR$], its vertices [in counterclockwise order|running "
-        f"counterclockwise]. [Two more fixed points are|Also, let] $B = {b}$ and $C = {c}$."
+        f"<<Point $P$ moves along;;Let $P$ be a variable point of>> the curve ${circle} = 0$. With $A = {a}$ fixed, "
+        f"<<square $APQR$ is drawn;;one builds the square $APQR$>>, its vertices <<in counterclockwise order;;running "
+        f"counterclockwise>>. <<Two more fixed points are;;Also, let>> $B = {b}$ and $C = {c}$."
     )
     if middle**2 > swing and rng.integer(0, 1):
         return Problem(setting, "the least possible area of triangle $BCQ$", root(swing, -1, middle), 3)
@@ -205,10 +208,10 @@ def _two_turns(rng: Rng) -> Problem | None:
         return None
     sense = "counterclockwise" if way > 0 else "clockwise"
     setting = (
-        f"[A triangular tile has corners|Start with the triangle whose vertices are] {listed(corners)}. It is "
-        rf"[rotated|turned] $90^\circ$ {sense} about ${first}$, and [the result is then|after that it is] "
-        rf"[rotated|turned] $90^\circ$ {sense} about ${second}$. [Its first and final positions are|Look at its first "
-        "and final positions as] two triangular regions."
+        f"<<A triangular tile has corners;;Start with the triangle whose vertices are>> {listed(corners)}. It is "
+        rf"<<=rotated;;turned>> $90^\circ$ {sense} about ${first}$, and <<the result is then;;after that it is>> "
+        rf"<<=rotated;;turned>> $90^\circ$ {sense} about ${second}$. <<Its first and final positions are;;Look at its "
+        "first and final positions as>> two triangular regions."
     )
     return _with_its_image(rng, setting, corners, [(2 * x - u, 2 * y - v) for u, v in corners], 4)
 
@@ -224,26 +227,29 @@ def _sliding_triangle(rng: Rng) -> Problem | None:
         rng.choice((("at least one point in common, boundaries included", 1), ("a common part of positive area", -1))),
     )
     setting = (
-        "[Triangular regions $S$ and $T$ have|Two filled triangles, $S$ and $T$, are given. They have] the following "
-        f"vertices: {listed(fixed)} for $S$, and {listed(moving)} for $T$. [Call an ordered pair of integers "
-        "$(a, b)$|An ordered pair $(a, b)$ of integers is called] [good|successful|useful] if, after $T$ is "
-        f"[translated|shifted] by the vector $(a, b)$, the two have {meeting}."
+        "<<Triangular regions $S$ and $T$ have;;Two filled triangles, $S$ and $T$, are given. They have>> the "
+        f"following vertices: {listed(fixed)} for $S$, and {listed(moving)} for $T$. <<Call an ordered pair of "
+        "integers $(a, b)$;;An ordered pair $(a, b)$ of integers is called>> <<=good;;successful;;useful>> if, after "
+        f"$T$ is <<translated;;shifted>> by the vector $(a, b)$, the two have {meeting}."
     )
     count = area(fixed) + area(moving) + mixed + Fraction(side * rim, 2) + 1
-    return Problem(setting, "the number of [good|successful|useful] pairs", count, 4)
+    return Problem(setting, "the number of <<=good;;successful;;useful>> pairs", count, 4)
 
 
-class CoordinateRegions(ConfigurationFamily):
+class CoordinateRegions(TemplatedFamily):
     """Lines, loci, reflections, rotations and lattice polygons. The first levels measure one triangle or recognise one
     circle. Higher ones find a region first, as the overlap of a triangle with its image, the path of a moving vertex or
     a set of translations, and then measure it or count its lattice points.
     """
 
     name = "coordinate_regions"
-    levels: ClassVar = {
-        1: (_three_lines, _inner_points),
-        2: (_apollonius, _squared_distances),
-        3: (_halving_line, _two_banks, _three_moduli),
-        4: (_mirrored_triangle, _moving_square),
-        5: (_two_turns, _sliding_triangle),
-    }
+    bounds = POSITIVE
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_three_lines, _inner_points),
+            2: (_apollonius, _squared_distances),
+            3: (_halving_line, _two_banks, _three_moduli),
+            4: (_mirrored_triangle, _moving_square),
+            5: (_two_turns, _sliding_triangle),
+        }

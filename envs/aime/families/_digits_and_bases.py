@@ -1,16 +1,15 @@
 """Digit sums, carries, palindromes, changes of base and repeating expansions."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from math import comb, gcd, prod
-from typing import ClassVar
 
 from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from ..._algebra import prime_powers
-from ._configurations import ConfigurationFamily, Problem, integers
+from ._templated import POSITIVE, Kinds, Problem, TemplatedFamily, integers
 
 
 def _digits(number: int, base: int) -> list[int]:
@@ -22,11 +21,11 @@ def _digits(number: int, base: int) -> list[int]:
     return digits
 
 
-def _read(digits: list[int], base: int) -> int:
+def _read(digits: Sequence[int], base: int) -> int:
     return sum(digit * base**place for place, digit in enumerate(digits))
 
 
-def _numeral(digits: list[int]) -> str:
+def _numeral(digits: Sequence[int]) -> str:
     return "".join(map(str, reversed(digits)))
 
 
@@ -63,11 +62,13 @@ def _unknown_base(rng: Rng) -> Problem | None:
     ):
         return None
     setting = (
-        "[An old ledger, kept in an unknown integer base $b$, correctly records that|For a certain integer base $b$, "
-        "it is true that|A visitor who counts in base $b$ rightly claims that] "
+        "<<An old ledger, kept in an unknown integer base $b$, correctly records that;;For a certain integer base $b$, "
+        "it is true that;;A visitor who counts in base $b$ rightly claims that>> "
         rf"${_numeral(x)}_b \times {_numeral(y)}_b = {_numeral(z)}_b$."
     )
-    return Problem(setting, "the [base-ten value of this product|value of this product in base ten]", first * second, 1)
+    return Problem(
+        setting, "the <<base-ten value of this product;;value of this product in base ten>>", first * second, 1
+    )
 
 
 def _digit_tally(rng: Rng) -> Problem:
@@ -78,11 +79,11 @@ def _digit_tally(rng: Rng) -> Problem:
         for unit in places
     )
     setting = (
-        f"[A book has ${last}$ pages|A street has ${last}$ houses|A raffle has ${last}$ tickets] (a base-ten count), "
-        "[numbered|labeled] consecutively from one, [but the numbers are written|with all the numbers written] in "
-        f"base ${base}$."
+        f"<<A book has ${last}$ pages;;A street has ${last}$ houses;;A raffle has ${last}$ tickets>> (a base-ten "
+        "count), <<numbered;;labeled>> consecutively from one, <<but the numbers are written;;with all the numbers "
+        f"written>> in base ${base}$."
     )
-    return Problem(setting, f"the number of times that the digit ${digit}$ [appears|is written]", times, 1)
+    return Problem(setting, f"the number of times that the digit ${digit}$ <<appears;;is written>>", times, 1)
 
 
 def _palindromes(rng: Rng) -> Problem:
@@ -98,11 +99,11 @@ def _palindromes(rng: Rng) -> Problem:
         return shorter + _read(half, base) - first_half + (_read(mirrored, base) <= limit)
 
     setting = (
-        "[Call a positive integer|A positive integer is said to be] [mirrored|balanced|reversible] if its "
-        f"base-${base}$ [numeral|representation], with no leading zero, [is a palindrome|reads the same in both "
-        f"directions]. The bounds $L = {low}$ and $U = {high}$ are given in base ten."
+        "<<Call a positive integer;;A positive integer is said to be>> <<=mirrored;;balanced;;reversible>> if its "
+        f"base-${base}$ <<numeral;;representation>>, with no leading zero, <<is a palindrome;;reads the same in both "
+        f"directions>>. The bounds $L = {low}$ and $U = {high}$ are given in base ten."
     )
-    phrase = "the number of [mirrored|balanced|reversible] integers from $L$ to $U$ inclusive"
+    phrase = "the number of <<=mirrored;;balanced;;reversible>> integers from $L$ to $U$ inclusive"
     return Problem(setting, phrase, up_to(high) - up_to(low - 1), 2)
 
 
@@ -113,8 +114,8 @@ def _expansion_sum(rng: Rng) -> Problem | None:
     if gcd(top, bottom) > 1 or base == 10 or not 3 <= len(set(remainders)) <= 8 or remainders[-1] == remainders[-2]:
         return None
     setting = (
-        rf"[The base-ten fraction|The number given in base ten as] $\frac{{{top}}}{{{bottom}}}$ is [expanded|written "
-        f"out] in base ${base}$, and the first ${places}$ digits after the point are [added|totaled]."
+        rf"<<The base-ten fraction;;The number given in base ten as>> $\frac{{{top}}}{{{bottom}}}$ is <<expanded;;"
+        f"written out>> in base ${base}$, and the first ${places}$ digits after the point are <<added;;totaled>>."
     )
     return Problem(setting, "the base-ten value of this sum", sum(_digits(top * base**places // bottom, base)), 2)
 
@@ -128,11 +129,11 @@ def _given_digit_sum(rng: Rng) -> Problem | None:
         found += sum(_strings(place, base, total - used - smaller) for smaller in range(digits[place]))
         used += digits[place]
     setting = (
-        f"[Lockers|Cabins|Seats] are numbered from one to ${last}$. One of them is [painted red|marked|reserved] "
-        f"exactly when the base-${base}$ digits of its number add up to ${total}$. [All figures here are|These "
-        "figures are given] in base ten."
+        f"<<Lockers;;Cabins;;Seats>> are numbered from one to ${last}$. One of them is <<=painted red;;marked;;"
+        f"reserved>> exactly when the base-${base}$ digits of its number add up to ${total}$. <<All figures here are;;"
+        "These figures are given>> in base ten."
     )
-    return Problem(setting, "the number of them that are [painted red|marked|reserved]", found, 3)
+    return Problem(setting, "the number of them that are <<=painted red;;marked;;reserved>>", found, 3)
 
 
 def _plus_digit_sum(rng: Rng) -> Problem | None:
@@ -143,8 +144,8 @@ def _plus_digit_sum(rng: Rng) -> Problem | None:
         n for total in range(1, highest + 1) if (n := target - times * total) > 0 and sum(_digits(n, base)) == total
     ]
     setting = (
-        f"[Write $s(n)$ for|Let $s(n)$ denote] the sum of the base-${base}$ digits of $n$. "
-        f"[At least two|Two or more] positive integers satisfy $n + {times}s(n) = {target}$, an equation in base ten."
+        f"<<Write $s(n)$ for;;Let $s(n)$ denote>> the sum of the base-${base}$ digits of $n$. <<At least two;;Two or "
+        f"more>> positive integers satisfy $n + {times}s(n) = {target}$, an equation in base ten."
     )
     return Problem(setting, "the sum of all such integers", sum(found), 3) if len(found) > 1 else None
 
@@ -153,17 +154,17 @@ def _binomial_carries(rng: Rng) -> Problem | None:
     prime, places = rng.choice(((2, 9), (3, 6), (3, 5), (5, 4), (5, 5), (7, 4)))
     row, power = rng.integer(prime ** (places - 1), min(prime**places, 2500)), rng.integer(1, 2)
     ways = _by_carries(_digits(row, prime), lambda digit, carry: (digit - carry + 1, prime - 1 - digit + carry))
-    condition, found = f"[divisible by|a multiple of] ${prime ** (power + 1)}$", ways[0, power]
+    condition, found = f"<<=divisible by;;a multiple of>> ${prime ** (power + 1)}$", ways[0, power]
     if rng.integer(0, 1):
-        condition = f"[divisible by|a multiple of] ${prime**power}$ but not {condition}"
+        condition = f"<<=divisible by;;a multiple of>> ${prime**power}$ but not {condition}"
     else:
         found = row + 1 - sum(ways[0, fewer] for fewer in range(power + 1))
     setting = (
-        rf"[Consider the binomial coefficients $\binom{{{row}}}{{k}}$|A row of Pascal's triangle lists "
-        rf"$\binom{{{row}}}{{k}}$] for $0 \le k \le {row}$. [Say that $k$ is|Call $k$] [good|special|heavy] if its "
-        f"[coefficient|binomial coefficient] is {condition}."
+        rf"<<Consider the binomial coefficients $\binom{{{row}}}{{k}}$;;A row of Pascal's triangle lists "
+        rf"$\binom{{{row}}}{{k}}$>> for $0 \le k \le {row}$. <<Say that $k$ is;;Call $k$>> <<=good;;special;;heavy>> "
+        f"if its <<coefficient;;binomial coefficient>> is {condition}."
     )
-    return Problem(setting, "the number of [good|special|heavy] values of $k$", found, 3)
+    return Problem(setting, "the number of <<=good;;special;;heavy>> values of $k$", found, 3)
 
 
 def _regrouped_multiple(rng: Rng) -> Problem | None:
@@ -172,10 +173,10 @@ def _regrouped_multiple(rng: Rng) -> Problem | None:
     if not block[-1] or len(set(block)) == 1 or gcd(times, old) > 1:
         return None
     setting = (
-        f"[The base-${old}$ numeral of an integer $A$ consists of|In base ${old}$, the integer $A$ appears as] the "
-        f"block ${_numeral(block)}$ [repeated ${copies}$ times in all|written ${copies}$ times in a row]. [Now|Next,] "
-        f"${times}A$ is [converted to|expressed in] base ${new}$. Apart from the block, all numbers here are in base "
-        "ten."
+        f"<<The base-${old}$ numeral of an integer $A$ consists of;;In base ${old}$, the integer $A$ appears as>> the "
+        f"block ${_numeral(block)}$ <<repeated ${copies}$ times in all;;written ${copies}$ times in a row>>. <<Now;;"
+        f"Next,>> ${times}A$ is <<converted to;;expressed in>> base ${new}$. Apart from the block, all numbers here "
+        "are in base ten."
     )
     return Problem(setting, "the sum of the resulting digits", sum(_digits(times * _read(block * copies, old), new)), 3)
 
@@ -199,12 +200,12 @@ def _periods(rng: Rng) -> Problem | None:
     setting = (
         rf"For each integer $n$ from $1$ to ${last}$, the fraction $\frac{{n}}{{{bottom}}}$ is "
         + ("written as a decimal" if base == 10 else f"converted from base ten to base ${base}$")
-        + ". [Call $n$|Say that $n$ is] [regular|lucky|tame] if the expansion does not terminate, its shortest "
+        + ". <<Call $n$;;Say that $n$ is>> <<=regular;;lucky;;tame>> if the expansion does not terminate, its shortest "
         f"repeating block has length ${period}$, and, when that block is started as early as possible, exactly "
         f"{('one digit stands', 'two digits stand')[delay - 1]} between the point and the block."
     )
     found = exactly(delay, period) - exactly(delay - 1, period)
-    return Problem(setting, "the number of [regular|lucky|tame] integers", found, 4)
+    return Problem(setting, "the number of <<=regular;;lucky;;tame>> integers", found, 4)
 
 
 def _two_digit_sums(rng: Rng) -> Problem | None:
@@ -220,12 +221,12 @@ def _two_digit_sums(rng: Rng) -> Problem | None:
         return None
     total, (extent, found) = size * carried + rest, rng.choice((("at most", longest), ("exactly", longest - shorter)))
     setting = (
-        f"[A positive integer $n$ has|Let $n$ be a positive integer with] {extent} ${places}$ digits in base "
-        f"${base}$. [Its digits in that base add up to|In that base, the digits of $n$ have the sum] ${total}$, "
-        f"[while|and] those of ${times}n$ add up to ${times * total - (base - 1) * carried}$. [These numbers are all "
-        "stated|Every number here is given] in base ten."
+        f"<<A positive integer $n$ has;;Let $n$ be a positive integer with>> {extent} ${places}$ digits in base "
+        f"${base}$. <<Its digits in that base add up to;;In that base, the digits of $n$ have the sum>> ${total}$, "
+        f"<<while;;and>> those of ${times}n$ add up to ${times * total - (base - 1) * carried}$. <<These numbers are "
+        "all stated;;Every number here is given>> in base ten."
     )
-    return Problem(setting, "the number of possible values of $n$", found, 4, limit=5000)
+    return Problem(setting, "the number of possible values of $n$", found, 4, most=5000)
 
 
 def _shifted_digit_sum(rng: Rng) -> Problem:
@@ -234,24 +235,29 @@ def _shifted_digit_sum(rng: Rng) -> Problem:
     ways = _by_carries(_digits(shift, base), lambda digit, carry: (base - digit - carry, digit + carry))
     change = sum(_digits(shift, base)) - (base - 1) * carries
     setting = (
-        f"[Let $f(m)$ be|Denote by $f(m)$] the total of the digits of $m$ in base ${base}$. [An integer $m$|A whole "
-        rf"number $m$] with $0 \le m < {base}^{places}$ is [steady|matched|fitting] if "
-        f"$f(m + {shift}) = {latex.signed_sum([(1, 'f(m)'), (change, '')])}$, [all in|where numbers are in] base ten."
+        f"<<Let $f(m)$ be;;Denote by $f(m)$>> the total of the digits of $m$ in base ${base}$. <<An integer $m$;;A "
+        rf"whole number $m$>> with $0 \le m < {base}^{places}$ is <<=steady;;matched;;fitting>> if $f(m + {shift}) = "
+        f"{latex.signed_sum([(1, 'f(m)'), (change, '')])}$, <<all in;;where numbers are in>> base ten."
     )
-    return Problem(setting, "the number of [steady|matched|fitting] values", ways[0, carries] + ways[1, carries], 4)
+    return Problem(
+        setting, "the number of <<=steady;;matched;;fitting>> values", ways[0, carries] + ways[1, carries], 4
+    )
 
 
-class DigitsAndBases(ConfigurationFamily):
+class DigitsAndBases(TemplatedFamily):
     """Numerals in other bases, palindromes, digit sums, carries and repeating expansions. The first levels use place
     value directly. Higher ones turn a condition into one on carries or on multiplicative orders, and then count the
     integers that meet it.
     """
 
     name = "digits_and_bases"
-    levels: ClassVar = {
-        1: (_unknown_base, _digit_tally),
-        2: (_palindromes, _expansion_sum),
-        3: (_given_digit_sum, _plus_digit_sum),
-        4: (_binomial_carries, _regrouped_multiple),
-        5: (_periods, _two_digit_sums, _shifted_digit_sum),
-    }
+    bounds = POSITIVE
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_unknown_base, _digit_tally),
+            2: (_palindromes, _expansion_sum),
+            3: (_given_digit_sum, _plus_digit_sum),
+            4: (_binomial_carries, _regrouped_multiple),
+            5: (_periods, _two_digit_sums, _shifted_digit_sum),
+        }

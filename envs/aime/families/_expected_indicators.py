@@ -9,16 +9,17 @@ from typing import Self
 from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
-from ._scenarios import ORDINALS, Scenario, colours, counted, integers, names, shown, stock
+from ._scenarios import ORDINALS, Scenario, colours, counted, names, shown, stock
+from ._templated import integers
 
-EXPECTED = "the [expected|expected|mean] value of"
+EXPECTED = "the <<expected;;expected;;mean>> value of"
 _HANDFULS = ("product", "square", "gap")
 _CROWDS = (
-    (("violinists", "cellists", "flutists"), "[sit|are seated]", "musicians", "play the same instrument"),
-    (("sophomores", "juniors", "seniors"), "[stand|arrange themselves]", "students", "are in the same grade"),
+    (("violinists", "cellists", "flutists"), "<<sit;;are seated>>", "musicians", "play the same instrument"),
+    (("sophomores", "juniors", "seniors"), "<<stand;;arrange themselves>>", "students", "are in the same grade"),
     (("oaks", "elms", "willows"), "are planted", "trees", "are of the same species"),
-    (("Danes", "Kenyans", "Peruvians"), "[sit down|take places]", "delegates", "come from the same country"),
-    (("lilies", "tulips", "irises"), "are [set out|placed]", "flowers", "are of the same kind"),
+    (("Danes", "Kenyans", "Peruvians"), "<<sit down;;take places>>", "delegates", "come from the same country"),
+    (("lilies", "tulips", "irises"), "are <<set out;;placed>>", "flowers", "are of the same kind"),
 )
 _SELECTIONS = (
     ("A reading list has {} novels", "reads", "novels read"),
@@ -48,13 +49,13 @@ class Neighbours(Scenario):
         kinds, verb, members, alike = rng.choice(_CROWDS)
         counts = rng.shuffled(self.counts)
         crowd = latex.listing([f"${count}$ {kind}" for count, kind in zip(counts, kinds, strict=True)])
-        shape = "[in a circle|in a ring]" if self.circle else "[in a row|in a single line|along a straight wall]"
+        shape = "<<in a circle;;in a ring>>" if self.circle else "<<in a row;;in a single line;;along a straight wall>>"
         label = rng.choice(("good", "special", "lucky", "notable", "friendly"))
         test = f"{'if' if self.asked == 'same' else 'unless'} the two {alike}"
         return (
-            f"[Suppose that|One morning,|Last spring,|At a fair,] {crowd} {verb} {shape}[ in random order|, with "
-            f"all orders equally likely]. [Call a pair of adjacent {members}|A pair of neighboring {members} is] "
-            f"{label} {test}.",
+            f"<<Suppose that;;One morning,;;Last spring,;;At a fair,>> {crowd} {verb} {shape}<< in random order;;, "
+            f"with all orders equally likely>>. <<Call a pair of adjacent {members};;A pair of neighboring {members} "
+            f"is>> {label} {test}.",
             f"the expected number of {label} pairs",
         )
 
@@ -85,9 +86,9 @@ class Selections(Scenario):
         choices = latex.listing([f"{name} {verb} ${count}$" for name, count in people])
         how = f"{'exactly' if len(self.by) == 1 else 'at least'} {'one' if self.by[0] == 1 else 'two'}"
         return (
-            f"{opening.format(shown(self.items))}. Of these, {choices}[, each choosing at random and independently of "
-            "the others|. The three selections are independent and uniformly random|, all three picking independently "
-            "and at random].",
+            f"{opening.format(shown(self.items))}. Of these, {choices}<<, each choosing at random and independently "
+            "of the others;;. The three selections are independent and uniformly random;;, all three picking "
+            "independently and at random>>.",
             f"the expected number of {done} by {how} of the three",
         )
 
@@ -117,17 +118,17 @@ class Handful(Scenario):
     def pose(self, rng: Rng) -> tuple[str, str]:
         (name,), kinds = names(rng, 1), colours(rng, 3)
         thing = rng.choice(("button", "jellybean", "sock", "crayon", "pebble", "ribbon"))
-        amount = f"[grabs|scoops out|takes] ${self.taken}$ of them at random"
+        amount = f"<<grabs;;scoops out;;takes>> ${self.taken}$ of them at random"
         if self.rolled:
             amount = (
-                f"[rolls a fair die with faces numbered|picks a random integer from] $1$ to ${self.taken}$, and then "
-                f"[removes|pulls out] that many {thing}s at random"
+                f"<<rolls a fair die with faces numbered;;picks a random integer from>> $1$ to ${self.taken}$, and "
+                f"then <<removes;;pulls out>> that many {thing}s at random"
             )
-        letters, formula = _tallies(self.asked, kinds, f"{thing}s [among them|obtained|in the sample]", rng)
+        letters, formula = _tallies(self.asked, kinds, f"{thing}s <<among them;;obtained;;in the sample>>", rng)
         return (
-            "[A drawer is stuffed with|There is a tin of|Someone leaves a heap of] "
+            "<<A drawer is stuffed with;;There is a tin of;;Someone leaves a heap of>> "
             f"{stock(self.counts, kinds, thing)}. "
-            f"{name} {amount}[, all at once| without replacement]. {letters}",
+            f"{name} {amount}<<, all at once;; without replacement>>. {letters}",
             f"{EXPECTED} {formula}",
         )
 
@@ -163,24 +164,24 @@ class Jokers(Scenario):
     def pose(self, rng: Rng) -> tuple[str, str]:
         (name,), kinds = names(rng, 1), colours(rng, 2)
         thing, stop = rng.choice((("card", "joker"), ("tile", "blank"), ("card", "wildcard"), ("ticket", "dud")))
-        stops = counted(self.jokers, stop) if self.points else f"[some|an unknown number of] {stop}s"
+        stops = counted(self.jokers, stop) if self.points else f"<<some;;an unknown number of>> {stop}s"
         opening = (
-            f"A [shuffled|well-mixed|randomly ordered] [stack|pile] [consists of|is made up of] "
-            f"{stock(self.counts, kinds, thing)}, [along|together] with {stops}. {name} [turns them over|reveals them"
-            f"|deals them out] one [at a time|by one], [stopping right after|up to and including] the "
+            "A <<shuffled;;well-mixed;;randomly ordered>> <<stack;;pile>> <<consists of;;is made up of>> "
+            f"{stock(self.counts, kinds, thing)}, <<along;;together>> with {stops}. {name} <<turns them over;;reveals "
+            "them;;deals them out>> one <<at a time;;by one>>, <<stopping right after;;up to and including>> the "
             f"{ORDINALS[self.last]} {stop}"
         )
         if self.points:
             return (
-                f"{opening}, and [scores|earns|collects] ${self.points[0]}$ points for each {kinds[0]} {thing} seen "
-                f"and ${self.points[1]}$ for each {kinds[1]} one.",
-                f"[{name}'s expected score|the expected number of points]",
+                f"{opening}, and <<scores;;earns;;collects>> ${self.points[0]}$ points for each {kinds[0]} {thing} "
+                f"seen and ${self.points[1]}$ for each {kinds[1]} one.",
+                f"<<{name}'s expected score;;the expected number of points>>",
             )
         length = Fraction(self.last * (sum(self.counts) + self.jokers + 1), self.jokers + 1)
-        letters, formula = _tallies(self.asked, kinds, f"{thing}s [seen|exposed]", rng)
+        letters, formula = _tallies(self.asked, kinds, f"{thing}s <<seen;;exposed>>", rng)
         return (
-            f"{opening}. Counting {stop}s, [the expected number of {thing}s exposed is {shown(length)}|this exposes "
-            f"{shown(length)} {thing}s on average]. {letters}",
+            f"{opening}. Counting {stop}s, <<the expected number of {thing}s exposed is {shown(length)};;this exposes "
+            f"{shown(length)} {thing}s on average>>. {letters}",
             f"{EXPECTED} {formula}",
         )
 
@@ -199,7 +200,7 @@ def _tallies(asked: str, kinds: list[str], things: str, rng: Rng) -> tuple[str, 
     x, y = tuple(rng.choice(("XY", "AB", "UV", "xy", "st")))
     formula = {"product": f"{x}{y}", "square": f"{x}({x} + {y})", "gap": f"({x} - {y})^2"}[asked]
     return (
-        f"[Let ${x}$ and ${y}$ be|Write ${x}$ and ${y}$ for|Denote by ${x}$ and ${y}$] the numbers of {kinds[0]} and "
-        f"{kinds[1]} {things}, respectively.",
+        f"<<Let ${x}$ and ${y}$ be;;Write ${x}$ and ${y}$ for;;Denote by ${x}$ and ${y}$>> the numbers of {kinds[0]} "
+        f"and {kinds[1]} {things}, respectively.",
         f"${formula}$",
     )

@@ -8,20 +8,8 @@ from typing import Self
 from math_gym.episode.generated import Rng
 
 from ._expected_indicators import Handful, Jokers, Neighbours, Selections
-from ._scenarios import (
-    WORDS,
-    Levels,
-    Scenario,
-    ScenarioFamily,
-    chance,
-    colours,
-    counted,
-    integers,
-    listed,
-    names,
-    shown,
-    stock,
-)
+from ._scenarios import WORDS, Scenario, chance, colours, counted, listed, names, shown, staged, stock
+from ._templated import Kinds, TemplatedFamily, integers
 
 _PATTERNS = ((0, 0), (0, 1), (0, 0, 0), (0, 0, 1), (0, 1, 0), (0, 1, 1), (0, 1, 2))
 _DEVICES = (
@@ -56,20 +44,20 @@ class Waiting(Scenario):
     def pose(self, rng: Rng) -> tuple[str, str]:
         (name,), kinds = names(rng, 1), colours(rng, 3)
         opening, part, action, trial = rng.choice(_DEVICES)
-        goal = f"{kinds[0]} and {kinds[1]} have each [appeared|come up] at least once"
+        goal = f"{kinds[0]} and {kinds[1]} have each <<appeared;;come up>> at least once"
         if self.pattern:
             run = ", ".join(kinds[each] for each in self.pattern)
-            goal = f"{WORDS[len(self.pattern)]} [consecutive|successive] {trial}s [show|give] {run}"
+            goal = f"{WORDS[len(self.pattern)]} <<consecutive;;successive>> {trial}s <<show;;give>> {run}"
             goal += ", in that order" * (max(self.pattern) > 0)
         setting = (
-            f"{opening.format(stock(self.counts, kinds, part))}. {name} {action} [again and again|repeatedly|over "
-            f"and over] until {goal}."
+            f"{opening.format(stock(self.counts, kinds, part))}. {name} {action} <<again and again;;repeatedly;;over "
+            f"and over>> until {goal}."
         )
         if not self.points:
             return setting, f"the expected number of {trial}s"
         unit = rng.choice(("points", "tokens", "cents", "stars"))
         return (
-            f"{setting} [Along the way, every|Up to and including the last, each] {trial} [is worth|pays|earns] "
+            f"{setting} <<Along the way, every;;Up to and including the last, each>> {trial} <<is worth;;pays;;earns>> "
             f"{listed(self.points, 'or')} {unit}, according as it is {kinds[0]}, {kinds[1]}, or {kinds[2]}.",
             f"the expected total number of {unit}",
         )
@@ -106,13 +94,13 @@ class Stopping(Scenario):
             )
         )
         return (
-            f"[On a game show|At a carnival booth|In an arcade|At a school raffle], {name} {device} "
-            f"{listed(self.prizes)}. [Having seen|After seeing] the result, {name} may [pay|spend] "
+            f"<<On a game show;;At a carnival booth;;In an arcade;;At a school raffle>>, {name} {device} "
+            f"{listed(self.prizes)}. <<Having seen;;After seeing>> the result, {name} may <<pay;;spend>> "
             f"{counted(self.fees[0], 'dollar')} on a second {trial}, and after seeing that, another "
             f"{counted(self.fees[1], 'dollar')} on a third. The {trial.replace('press', 'result')}s are independent, "
-            f"and [the prize in dollars is the last number obtained|only the last one is paid out, in dollars]. "
-            f"{name} [plays so as to maximize|makes the choices that maximize] the expected prize minus fees.",
-            "[this maximum|the expected net gain] in dollars",
+            f"and <<the prize in dollars is the last number obtained;;only the last one is paid out, in dollars>>. "
+            f"{name} <<plays so as to maximize;;makes the choices that maximize>> the expected prize minus fees.",
+            "<<this maximum;;the expected net gain>> in dollars",
         )
 
     def ideas(self) -> int:
@@ -149,19 +137,19 @@ class UnknownCoin(Scenario):
         seen, pattern = (", ".join(("heads", "tails")[each] for each in run) for run in (self.seen, self.pattern))
         flip, flips = rng.choice((("flip", "flips"), ("toss", "tosses")))
         return (
-            f"[A purse contains|A magician owns|In a dish lie] {counted(self.counts[0], 'coin')} with probability "
-            f"{shown(self.heads[0])} of heads and {counted(self.counts[1], 'coin')}, [identical in appearance|alike to "
-            f"the eye], with probability {shown(self.heads[1])}. {name} [picks|borrows|selects] one at random and "
-            f"will {flip} it until three [consecutive|successive] {flips} read {pattern}. [So far the results have been"
-            f"|The opening {flips}, which count toward this goal, are] {seen}.",
-            f"the expected number of [further|additional] {flips}",
+            f"<<A purse contains;;A magician owns;;In a dish lie>> {counted(self.counts[0], 'coin')} with probability "
+            f"{shown(self.heads[0])} of heads and {counted(self.counts[1], 'coin')}, <<identical in appearance;;alike "
+            f"to the eye>>, with probability {shown(self.heads[1])}. {name} <<picks;;borrows;;selects>> one at random "
+            f"and will {flip} it until three <<consecutive;;successive>> {flips} read {pattern}. <<So far the results "
+            f"have been;;The opening {flips}, which count toward this goal, are>> {seen}.",
+            f"the expected number of <<further;;additional>> {flips}",
         )
 
     def ideas(self) -> int:
         return 4
 
 
-class ExpectedValues(ScenarioFamily):
+class ExpectedValues(TemplatedFamily):
     """Find an expected value by linearity, by symmetry or by conditioning on an earlier result.
 
     The levels go from a sum of indicators to waiting times, the total won during a wait, products of counts and the
@@ -170,14 +158,16 @@ class ExpectedValues(ScenarioFamily):
 
     name = "expected_values"
 
-    def levels(self) -> Levels:
-        return {
-            1: ((Neighbours.draw, 1), (Selections.draw, 1)),
-            2: ((Jokers.draw, 1), (Waiting.draw, 2)),
-            3: ((Waiting.draw, 1), (Handful.draw, 1)),
-            4: ((Handful.draw, 2), (Stopping.draw, 1)),
-            5: ((Jokers.draw, 1), (UnknownCoin.draw, 2)),
-        }
+    def kinds(self) -> Kinds:
+        return staged(
+            {
+                1: ((Neighbours.draw, 1), (Selections.draw, 1)),
+                2: ((Jokers.draw, 1), (Waiting.draw, 2)),
+                3: ((Waiting.draw, 1), (Handful.draw, 1)),
+                4: ((Handful.draw, 2), (Stopping.draw, 1)),
+                5: ((Jokers.draw, 1), (UnknownCoin.draw, 2)),
+            }
+        )
 
 
 def _overlaps(run: tuple[int, ...], pattern: tuple[int, ...], chances: list[Fraction]) -> Fraction:

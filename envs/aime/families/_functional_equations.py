@@ -57,8 +57,8 @@ def _cycle(rng: Rng, orbit: list[Rational], inner: str, right: Polynomial, where
     total = sum(a ** (length - 1 - k) * (-b) ** k * evaluate(right, x) for k, x in enumerate(orbit))
     equation = f"${latex.signed_sum([(a, 'f(x)'), (b, _call(inner))])} = {latex.polynomial(right, 'x')}$"
     setting = (
-        f"<<A <<real-valued ;;>>function $f$ <<satisfies;;obeys>> {equation} for {where};;"
-        f"For {where}, the function $f$ has the property that {equation};;Suppose {equation} holds for {where}>>."
+        f"<<A <<real-valued ;;>>function $f$ <<satisfies;;obeys>> {equation} for {where};;For {where}, the function "
+        f"$f$ has the property that {equation};;Suppose $f$ is a function for which {equation} holds for {where}>>."
     )
     return Problem(setting, f"$f({orbit[0]})$", Fraction(total, a**length - (-b) ** length), length - 1)
 
@@ -81,7 +81,8 @@ def _cauchy(rng: Rng, cubic: int, known: int, wanted: Rational, domain: str) -> 
     right = latex.signed_sum([(1, "f(x) + f(y)"), (cubic, "xy(x + y)"), (mixed, "xy"), (constant, "")])
     setting = (
         f"<<A function $f$ on the {domain} has $f({known}) = {given}$, and $f(x + y) = {right}$ for all $x$ and $y$;;"
-        f"Whenever $x$ and $y$ are {domain}, $f(x + y) = {right}$. <<In addition;;Also>>, $f({known}) = {given}$>>."
+        f"Whenever $x$ and $y$ are {domain}, a function $f$ obeys $f(x + y) = {right}$. <<In addition;;Also>>, "
+        f"$f({known}) = {given}$>>."
     )
     value = particular(wanted) + (given - particular(known)) * wanted / known
     return Problem(setting, f"${_call(latex.number(wanted))}$", value, 3 if cubic else 1)
@@ -110,8 +111,9 @@ def _recursion(first: int, factor: int, steps: list[int], last: int) -> tuple[st
         values.append(factor * values[n // radix] + steps[n % radix])
     rules = [f"$f({linear(radix, r, 'n')}) = {linear(factor, step, 'f(n)')}$" for r, step in enumerate(steps)]
     setting = (
-        f"<<Define $f$ on the positive integers by $f(1) = {first}$ and, for $n \\ge 1$, {latex.listing(rules)};;"
-        f"Starting from $f(1) = {first}$, the rules {latex.listing(rules)} give $f$ a value at each positive integer>>."
+        rf"<<Define $f$ on the positive integers by $f(1) = {first}$ and, for $n \ge 1$, {latex.listing(rules)};;A "
+        f"function $f$ has $f(1) = {first}$, and the rules {latex.listing(rules)} give it a value at each positive "
+        "integer>>."
     )
     return setting, values[1:]
 
@@ -149,8 +151,8 @@ def _interpolation(rng: Rng) -> Problem | None:
     shown = latex.fraction(linear(top[1], top[0], "k"), latex.polynomial(multiply((-u, 1), (-v, 1)), "k"))
     setting = (
         f"<<A polynomial $P$ of degree ${degree}$ <<has;;takes the values>> $P(k) = {shown}$ for each integer $k$ from "
-        f"${first}$ to ${nodes[-1]}$;;For all integers $k$ from ${first}$ to ${nodes[-1]}$, $P(k) = {shown}$, "
-        f"and $P$ is a polynomial whose degree is ${degree}$>>."
+        f"${first}$ to ${nodes[-1]}$;;Let $P$ be a polynomial whose degree is ${degree}$. "
+        f"For all integers $k$ from ${first}$ to ${nodes[-1]}$, $P(k) = {shown}$>>."
     )
     return Problem(setting, f"$P({point})$", value, 3)
 
@@ -189,7 +191,7 @@ def _second_difference(rng: Rng) -> Problem | None:
     facts = " and ".join(f"$f({x}) = {evaluate(hidden, x)}$" for x in points)
     setting = (
         f"<<For all integers $x$ and $y$, a function $f$ satisfies $f(x + y) + f(x - y) = {right}$. It has {facts};;"
-        f"Suppose that {facts}, and that $f(x + y) + f(x - y) = {right}$ for any two integers $x, y$>>."
+        f"Let $f$ be a function with {facts}, such that $f(x + y) + f(x - y) = {right}$ for any two integers $x, y$>>."
     )
     total = series("n", first, None, latex.fraction(linear(a, b, "n"), "f(n)"))
     return Problem(setting, f"${total}$", Fraction(value, 2 * gap * scale), 4)

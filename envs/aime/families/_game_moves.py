@@ -30,9 +30,9 @@ class OnePile(Scenario):
         first, _, order = players(rng)
         things = rng.choice(THINGS)
         return (
-            f"[A bowl holds|On a table lie|A game begins with] ${self.pile}$ {things}. {order} [A turn consists of "
-            f"removing|Each move takes away] [at least ${self.least}$ and at most ${self.most}$|no fewer than "
-            f"${self.least}$ and no more than ${self.most}$] of them. {ENDING}",
+            f"<<A bowl holds;;On a table lie;;A game begins with>> ${self.pile}$ {things}. {order} <<A turn consists "
+            f"of removing;;Each move takes away>> <<at least ${self.least}$ and at most ${self.most}$;;no fewer than "
+            f"${self.least}$ and no more than ${self.most}$>> of them. {ENDING}",
             f"the sum of all $k$ such that {wins(first)} after first removing $k$ {things}",
         )
 
@@ -56,11 +56,11 @@ class Nim(Scenario):
         first, _, order = players(rng)
         things, holder = rng.choice(THINGS), rng.choice(("jar", "basket", "cup", "tray"))
         return (
-            f"{WORDS[len(self.piles)].capitalize()} {holder}s [contain|hold|are filled with] {listed(self.piles)} "
-            f"{things}. {order} [A move is to|On a turn one must] [discard|take out] any positive number of {things} "
-            f"from a single {holder}. {ENDING} For each opening move after which {wins(first)}, [a spectator|a referee"
-            "|a coach] [notes|writes down|records] how many it removes.",
-            "the [sum|total] of these numbers",
+            f"{WORDS[len(self.piles)].capitalize()} {holder}s <<contain;;hold;;are filled with>> {listed(self.piles)} "
+            f"{things}. {order} <<A move is to;;On a turn one must>> <<discard;;take out>> any positive number of "
+            f"{things} from a single {holder}. {ENDING} For each opening move after which {wins(first)}, <<a "
+            "spectator;;a referee;;a coach>> <<notes;;writes down;;records>> how many it removes.",
+            "the <<sum;;total>> of these numbers",
         )
 
     def ideas(self) -> int:
@@ -97,10 +97,11 @@ class SlidingCoins(Scenario):
             )
         )
         return (
-            f"The {place}s of a long {whole} are numbered $1, 2, 3, \\ldots$ from the left, and there are {piece}s at "
-            f"{listed(self.squares)}. {order} A move [slides|shifts] one {piece} to any [empty|vacant] {place} on its "
-            f"left, [without passing another {piece}|but {piece}s may never jump over each other]. {ENDING} Call a "
-            f"{place} [good|promising|safe] if {wins(first)} after moving a {piece} there on the first turn.",
+            rf"The {place}s of a long {whole} are numbered $1, 2, 3, \ldots$ from the left, and there are {piece}s at "
+            f"{listed(self.squares)}. {order} A move <<slides;;shifts>> one {piece} to any <<empty;;vacant>> {place} "
+            f"on its left, <<without passing another {piece};;but {piece}s may never jump over each other>>. {ENDING} "
+            f"Call a {place} <<good;;promising;;safe>> if {wins(first)} after moving a {piece} there on the first "
+            "turn.",
             f"the sum of the numbers of all such {place}s",
         )
 

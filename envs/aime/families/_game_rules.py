@@ -11,8 +11,8 @@ from ._scenarios import listed, names
 
 THINGS = ("matchsticks", "counters", "pebbles", "acorns", "checkers", "beans", "shells", "pennies")
 ENDING = (
-    "[Whoever cannot move loses|A player with no legal move loses|The last player to move wins"
-    "|The first player unable to move is the loser|The winner is the one who makes the final move]."
+    "<<Whoever cannot move loses;;A player with no legal move loses;;The last player to move wins"
+    ";;The first player unable to move is the loser;;The winner is the one who makes the final move>>."
 )
 
 
@@ -20,20 +20,20 @@ def players(rng: Rng) -> tuple[str, str, str]:
     """The first player, the second, and a sentence that says so."""
     first, second = names(rng, 2)
     order = (
-        f"[{first} and {second} [take turns|move alternately|alternate moves], [with {first} going first|{first} first"
-        f"|starting with {first}]|{first} moves first, then {second}, and so on|Playing against {second}, {first} has "
-        "the first turn]."
+        f"<<{first} and {second} <<take turns;;move alternately;;alternate moves>>, <<with {first} going first;;"
+        f"{first} first;;starting with {first}>>;;{first} moves first, then {second}, and so on;;Playing against "
+        f"{second}, {first} has the first turn>>."
     )
     return first, second, order
 
 
 def wins(name: str) -> str:
-    return f"{name} [can force a win|has a winning strategy|wins with best play|can guarantee victory]"
+    return f"{name} <<can force a win;;has a winning strategy;;wins with best play;;can guarantee victory>>"
 
 
 def amounts(moves: Sequence[int]) -> str:
     if len(moves) > 2 and moves[-1] == len(moves):
-        return f"[from $1$ to|at least $1$ and at most] ${len(moves)}$"
+        return f"<<from $1$ to;;at least $1$ and at most>> ${len(moves)}$"
     return f"exactly {listed(moves, 'or')}"
 
 

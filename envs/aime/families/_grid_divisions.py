@@ -7,7 +7,8 @@ from typing import Self
 from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
-from ._scenarios import WORDS, Scenario, colours, integers, listed, names
+from ._scenarios import WORDS, Scenario, colours, listed, names
+from ._templated import integers
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,13 @@ class Shares(Scenario):
         bounds = [f"{lower} ${each}$" for each in self.least] + [f"{upper} ${each}$" for each in self.most]
         people = names(rng, len(bounds))
         demands = [f"{name} {bound}" for name, bound in zip(people, rng.shuffled(bounds), strict=True)]
-        demands[0] = demands[0].replace(" ", " [gets|receives|ends up with] ", 1)
+        demands[0] = demands[0].replace(" ", " <<gets;;receives;;ends up with>> ", 1)
         return (
-            f"[Exactly|A teacher's|A batch of] ${self.total}$ [identical|indistinguishable] {things} [must|will] be "
-            f"[shared|divided|handed out] among {WORDS[len(people)]} [children|friends|cousins] so that "
-            f"{latex.listing(demands)}. [An upper limit also allows a share of none|A share with no lower "
-            "limit may be empty].",
-            "the number of [ways to do this|possible distributions|such divisions]",
+            f"<<Exactly;;A teacher's;;A batch of>> ${self.total}$ <<identical;;indistinguishable>> {things} <<must;;"
+            f"will>> be <<shared;;divided;;handed out>> among {WORDS[len(people)]} <<children;;friends;;cousins>> so "
+            f"that {latex.listing(demands)}. <<An upper limit also allows a share of none;;A share with no lower "
+            "limit may be empty>>.",
+            "the number of <<ways to do this;;possible distributions;;such divisions>>",
         )
 
     def ideas(self) -> int:
@@ -74,12 +75,11 @@ class Strip(Scenario):
         kinds = zip(colours(rng, len(self.tiles)), self.tiles, strict=True)
         supply = latex.listing([f"{colour} ones of length ${length}$" for colour, length in kinds])
         return (
-            f"A {whole} of length ${self.length}$ is to be [covered|lined] exactly, from left to right, by a "
-            f"single row of {tile}s. [There is an unlimited supply of|The store has plenty of] {supply}. "
-            "[Because of|To "
-            f"hide] two {flaw}, no joint between {tile}s may [lie|fall] at distance {listed(self.cracks, 'or')} from "
-            "the left end.",
-            "the number of [possible|different|acceptable] [coverings|layouts]",
+            f"A {whole} of length ${self.length}$ is to be <<covered;;lined>> exactly, from left to right, by a "
+            f"single row of {tile}s. <<There is an unlimited supply of;;The store has plenty of>> {supply}. <<Because "
+            f"of;;To hide>> two {flaw}, no joint between {tile}s may <<lie;;fall>> at distance "
+            f"{listed(self.cracks, 'or')} from the left end.",
+            "the number of <<possible;;different;;acceptable>> <<coverings;;layouts>>",
         )
 
     def ideas(self) -> int:
@@ -123,11 +123,11 @@ class Cuts(Scenario):
             (("plank", "inches", "knot"), ("pipe", "feet", "weld"), ("cable", "meters", "splice"))
         )
         return (
-            f"{name} [must cut|wants to divide] a {whole} ${self.length}$ {unit} long into {WORDS[self.pieces]} "
-            f"pieces, each a whole number of {unit} from ${self.shortest}$ to ${self.longest}$[ inclusive|]. There are "
-            f"{flaw}s {listed(self.knots)} {unit} from the left end, [and no cut may pass through either|where it "
-            "cannot be cut].",
-            "the number of [possible|workable] [sets of cutting points|left-to-right sequences of lengths]",
+            f"{name} <<must cut;;wants to divide>> a {whole} ${self.length}$ {unit} long into {WORDS[self.pieces]} "
+            f"pieces, each a whole number of {unit} from ${self.shortest}$ to ${self.longest}$<< inclusive;;>>. There "
+            f"are {flaw}s {listed(self.knots)} {unit} from the left end, <<and no cut may pass through either;;where "
+            "it cannot be cut>>.",
+            "the number of <<possible;;workable>> <<sets of cutting points;;left-to-right sequences of lengths>>",
         )
 
     def ideas(self) -> int:

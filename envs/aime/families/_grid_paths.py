@@ -9,7 +9,8 @@ from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from ._grid_divisions import Cuts, Shares, Strip
-from ._scenarios import Levels, Scenario, ScenarioFamily, integers, names
+from ._scenarios import Scenario, names, staged
+from ._templated import Kinds, TemplatedFamily, integers
 
 Point = tuple[int, ...]
 
@@ -33,9 +34,9 @@ class Landmark:
 
     def clause(self) -> str:
         if len(self.points) == 1:
-            verb = "[pass through|visit]" if self.used else "[avoid|miss|never visit]"
+            verb = "<<pass through;;visit>>" if self.used else "<<avoid;;miss;;never visit>>"
             return f"{verb} {_at(self.points[0])}"
-        verb = "[use|travel along]" if self.used else "[not use|never use]"
+        verb = "<<use;;travel along>>" if self.used else "<<not use;;never use>>"
         return f"{verb} the segment from {_at(self.points[0])} to {_at(self.points[1])}"
 
 
@@ -72,18 +73,18 @@ class Streets(Scenario):
         rules = [each.clause() for each in self.landmarks]
         if self.barrier is not None:
             line = latex.signed_sum([(1, "x"), (self.barrier, "")])
-            rules.append(f"[never go above the line $y = {line}$|keep to the region $y \\le {line}$]")
+            rules.append(f"<<never go above the line $y = {line}$;;keep to the region $y \\le {line}$>>")
         if self.turns is not None:
-            rules.append(f"[change direction exactly ${self.turns}$ times|make exactly ${self.turns}$ turns]")
+            rules.append(f"<<change direction exactly ${self.turns}$ times;;make exactly ${self.turns}$ turns>>")
         trip = (
-            f"[A {walker} [travels|goes|makes a trip] from [the origin|$(0, 0)$] to {_at(self.end)}|Starting at the "
-            f"origin, a {walker} heads for {_at(self.end)}][ in unit steps, each east or north|, moving one unit right "
-            "or one unit up at a time| by steps that each add $1$ to one coordinate]"
+            f"<<A {walker} <<travels;;goes;;makes a trip>> from <<the origin;;$(0, 0)$>> to {_at(self.end)};;Starting "
+            f"at the origin, a {walker} heads for {_at(self.end)}>><< in unit steps, each east or north;;, moving one "
+            "unit right or one unit up at a time;; by steps that each add $1$ to one coordinate>>"
         )
         route = rng.choice(("route", "path"))
         return (
-            f"{trip}. [The {route} must|Any acceptable {route} must] {' and must '.join(rng.shuffled(rules))}.",
-            f"the number of [such|possible] {route}s",
+            f"{trip}. <<The {route} must;;Any acceptable {route} must>> {' and must '.join(rng.shuffled(rules))}.",
+            f"the number of <<such;;possible>> {route}s",
         )
 
     def ideas(self) -> int:
@@ -129,11 +130,11 @@ class Leads(Scenario):
             )
         )
         return (
-            f"In {contest}, {winner} [beat|defeated] {loser} by ${self.end[0]}$ {point}s to ${self.end[1]}$, the "
-            f"{point}s being [recorded|tallied] one at a time. {winner}'s [largest|greatest] lead was exactly "
-            f"${self.lead}$, and {loser} [never led by more than|was never ahead by more than] ${self.deficit}$. "
-            f"With {winner}'s count first, the tally [at one stage|at some moment] [read|was] ${self.reached[0]}$ "
-            f"to ${self.reached[1]}$, but never ${self.missed[0]}$ to ${self.missed[1]}$.",
+            f"In {contest}, {winner} <<beat;;defeated>> {loser} by ${self.end[0]}$ {point}s to ${self.end[1]}$, the "
+            f"{point}s being <<recorded;;tallied>> one at a time. {winner}'s <<largest;;greatest>> lead was exactly "
+            f"${self.lead}$, and {loser} <<never led by more than;;was never ahead by more than>> ${self.deficit}$. "
+            f"With {winner}'s count first, the tally <<at one stage;;at some moment>> <<read;;was>> "
+            f"${self.reached[0]}$ to ${self.reached[1]}$, but never ${self.missed[0]}$ to ${self.missed[1]}$.",
             f"the number of possible sequences of who got each {point}",
         )
 
@@ -168,10 +169,10 @@ class TwoWalkers(Scenario):
         verb, line = rng.choice((("lays", "wire"), ("digs", "canal"), ("draws", "path"), ("clears", "trail")))
         return (
             f"{one} {verb} a {line} from {_at(self.starts[0])} to {_at(self.ends[0])}, and {other} one from "
-            f"{_at(self.starts[1])} to {_at(self.ends[1])}. [Each is made of|Both consist of] unit steps [to the right "
-            f"or upward|in the positive $x$- or $y$-direction]. The two {line}s [may have no point in common|must not "
-            f"touch or cross], and each must {closed}.",
-            f"the number of [possible|such] pairs of {line}s",
+            f"{_at(self.starts[1])} to {_at(self.ends[1])}. <<Each is made of;;Both consist of>> unit steps <<to the "
+            f"right or upward;;in the positive $x$- or $y$-direction>>. The two {line}s <<may have no point in "
+            f"common;;must not touch or cross>>, and each must {closed}.",
+            f"the number of <<possible;;such>> pairs of {line}s",
         )
 
     def ideas(self) -> int:
@@ -183,7 +184,7 @@ class TwoWalkers(Scenario):
         return a * d - b * c, b * c
 
 
-class GridPaths(ScenarioFamily):
+class GridPaths(TemplatedFamily):
     """Count lattice paths, tilings or distributions under side conditions, by inclusion and exclusion or by reflection.
 
     The levels go from one obstacle or upper bound to several, then to a barrier or a given number of turns.
@@ -192,14 +193,16 @@ class GridPaths(ScenarioFamily):
 
     name = "grid_paths"
 
-    def levels(self) -> Levels:
-        return {
-            1: ((Streets.draw, 2), (Shares.draw, 1)),
-            2: ((Streets.draw, 2), (Shares.draw, 1)),
-            3: ((Streets.draw, 1), (Strip.draw, 2)),
-            4: ((Streets.draw, 1), (Cuts.draw, 1)),
-            5: ((Leads.draw, 1), (TwoWalkers.draw, 1)),
-        }
+    def kinds(self) -> Kinds:
+        return staged(
+            {
+                1: ((Streets.draw, 2), (Shares.draw, 1)),
+                2: ((Streets.draw, 2), (Shares.draw, 1)),
+                3: ((Streets.draw, 1), (Strip.draw, 2)),
+                4: ((Streets.draw, 1), (Cuts.draw, 1)),
+                5: ((Leads.draw, 1), (TwoWalkers.draw, 1)),
+            }
+        )
 
 
 def _at(point: Point) -> str:

@@ -152,7 +152,7 @@ def _reciprocal_pair(rng: Rng) -> Problem | None:
     setting = (
         f"<<Exactly two pairs $(x, y)$ of positive reals satisfy {system};;The system {system} has two solutions "
         f"in positive real numbers>>. Multiplying together the values of ${latex.monomial('xy', (i, j))}$ "
-        "<<at both;;for the two>> gives $T$."
+        "<<at both pairs;;for the two pairs>> gives $T$."
     )
     return Problem(setting, f"${_log(base, 'T')}$", value, 3)
 

@@ -55,7 +55,11 @@ def _fractional_linear(rng: Rng, order: int, index: int, last: int, subscript: s
     a, b, c, d = chosen = rng.choice(_maps(order))
     given = nonzero(rng, 9 if subscript else 30)
     recurrence = Recurrence(chosen, order, index, Fraction(given), last, subscript, False)
-    if (value := _value(recurrence)) is None or value == given:
+    if (
+        (value := _value(recurrence)) is None
+        or value == given
+        or (subscript and _is_whole_periods(_places(subscript, index, last, order), order))
+    ):
         return None
     rule = f"$x_{{n+1}} = {latex.fraction(linear(a, b, 'x_n'), linear(c, d, 'x_n'))}$"
     key = replace(recurrence, given_index=index % order, last=last if subscript else last % order)
@@ -107,9 +111,9 @@ def _lyness(rng: Rng) -> Problem | None:
     cycle = [*map(Fraction, given)]
     while len(cycle) < period:
         cycle.append((k * sum(cycle[1 - order :]) + constant) / cycle[-order])
-    if cycle[0] == cycle[1]:
+    if cycle[0] == cycle[1] or _is_whole_periods(places := _places("k", index, last, period), period):
         return None
-    value = sum(term * len(range((index + j - 1) % period, last, period)) for j, term in enumerate(cycle))
+    value = sum(cycle[place] * count for place, count in places.items())
     right = latex.signed_sum([*((k, _ahead("u", j)) for j in range(1, order)), (constant, "")])
     setting = _sequence("u", f"$u_n {_ahead('u', order)} = {right}$", dict(enumerate(given, index)), "positive")
     key = (k, period, given, index % period, last)
@@ -142,13 +146,14 @@ def _alternating_rules(rng: Rng) -> Problem | None:
         if not n % 2 and cycle[-1] == shift:
             return None
         cycle.append(gap + shift - cycle[-1] if n % 2 else Fraction(top, cycle[-1] - shift))
-    places = Counter((_SUBSCRIPTS[subscript](k) - index) % (2 * order) for k in range(1, last + 1))
+    if _is_whole_periods(places := _places(subscript, index, last, 2 * order), 2 * order):
+        return None
     rule = f"$y_{{n+1}} = {linear(-1, gap + shift, 'y_n')}$ for odd $n$ and "
     rule += f"$y_{{n+1}} = {latex.fraction(top, plus('y_n', -shift))}$ for even $n$"
     given = f"${_term('y', index)} = {cycle[0]}$"
     setting = (
         f"<<Two rules take turns to build the real sequence $y_1, y_2, \\ldots$, namely {rule}. One term is {given};;"
-        f"An infinite sequence of reals with {given} is governed by {rule}>>."
+        f"An infinite sequence of reals is governed by {rule}. It has {given}>>."
     )
     value = sum(cycle[place] * count for place, count in places.items())
     key = (top, gap, shift, cycle[0], index % (2 * order), last, subscript)
@@ -171,6 +176,16 @@ def _parameters_with_period(rng: Rng) -> Problem | None:
     return Problem(setting, "the sum of all <<such;;possible values of>> $t$", value, 4)
 
 
+def _places(subscript: str, index: int, last: int, period: int) -> Counter[int]:
+    """How often a sum meets each place in the cycle, counted from the given term."""
+    return Counter((_SUBSCRIPTS[subscript](k) - index) % period for k in range(1, last + 1))
+
+
+def _is_whole_periods(places: Counter[int], period: int) -> bool:
+    """A sum of whole periods is the same wherever the given term stands, so its index would be idle."""
+    return len({places[place] for place in range(period)}) == 1
+
+
 def _term(letter: str, index: object) -> str:
     return f"{letter}_{index}" if len(str(index)) == 1 else f"{letter}_{{{index}}}"
 
@@ -186,9 +201,9 @@ def _sequence(letter: str, rule: str, known: dict[int, int], kind: str = "real")
         r"<<all $n \ge 1$;;each positive integer $n$;;$n = 1, 2, \ldots$>>",
     )
     return (
-        f"<<A sequence of {kind} numbers has {facts}. It satisfies {rule} for {every};;"
+        f"<<A sequence {terms} of {kind} numbers has {facts}. It satisfies {rule} for {every};;"
         f"The {kind} numbers {terms} <<obey;;are linked by>> {rule} for {every}. "
         f"<<Suppose;;It is known>> that {facts};;"
-        f"Given {facts}, let {terms} be the {kind} sequence in which {rule} holds for {every};;"
+        f"Let {terms} be the {kind} sequence in which {rule} holds for {every}, with {facts};;"
         f"For {every}, a sequence of {kind} numbers satisfies {rule}. Its terms include {facts}>>."
     )

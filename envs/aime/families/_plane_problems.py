@@ -1,108 +1,53 @@
-"""What the families of plane geometry share: drawing a tidy problem from a table of figures, and a triangle's measures.
+"""What the families of plane geometry share: their bounds, the lettering of a figure, and ways to draw its numbers.
 
 Released tasks depend on every result here.
 """
 
-from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from fractions import Fraction
-from math import gcd, isqrt, lcm
+from math import gcd, lcm
 
 from math_gym.episode.generated import Rng
 
 from ..._algebra import Rational, Surd
-from ._contest import ContestFamily
-from ._plane_words import squared, worded
+from ._contest import LARGEST, height
+from ._measures import root
+from ._plane_words import lettered, squared
+from ._templated import Bounds, Problem, TemplatedFamily, integers
 
-_TRIES = 100
-_TRIES_FOR_RATIONAL = 3
-"""Most values are surds, and without a head start for the rest, most questions would end alike."""
-_LARGEST = 999
-_PRIMES = [n for n in range(2, _LARGEST) if all(n % factor for factor in range(2, isqrt(n) + 1))]
-
-
-@dataclass(frozen=True)
-class Problem:
-    steps: int
-    """How many results a solution chains."""
-    setting: str
-    """With its choices of wording still open, as `subject` has too."""
-    subject: str
-    value: Surd
+_SMALL_PRIMES = lcm(*range(1, LARGEST))
+"""Its prime factors are the primes that a tidy value can show."""
 
 
-Figure = Callable[[Rng], Problem | None]
-"""Draws the numbers of one configuration. None if no figure has them."""
-
-
-class PlaneFamily(ContestFamily[Problem]):
-    """A subclass lists the figures of each level."""
-
-    @property
-    @abstractmethod
-    def figures(self) -> Sequence[Sequence[Figure]]:
-        """Those of level 1 come first."""
-
-    def draw(self, rng: Rng, level: int) -> Problem | None:
-        figure = rng.choice(self.figures[level - 1])
-        # The figure stays, so that one whose numbers are seldom tidy keeps its share of the level.
-        for attempt in range(_TRIES):
-            problem = figure(rng)
-            if problem and _is_tidy(problem.value) and (attempt >= _TRIES_FOR_RATIONAL or not problem.value.multiple):
-                return problem
-        return None
-
-    def value(self, parameters: Problem) -> Surd:
-        return parameters.value
+class PlaneFamily(TemplatedFamily):
+    bounds = Bounds(tries=100, tries_for_rational=3, least=0)
 
     def pose(self, parameters: Problem, rng: Rng) -> tuple[str, str]:
-        return worded(parameters.setting, parameters.subject, rng)
-
-    def size(self, parameters: Problem) -> int:
-        return parameters.steps
-
-    def key(self, parameters: Problem) -> str:
-        return f"{parameters.setting} {parameters.subject}"
+        return lettered(*super().pose(parameters, rng), rng)
 
 
-def _is_tidy(value: Surd) -> bool:
-    denominator = lcm(value.rational.denominator, value.multiple.denominator)
-    return (abs(value.rational) + abs(value.multiple) + 1) * denominator + value.radicand <= _LARGEST
-
-
-def root(square: Rational, plus: Rational = 0, times: Rational = 1) -> Surd | None:
-    """`plus + times * sqrt(square)`, or None if the radicand has too large a prime to be tidy."""
-    rest, radicand = square.numerator * square.denominator, 1
-    whole = rest
-    for prime in _PRIMES:
-        if rest == 1:
-            break
-        while rest % prime == 0:
-            rest //= prime
-            radicand = radicand * prime if radicand % prime else radicand // prime
-    if rest > 1 or radicand > _LARGEST:
+def small_root(square: Rational, times: Rational = 1, plus: Rational = 0) -> Surd | None:
+    """As `root`, or None if it can't be tidy. A large prime is noticed without the cost of finding it."""
+    whole = square.numerator * square.denominator
+    if pow(_SMALL_PRIMES, whole.bit_length(), whole):
         return None
-    return Surd.of(plus, Fraction(isqrt(whole // radicand), square.denominator) * times, radicand)
+    value = root(square, times, plus)
+    return value if value.radicand <= LARGEST else None
 
 
-def ask(rng: Rng, steps: int, setting: str, values: Mapping[str, Surd | None]) -> Problem | None:
+def ask(rng: Rng, ideas: int, setting: str, values: Mapping[str, Surd | None]) -> Problem | None:
     """A problem that asks for one of the quantities."""
-    subject, value = rng.choice(list(values.items()))
-    return Problem(steps, setting, subject, value) if value else None
+    phrase, value = rng.choice(list(values.items()))
+    return Problem(setting, phrase, value, ideas) if value else None
 
 
-def ask_root(rng: Rng, steps: int, setting: str, squares: Mapping[str, Rational]) -> Problem | None:
+def ask_root(rng: Rng, ideas: int, setting: str, squares: Mapping[str, Rational]) -> Problem | None:
     """The same from each quantity's square. Where only the square is rational, it is asked for if it is tidy."""
-    subject, square = rng.choice(list(squares.items()))
-    value = root(square)
-    if value and value.multiple and _is_tidy(Surd.of(square)):
-        subject, value = squared(subject), Surd.of(square)
-    return Problem(steps, setting, subject, value) if value else None
-
-
-def integers(rng: Rng, count: int, low: int, high: int) -> list[int]:
-    return [rng.integer(low, high) for _ in range(count)]
+    phrase, square = rng.choice(list(squares.items()))
+    value = small_root(square)
+    if value and value.multiple and height(square) <= LARGEST:
+        phrase, value = squared(phrase), Surd.of(square)
+    return Problem(setting, phrase, value, ideas) if value else None
 
 
 def ratio(rng: Rng, largest: int) -> tuple[int, int]:
@@ -122,13 +67,3 @@ def sides(rng: Rng, longest: int) -> tuple[int, int, int]:
         a, b, c = integers(rng, 3, 3, longest)
         if c < b and b - c < a < b + c and a not in (b, c):
             return a, b, c
-
-
-def heron(a2: Rational, b2: Rational, c2: Rational) -> Fraction:
-    """A triangle's squared area from its squared sides. It is positive exactly when they make a triangle."""
-    return Fraction(4 * a2 * b2 - (a2 + b2 - c2) ** 2, 16)
-
-
-def stewart(left2: Rational, right2: Rational, near: Rational, far: Rational) -> Fraction:
-    """A cevian's square, from the squares of the sides at its vertex and the parts of the base next to each."""
-    return Fraction(left2 * far + right2 * near, near + far) - near * far

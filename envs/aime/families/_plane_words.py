@@ -1,7 +1,4 @@
-"""The sentences of plane geometry. Released tasks depend on every character here.
-
-`<one|other>` is a choice of wording, which stays open until the task is stated. Choices can be nested.
-"""
+"""The sentences of plane geometry. Released tasks depend on every character here."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +8,8 @@ from math_gym.episode.generated import Rng
 from ... import _latex as latex
 from ..._algebra import Rational
 
-_CHOICE = re.compile(r"<([^<>]*)>")
 _POINT = re.compile(r"(?<!\\)[A-Z]")
+_NEW_CIRCLE = re.compile(r"(\b[Aa] circle) (\$\\[oO]mega(?:_\d)?\$)")
 _ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ"
 _SHAPES = {3: "triangle", 4: "quadrilateral", 5: "pentagon", 6: "hexagon", 8: "octagon"}
 
@@ -20,18 +17,17 @@ BIG, SMALL, FIRST, SECOND, THIRD = r"$\Omega$", r"$\omega$", r"$\omega_1$", r"$\
 """The names of circles."""
 
 
-def worded(setting: str, subject: str, rng: Rng) -> tuple[str, str]:
-    """Makes every choice of wording, and letters the figure."""
-    text = f"{setting}\n{subject}"
-    while "<" in text:
-        text = _CHOICE.sub(lambda found: rng.choice(found[1].split("|")), text)
+def lettered(setting: str, subject: str, rng: Rng) -> tuple[str, str]:
+    """Letters the figure afresh. A circle that is never mentioned again gets no name."""
+    whole = f"{setting}\n{subject}"
+    text = _NEW_CIRCLE.sub(lambda found: found[0] if whole.count(found[2]) > 1 else found[1], whole)
     parts = text.split("$")
     letters = _lettering(sorted(set(_POINT.findall(" ".join(parts[1::2])))), rng)
     parts[1::2] = [_POINT.sub(lambda found: letters[found[0]], each) for each in parts[1::2]]
     small, big = rng.choice((("omega", "Omega"), ("gamma", "Gamma"), ("omega", "Gamma"), ("sigma", "Sigma")))
     text = "$".join(parts).replace("omega", small).replace("Omega", big)
     setting, subject = text.split("\n")
-    return re.sub(r"(?:^|(?<=\. ))[a-z]", lambda found: found[0].upper(), setting.rstrip()), subject
+    return setting, subject
 
 
 def _lettering(points: list[str], rng: Rng) -> dict[str, str]:
@@ -44,7 +40,7 @@ def _lettering(points: list[str], rng: Rng) -> dict[str, str]:
 
 
 def _listed(facts: Sequence[str]) -> str:
-    return f"<{latex.listing(facts)}|{latex.listing(facts[::-1])}>"
+    return f"<<{latex.listing(facts)};;{latex.listing(facts[::-1])}>>"
 
 
 def lengths(**values: Rational) -> list[str]:
@@ -56,25 +52,28 @@ def equal(formula: str, value: Rational) -> str:
 
 
 def measures(quantity: str, value: Rational) -> str:
-    return f"{quantity} <is|equals> ${latex.number(value)}$"
+    return f"{quantity} <<is;;equals>> ${latex.number(value)}$"
 
 
 def given(*facts: str) -> str:
-    opening = "Suppose that|Suppose|It is known that|Assume that|It turns out that|Moreover,|We are told that|Here"
-    return (
-        f"<{opening}|In this figure,|Careful measurement shows that|As it happens,|One finds that> {_listed(facts)}. "
-    )
+    opening = "<<Suppose;;Assume>><< that;;>>;;<<It is known;;It is given;;We are told;;You are given>> that"
+    return f"<<{opening};;{opening};;Moreover,;;Furthermore,>> {_listed(facts)}. "
 
 
 def figure(kind: str, name: str, *facts: str) -> str:
     """Introduces a polygon, such as an acute triangle. With no facts, more must follow."""
     one = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
-    drawer = "<Amara|Bruno|Chen|Dalia|Emil|Farah|Goran|Hana|Ivo|Jamal|Kiri|Lucia> <draws|sketches|constructs>"
-    introduced = f"Let ${name}$ be {one}|Consider {one} ${name}$|Suppose ${name}$ is {one}|{drawer} {one} ${name}$"
+    drawer = (
+        "<<Amara;;Bruno;;Chen;;Dalia;;Emil;;Farah;;Goran;;Hana;;Ivo;;Jamal;;Kiri;;Lucia>> <<draws;;sketches;;"
+        "constructs>>"
+    )
+    introduced = f"Let ${name}$ be {one};;Consider {one} ${name}$;;Suppose ${name}$ is {one};;{drawer} {one} ${name}$"
     if not facts:
-        return f"<{introduced}|{one} ${name}$ is <drawn|given>|Start with {one} ${name}$>. "
-    related = f"<{introduced}> <in which|such that|for which>"
-    return f"<In {kind} ${name}$,|{related}|{related}|{one} ${name}$ is <drawn|chosen> so that> {_listed(facts)}. "
+        return f"<<{introduced};;{one} ${name}$ is <<drawn;;given>>;;Start with {one} ${name}$>>. "
+    related = f"<<{introduced}>> <<in which;;such that;;for which>>"
+    return (
+        f"<<In {kind} ${name}$,;;{related};;{related};;{one} ${name}$ is <<drawn;;chosen>> so that>> {_listed(facts)}. "
+    )
 
 
 def triangle(*facts: str) -> str:
@@ -86,11 +85,11 @@ def with_sides(a: int, b: int, c: int) -> str:
 
 
 def segment(ends: str) -> str:
-    return rf"<$\overline{{{ends}}}$|segment ${ends}$>"
+    return rf"<<$\overline{{{ends}}}$;;segment ${ends}$>>"
 
 
 def length(ends: str) -> str:
-    return f"<${ends}$|the length ${ends}$|the distance from ${ends[0]}$ to ${ends[1]}$>"
+    return f"<<${ends}$;;the length ${ends}$;;the distance from ${ends[0]}$ to ${ends[1]}$>>"
 
 
 def squared(quantity: str) -> str:
@@ -100,7 +99,7 @@ def squared(quantity: str) -> str:
 
 def area(name: str) -> str:
     shape = _SHAPES[len(name)]
-    return f"the area of <{shape} ${name}$|" + (rf"$\triangle {name}$>" if len(name) == 3 else f"${name}$>")
+    return f"the area of <<{shape} ${name}$;;" + (rf"$\triangle {name}$>>" if len(name) == 3 else f"${name}$>>")
 
 
 def radius(circle: str) -> str:
@@ -108,15 +107,17 @@ def radius(circle: str) -> str:
 
 
 def named(point: str, role: str) -> str:
-    return f"<Let ${point}$ be {role}|Point ${point}$ is {role}|<Write|We write> ${point}$ for {role}>. "
+    return f"<<Let ${point}$ be {role};;Point ${point}$ is {role};;Write ${point}$ for {role}>>. "
 
 
 def on(point: str, ends: str, *facts: str) -> str:
     side = segment(ends)
-    placed = f"<Point ${point}$ <lies|is marked|is chosen>|<Take|Choose> a point ${point}$> on {side}"
+    placed = f"<<Point ${point}$ <<lies;;is marked;;is chosen>>;;<<Take;;Choose>> a point ${point}$>> on {side}"
     if not facts:
-        return f"<{placed}|{placed}|Let ${point}$ be a point of {side}>. "
-    return f"<{placed} so that|{placed} so that|Let ${point}$ be a point of {side} such that> {latex.listing(facts)}. "
+        return f"<<{placed};;{placed};;Let ${point}$ be a point of {side}>>. "
+    return (
+        f"<<{placed} so that;;{placed} so that;;Let ${point}$ be a point of {side} such that>> {latex.listing(facts)}. "
+    )
 
 
 def divides(point: str, ends: str, parts: tuple[int, int]) -> str:
@@ -125,38 +126,46 @@ def divides(point: str, ends: str, parts: tuple[int, int]) -> str:
     near, far = ends[0] + point, point + ends[1]
     share = f"{near} = {latex.fraction(parts[0], sum(parts))}{ends}"
     quotient = f"{latex.fraction(near, far)} = {latex.fraction(*parts)}"
-    return on(point, ends, f"$<{near} : {far} = {parts[0]} : {parts[1]}|{share}|{quotient}>$")
+    return on(point, ends, f"$<<{near} : {far} = {parts[0]} : {parts[1]};;{share};;{quotient}>>$")
 
 
 def bisector(angle: str, point: str) -> str:
-    return rf"The <|internal >bisector of $\angle {angle}$ <meets|cuts|reaches> {segment(angle[::2])} at ${point}$. "
+    return (
+        rf"The <<;;internal >>bisector of $\angle {angle}$ <<meets;;cuts;;reaches>> {segment(angle[::2])} at "
+        f"${point}$. "
+    )
 
 
 def crossing(point: str, one: str, other: str) -> str:
-    both = rf"<$\overline{{{one}}}$ and $\overline{{{other}}}$|segments ${one}$ and ${other}$>"
+    both = rf"<<$\overline{{{one}}}$ and $\overline{{{other}}}$;;segments ${one}$ and ${other}$>>"
     return (
-        f"<Segments ${one}$ and ${other}$ <meet|cross|intersect> at ${point}$. "
-        f"|{named(point, f'the <intersection|common point> of {both}')}>"
+        f"<<Segments ${one}$ and ${other}$ <<meet;;cross;;intersect>> at ${point}$. "
+        f";;{named(point, f'the <<intersection;;common point>> of {both}')}>>"
     )
 
 
 def extended(ray: str, target: str, point: str) -> str:
     """A ray goes on to a segment."""
-    return f"<Ray ${ray}$|The extension of ${ray}$ beyond ${ray[1]}$> <meets|hits> {segment(target)} at ${point}$. "
+    return (
+        f"<<Ray ${ray}$;;The extension of ${ray}$ beyond ${ray[1]}$>> <<meets;;hits>> {segment(target)} at ${point}$. "
+    )
 
 
 def again(line: str, circle: str, point: str) -> str:
-    return f"Line ${line}$ <meets|cuts|crosses> {circle} <again|a second time|once more> at ${point}$. "
+    return f"Line ${line}$ <<meets;;cuts;;crosses>> {circle} <<again;;a second time;;once more>> at ${point}$. "
 
 
-def circumcircle() -> str:
-    return f"<Its circumcircle is {BIG}|Its vertices lie on a circle {BIG}|It is inscribed in a circle {BIG}>. "
+def circumcircle(name: str = "ABC") -> str:
+    return (
+        f"<<The vertices of ${name}$ lie on a circle {BIG};;A circle {BIG} passes through the vertices of ${name}$"
+        f";;{_SHAPES[len(name)]} ${name}$ is inscribed in a circle {BIG}>>. "
+    )
 
 
 def chord(ends: str) -> str:
-    return f"<Let ${ends}$ be a chord of a circle {BIG}|A circle {BIG} has a chord ${ends}$>. "
+    return f"<<Let ${ends}$ be a chord of a circle {BIG};;A circle {BIG} has a chord ${ends}$>>. "
 
 
-PERIMETER = "the perimeter of <triangle $ABC$|$ABC$>"
-INRADIUS = "the <inradius|radius of the incircle|radius of the inscribed circle> of triangle $ABC$"
-CIRCUMRADIUS = "the <circumradius|radius of the circumcircle> of triangle $ABC$"
+PERIMETER = "the perimeter of <<triangle $ABC$;;$ABC$>>"
+INRADIUS = "the <<inradius;;radius of the incircle;;radius of the inscribed circle>> of triangle $ABC$"
+CIRCUMRADIUS = "the <<circumradius;;radius of the circumcircle>> of triangle $ABC$"

@@ -194,6 +194,8 @@ def _shuttles(rng: Rng) -> Problem | None:
     head_on, passing, both = ((speed * 60 * minutes // length + 1) // 2 for speed in (fast + slow, fast - slow, common))
     if (fast + slow) // common % 2 == 0 or (fast - slow) // common % 2 == 0:
         return None
+    if passing == both:
+        return None  # the overtakings would add nothing
     if any(speed * 60 * minutes % (2 * length) == length for speed in (fast + slow, fast - slow)):
         return None  # a meeting at the very end might be counted or not
     setting = (
@@ -218,7 +220,7 @@ def _generating_function(rng: Rng) -> Problem | None:
     rule = f"$c_{{n+2}} = {latex.signed_sum([(p, 'c_{n+1}'), (q, 'c_n')])}$"
     fact = f"${series('n', 1, None, latex.fraction('c_n', f'{known}^n'))} = {latex.number(given)}$"
     setting = (
-        f"<<Real numbers $c_1, c_2, \\ldots$ satisfy {rule} for $n \\ge 1$. Only two more facts are known: "
+        f"<<Real numbers $c_1, c_2, \\ldots$ satisfy {rule} for $n \\ge 1$. Suppose that "
         f"$c_1 = {first}$ and {fact};;The second term of a sequence with $c_1 = {first}$ and {rule} for all $n \\ge 1$ "
         f"is chosen to make {fact}>>."
     )

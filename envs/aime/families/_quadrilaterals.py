@@ -6,20 +6,22 @@ from math import prod
 from math_gym.episode.generated import Rng
 
 from . import _plane_words as say
-from ._plane_problems import PlaneFamily, Problem, ask, ask_root, heron, integers, root
+from ._measures import heron
+from ._plane_problems import PlaneFamily, ask, ask_root, small_root
 from ._plane_words import BIG, SMALL, area, figure, given, length, lengths, radius
+from ._templated import Kinds, Problem, integers
 
 _AREA = area("ABCD")
-_INCIRCLE = f"<A circle {SMALL} is inscribed in it|All four of its sides are tangent to a circle {SMALL}>. "
-_TOUCHES = f"<Side $AB$ touches {SMALL}|The circle touches $AB$> at $T$. "
+_INCIRCLE = f"<<A circle {SMALL} is inscribed in $ABCD$;;All four sides of $ABCD$ are tangent to a circle {SMALL}>>. "
+_TOUCHES = f"<<Side $AB$ touches {SMALL};;The circle touches $AB$>> at $T$. "
 
 
 def _trapezoid(*facts: str) -> str:
-    return figure("trapezoid", "ABCD", r"$<AB \parallel CD|\overline{AB} \parallel \overline{CD}>$", *facts)
+    return figure("trapezoid", "ABCD", r"$<<AB \parallel CD;;\overline{AB} \parallel \overline{CD}>>$", *facts)
 
 
 def _cyclic(*facts: str) -> str:
-    return figure("convex quadrilateral", "ABCD", *facts) + say.circumcircle()
+    return figure("convex quadrilateral", "ABCD", *facts) + say.circumcircle("ABCD")
 
 
 def _brahmagupta(*sides: int) -> Fraction:
@@ -61,10 +63,10 @@ def _folded_sheet(rng: Rng) -> Problem | None:
     far = near - Fraction(w * e, h)
     if e >= h or far <= 0:
         return None
-    setting = f"A rectangular <sheet of paper|card|piece of foil|napkin> $ABCD$ has $AB = {h}$ and $BC = {w}$. "
+    setting = f"A rectangular <<sheet of paper;;card;;piece of foil;;napkin>> $ABCD$ has $AB = {h}$ and $BC = {w}$. "
     setting += say.on("E", "BC", *lengths(BE=e))
-    setting += "<The rectangle is folded so that $A$ lands on $E$|One straight fold carries $A$ onto $E$>, and the "
-    setting += "crease <runs|goes> from $F$ on side $AB$ to $G$ on side $CD$. "
+    setting += "<<The rectangle is folded so that $A$ lands on $E$;;One straight fold carries $A$ onto $E$>>, and the "
+    setting += "crease <<runs;;goes>> from $F$ on side $AB$ to $G$ on side $CD$. "
     before = " before the fold"
     squares = {"the length of the crease": w * w + (near - far) ** 2, length("DG"): far**2}
     return ask_root(rng, 2, setting, {**squares, area("BCGF") + before: (w * (h - (near + far) / 2)) ** 2})
@@ -109,7 +111,7 @@ def _octagon(rng: Rng) -> Problem | None:
     corners = Fraction(b * b + d * d + f * f + whole**2 + 2 * roots**2, 4)
     rational = e * c + Fraction((d + f) * (b + d), 2) - corners
     setting = figure("equiangular octagon", "ABCDEFGH", *lengths(AB=a, BC=b, CD=c, DE=d, EF=e, FG=f))
-    value = root(2, rational, Fraction(e * (b + d) + c * (d + f) - whole * roots, 2))
+    value = small_root(2, Fraction(e * (b + d) + c * (d + f) - whole * roots, 2), rational)
     return ask(rng, 3, setting, {area("ABCDEFGH"): value})
 
 
@@ -127,7 +129,7 @@ def _extended_sides(rng: Rng) -> Problem | None:
     (c, a), (b, d) = sorted(integers(rng, 2, 2, 20)), sorted(rng.sample(range(2, 21), 2))
     if (whole := _brahmagupta(a, b, c, d)) <= 0:
         return None
-    setting = _cyclic(*lengths(AB=a, BC=b, CD=c, DA=d)) + "Lines $AB$ and $CD$ <meet|intersect> at $P$. "
+    setting = _cyclic(*lengths(AB=a, BC=b, CD=c, DA=d)) + "Lines $AB$ and $CD$ <<meet;;intersect>> at $P$. "
     gap = Fraction(d * d - b * b)
     tangent2 = b * d * (a * b + c * d) * (a * d + b * c) / gap**2
     squares = {area("PBC"): whole * (b * b / gap) ** 2, f"the length of a tangent from $P$ to {BIG}": tangent2}
@@ -169,10 +171,12 @@ class Quadrilaterals(PlaneFamily):
     """
 
     name = "quadrilaterals"
-    figures = (
-        (_trapezoid_from_sides, _hexagon),
-        (_cyclic_from_sides, _folded_sheet, _trapezoid_from_diagonals),
-        (_tangential_trapezoid, _cyclic_diagonals, _octagon),
-        (_bicentric, _extended_sides),
-        (_complete_quadrilateral, _tangential_diagonals),
-    )
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_trapezoid_from_sides, _hexagon),
+            2: (_cyclic_from_sides, _folded_sheet, _trapezoid_from_diagonals),
+            3: (_tangential_trapezoid, _cyclic_diagonals, _octagon),
+            4: (_bicentric, _extended_sides),
+            5: (_complete_quadrilateral, _tangential_diagonals),
+        }

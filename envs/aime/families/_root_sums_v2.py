@@ -218,7 +218,7 @@ def _cyclic(term: str, joiner: str = " + ", names: str = _NAMES) -> str:
 
 
 def _indexed(degree: int) -> str:
-    return rf"$x_1, \ldots, x_{degree}$"
+    return "$x_1, x_2, x_3$" if degree == 3 else rf"$x_1, \ldots, x_{degree}$"
 
 
 def _roots_of(polynomial: Polynomial, names: str = "$r$, $s$, and $t$") -> str:

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from math_gym.episode.generated import Rng
 
-from ._scenarios import Levels, Scenario, ScenarioFamily, colours, names, stock
+from ._scenarios import Scenario, colours, names, staged, stock
 from ._symmetry_groups import (
     Free,
     Marks,
@@ -21,6 +21,7 @@ from ._symmetry_groups import (
     symmetries,
 )
 from ._symmetry_words import marking, question, rule_clause
+from ._templated import Kinds, TemplatedFamily
 
 _MOST_DESIGNS = 6000
 _MARKS = ((1,), (2,), (3,), (4,), (1, 1), (2, 1), (2, 2), (3, 1), (3, 2), (2, 1, 1))
@@ -73,10 +74,10 @@ class Board(Scenario):
         block = f"a block of {hole} at each corner" if self.notched else f"the central {hole} block"
         same, subject = question(self.asked, True, rng)
         return (
-            f"A {whole} is [formed|made] from a grid of {sides} unit squares by [removing|cutting out|leaving out] "
-            f"{block} (rows by columns in both cases). "
+            f"A {whole} is <<formed;;made>> from a grid of {sides} unit squares by <<removing;;cutting out;;leaving "
+            f"out>> {block} (rows by columns in both cases). "
             f"{marking(self.marks, 'its ' + cell + ('es' if cell == 'patch' else 's'), colours(rng, 2))}. "
-            f"{'[These two may not share a side|The two cannot have an edge in common]. ' * self.apart}{same}",
+            f"{'<<These two may not share a side;;The two cannot have an edge in common>>. ' * self.apart}{same}",
             subject,
         )
 
@@ -123,12 +124,12 @@ class Ring(Scenario):
         )
         plain, *special = colours(rng, len(self.marks) + 1)
         setting = opening.format(stock((self.plain, *self.marks), (plain, *special), thing))
-        setting += f"[, those of one color being identical|. {thing}s of a color are alike]."
+        setting += f"<<, those of one color being identical;;. {thing}s of a color are alike>>."
         if self.least:
             size = f"at least ${self.least}$" + (f" and at most ${self.most}$" if self.most else "")
             setting += (
-                f" [Going around, each|Clockwise, every] {thing} that is not {plain} [must be|is] followed by {size} "
-                f"{plain} one{'s' * ((self.most or self.least) > 1)} before the next that is not."
+                f" <<Going around, each;;Clockwise, every>> {thing} that is not {plain} <<must be;;is>> followed by "
+                f"{size} {plain} one{'s' * ((self.most or self.least) > 1)} before the next that is not."
             )
         same, subject = question(self.asked, True, rng)
         return f"{setting} {same}", subject
@@ -184,9 +185,13 @@ class Figure(Scenario):
             for index, (part, rule) in enumerate(rng.shuffled(self.rules))
         ]
         same, subject = question(self.asked, self.shape == "polygon", rng)
-        thing = "[badge|coaster|medallion|logo]" if self.shape == "polygon" else "[ornament|paperweight|toy|pendant]"
-        opening = f"[{name}'s {thing} is|Each {thing} in a workshop is shaped like|{name} is decorating]"
-        return f"{opening} {self._name()}. {'[. |, and ]'.join(rules)}. {same}", subject
+        thing = (
+            "<<badge;;coaster;;medallion;;logo>>"
+            if self.shape == "polygon"
+            else "<<ornament;;paperweight;;toy;;pendant>>"
+        )
+        opening = f"<<{name}'s {thing} is;;Each {thing} in a workshop is shaped like;;{name} is decorating>>"
+        return f"{opening} {self._name()}. {'<<. ;;, and >>'.join(rules)}. {same}", subject
 
     def ideas(self) -> int:
         steps = sum(1 + isinstance(rule, Total) for _, rule in self.rules)
@@ -204,7 +209,7 @@ class Figure(Scenario):
         }[self.shape]
 
 
-class SymmetricColourings(ScenarioFamily):
+class SymmetricColourings(TemplatedFamily):
     """Count the designs on a ring, a board, a polygon or a solid, where those that a symmetry relates are the same.
 
     The levels go from flat figures to solids, and add side conditions such as spacing or a given sum of
@@ -213,14 +218,16 @@ class SymmetricColourings(ScenarioFamily):
 
     name = "symmetric_colourings"
 
-    def levels(self) -> Levels:
-        return {
-            1: ((Board.draw, 4), (Board.draw, 4), (Ring.draw, 1), (Figure.polygon, 3)),
-            2: ((Board.draw, 2), (Ring.draw, 2), (Figure.polygon, 2)),
-            3: ((Figure.solid, 1), *((Figure.polygon, 3), (Ring.draw, 3)) * 2),
-            4: ((Figure.polygon, 3), (Figure.solid, 2)),
-            5: ((Ring.draw, 2), (Figure.solid, 2)),
-        }
+    def kinds(self) -> Kinds:
+        return staged(
+            {
+                1: ((Board.draw, 4), (Board.draw, 4), (Ring.draw, 1), (Figure.polygon, 3)),
+                2: ((Board.draw, 2), (Ring.draw, 2), (Figure.polygon, 2)),
+                3: ((Figure.solid, 1), *((Figure.polygon, 3), (Ring.draw, 3)) * 2),
+                4: ((Figure.polygon, 3), (Figure.solid, 2)),
+                5: ((Ring.draw, 2), (Figure.solid, 2)),
+            }
+        )
 
 
 def _moved(x: int, y: int, swap: int, cell: Point) -> Point:

@@ -8,8 +8,8 @@ from ._symmetry_groups import Marks, Proper, Rule, Total
 
 def marking(counts: tuple[int, ...], parts: str, palette: list[str]) -> str:
     marks = [f"${count}$ {colour}" for count, colour in zip(counts, palette, strict=False)]
-    marks[0] = f"${counts[0]}$ of {parts} {'is' if counts[0] == 1 else 'are'} [painted|colored|marked] {palette[0]}"
-    return f"exactly {latex.listing(marks)}, [with the rest left plain|the others staying blank]"
+    marks[0] = f"${counts[0]}$ of {parts} {'is' if counts[0] == 1 else 'are'} <<painted;;colored;;marked>> {palette[0]}"
+    return f"exactly {latex.listing(marks)}, <<with the rest left plain;;the others staying blank>>"
 
 
 def rule_clause(rule: Rule, parts: str, palette: list[str]) -> str:
@@ -17,14 +17,16 @@ def rule_clause(rule: Rule, parts: str, palette: list[str]) -> str:
         return marking(rule.counts, parts, palette)
     if isinstance(rule, Total):
         return (
-            f"each of {parts} [is assigned|receives|carries] an integer from ${rule.low}$ to ${rule.high}$, [repeats "
-            "allowed|not necessarily distinct], [so that these add up to|their sum being|for a total of] "
-            f"${rule.total}$"
+            f"each of {parts} <<is assigned;;receives;;carries>> an integer from ${rule.low}$ to ${rule.high}$, "
+            "<<repeats allowed;;not necessarily distinct>>, <<so that these add up to;;their sum being;;for a total "
+            f"of>> ${rule.total}$"
         )
     ending = (
-        "[no two adjacent ones alike|with adjacent ones different]" if isinstance(rule, Proper) else "repeats allowed"
+        "<<no two adjacent ones alike;;with adjacent ones different>>"
+        if isinstance(rule, Proper)
+        else "repeats allowed"
     )
-    return f"each of {parts} [gets|is given] one of ${rule.colours}$ [finishes|shades|textures], {ending}"
+    return f"each of {parts} <<gets;;is given>> one of ${rule.colours}$ <<finishes;;shades;;textures>>, {ending}"
 
 
 def question(asked: str, flat: bool, rng: Rng) -> tuple[str, str]:
@@ -32,11 +34,11 @@ def question(asked: str, flat: bool, rng: Rng) -> tuple[str, str]:
     designs = rng.choice(("designs", "patterns", "arrangements", "decorations"))
     motion = "a rotation in the plane" if flat else "a rotation in space"
     if asked == "all":
-        motion = "[a rotation or a reflection|a reflection or a rotation]"
+        motion = "<<a rotation or a reflection;;a reflection or a rotation>>"
     same = (
-        f"[Two {designs} [are the same|count as one|are not distinguished] [exactly when|if and only if] {motion} "
-        f"[carries|takes|turns] one into the other|Only {designs} that differ by {motion} are [regarded as equal"
-        "|considered identical]]."
+        f"<<Two {designs} <<are the same;;count as one;;are not distinguished>> <<exactly when;;if and only if>> "
+        f"{motion} <<carries;;takes;;turns>> one into the other;;Only {designs} that differ by {motion} are "
+        "<<regarded as equal;;considered identical>>>>."
     )
     ending = {"achiral": " that match their own mirror image", "chiral": " that differ from their own mirror image"}
-    return same, f"the number of [different|distinct] {designs}{ending.get(asked, '')}"
+    return same, f"the number of <<different;;distinct>> {designs}{ending.get(asked, '')}"

@@ -5,36 +5,38 @@ from fractions import Fraction
 from math_gym.episode.generated import Rng
 
 from . import _plane_words as say
-from ._plane_problems import PlaneFamily, Problem, ask, ask_root, cosine, heron, integers, root, sides, stewart
+from ._measures import heron, stewart
+from ._plane_problems import PlaneFamily, ask, ask_root, cosine, sides, small_root
 from ._plane_words import BIG, FIRST, SECOND, SMALL, THIRD, area, given, length, lengths, measures, radius
+from ._templated import Kinds, Problem, integers
 
 _PAIR = f"{FIRST} and {SECOND}"
 _TRIO = f"{FIRST}, {SECOND}, and {THIRD}"
-_MUTUAL = "<touch each other externally|are pairwise externally tangent>"
+_MUTUAL = "<<touch each other externally;;are pairwise externally tangent>>"
 _APART = f"the distance between the centers of {_PAIR}"
-_TOUCH = "<are externally tangent|touch externally|are tangent to each other externally>"
+_TOUCH = "<<are externally tangent;;touch externally;;are tangent to each other externally>>"
 
 
 def _radii(r: int, s: int) -> str:
     return (
-        f"<Circles {_PAIR} have radii ${r}$ and ${s}$<, respectively|, in that order>"
-        f"|A circle {FIRST} of radius ${r}$ and a circle {SECOND} of radius ${s}$ <lie in a plane|are drawn>"
-        f"|Circle {FIRST} has radius ${r}$, <and|while> circle {SECOND} has radius ${s}$>. "
+        f"<<Circles {_PAIR} have radii ${r}$ and ${s}$<<, respectively;;, in that order>>"
+        f";;A circle {FIRST} of radius ${r}$ and a circle {SECOND} of radius ${s}$ <<lie in a plane;;are drawn>>"
+        f";;Circle {FIRST} has radius ${r}$, <<and;;while>> circle {SECOND} has radius ${s}$>>. "
     )
 
 
 def _tangent(kind: str, ends: str) -> str:
     touches = f"touches {FIRST} at ${ends[0]}$ and {SECOND} at ${ends[1]}$"
-    return f"<A common {kind} tangent|One of their common {kind} tangents> {touches}. "
+    return f"<<A common {kind} tangent;;One of their common {kind} tangents>> {touches}. "
 
 
 def _within(circle: str, point: str = "") -> str:
     place = f" at ${point}$" if point else ""
-    return f"{circle} <lies inside {BIG} and touches it|touches {BIG} from the inside>{place}"
+    return f"{circle} <<lies inside {BIG} and touches it;;touches {BIG} from the inside>>{place}"
 
 
 def _two_inside(big: int, r: int, s: int, first: str, second: str) -> str:
-    outer = f"A <third|larger> circle {BIG} has radius ${big}$. "
+    outer = f"A <<third;;larger>> circle {BIG} has radius ${big}$. "
     return f"{_radii(r, s)}They {_TOUCH}. {outer}Circle {_within(FIRST, first)}, and {_within(SECOND, second)}. "
 
 
@@ -48,14 +50,16 @@ def _common_tangent(rng: Rng) -> Problem | None:
 
 def _common_chord(rng: Rng) -> Problem | None:
     d, s, r = sides(rng, 25)
-    setting = _radii(r, s) + "The two circles <meet|cross> at $P$ and $Q$. " + given(measures(_APART, d))
+    setting = _radii(r, s) + "The two circles <<meet;;cross>> at $P$ and $Q$. " + given(measures(_APART, d))
     return ask_root(rng, 1, setting, {length("PQ"): 16 * heron(d * d, r * r, s * s) / (d * d)})
 
 
 def _three_touching(rng: Rng) -> Problem | None:
     x, y, z = sorted(rng.sample(range(1, 25), 3))
-    setting = f"Three circles with centers $A$, $B$, and $C$ have radii ${x}$, ${y}$, and ${z}$, and <each touches the "
-    setting += "other two externally|every two of them are externally tangent>. "
+    setting = (
+        f"Three circles with centers $A$, $B$, and $C$ have radii ${x}$, ${y}$, and ${z}$, and <<each touches the "
+    )
+    setting += "other two externally;;every two of them are externally tangent>>. "
     return ask_root(rng, 1, setting, {area("ABC"): x * y * z * (x + y + z)})
 
 
@@ -71,8 +75,8 @@ def _in_an_angle(rng: Rng) -> Problem | None:
     setting = f"The tangents from a point $P$ to a circle {FIRST} of radius ${r}$ touch it at $A$ and $B$. "
     setting += given(say.equal(r"\cos \angle APB", k))
     size, side = rng.choice((("larger", 1), ("smaller", -1)))
-    setting += f"A {size} circle {SECOND} is tangent to rays $PA$ and $PB$, and the two circles {_TOUCH}. "
-    return ask(rng, 2, setting, {radius(SECOND): root((1 - k) / 2, r * (3 - k) / (1 + k), side * 4 * r / (1 + k))})
+    setting += f"A {size} circle {SMALL} is tangent to rays $PA$ and $PB$, and the two circles {_TOUCH}. "
+    return ask(rng, 2, setting, {radius(SMALL): small_root((1 - k) / 2, side * 4 * r / (1 + k), r * (3 - k) / (1 + k))})
 
 
 def _both_tangents(rng: Rng) -> Problem | None:
@@ -98,7 +102,7 @@ def _radical_axis(rng: Rng) -> Problem | None:
     median2 = Fraction(2 * x * x + 2 * y * y - t * t)  # of twice the median from P
     if median2 == t * t:
         return None
-    setting = f"Circles {_PAIR} <meet|cross> at $P$ and $Q$. " + _tangent("external", "AB")
+    setting = f"Circles {_PAIR} <<meet;;cross>> at $P$ and $Q$. " + _tangent("external", "AB")
     squares = {length("PQ"): (median2 - t * t) ** 2 / (4 * median2), length("AQ"): (x * t) ** 2 / median2}
     return ask_root(rng, 3, setting + given(*lengths(AB=t, AP=x, BP=y)), squares)
 
@@ -106,7 +110,7 @@ def _radical_axis(rng: Rng) -> Problem | None:
 def _tangent_through_third(rng: Rng) -> Problem | None:
     (x, y), z = sorted(rng.sample(range(1, 25), 2)), rng.integer(2, 24)
     setting = f"Circles {_TRIO} have radii ${x}$, ${y}$, and ${z}$, respectively. The three circles {_MUTUAL}. "
-    setting += f"The line that touches {_PAIR} at their common point <cuts|meets> {THIRD} at $P$ and $Q$. "
+    setting += f"The line that touches {_PAIR} at their common point <<cuts;;meets>> {THIRD} at $P$ and $Q$. "
     return ask_root(rng, 3, setting, {length("PQ"): Fraction(16 * z * z * x * y, (x + y) ** 2)})
 
 
@@ -114,8 +118,10 @@ def _in_a_row(rng: Rng) -> Problem | None:
     y, (x, z) = rng.integer(1, 16), sorted(rng.sample(range(2, 41), 2))
     if x * z <= y * y:
         return None
-    setting = f"Circles {_TRIO} have radii ${x}$, ${y}$, and ${z}$, respectively. Their centers lie on a line in that "
-    setting += "order, and the middle circle <touches|is tangent to> the other two externally. A <fourth|further> "
+    setting = f"Three circles have radii ${x}$, ${y}$, and ${z}$. Their centers lie on a line in that "
+    setting += (
+        "order, and the middle circle <<touches;;is tangent to>> the other two externally. A <<fourth;;further>> "
+    )
     setting += f"circle {BIG} is externally tangent to all three. "
     return ask_root(rng, 3, setting, {radius(BIG): Fraction(y * (x + y) * (y + z), x * z - y * y) ** 2})
 
@@ -132,8 +138,8 @@ def _descartes(rng: Rng) -> Problem | None:
     setting = (
         _two_inside(big, r, s, "", "") + f"Of the two circles that touch {_PAIR} externally and {BIG} internally, "
     )
-    setting += f"<let {THIRD} be the {size}|the {size} is {THIRD}>. "
-    return ask(rng, 4, setting, {radius(THIRD): root(spread, middle / product, side / product)})
+    setting += f"<<let {THIRD} be the {size};;the {size} is {THIRD}>>. "
+    return ask(rng, 4, setting, {radius(THIRD): small_root(spread, side / product, middle / product)})
 
 
 def _across_a_chord(rng: Rng) -> Problem | None:
@@ -149,7 +155,7 @@ def _across_a_chord(rng: Rng) -> Problem | None:
 
 def _mixtilinear(a: int, b: int, c: int, point: str = "") -> str:
     corner = f"A circle {SMALL} is tangent to rays $AB$ and $AC$. "
-    return say.with_sides(a, b, c) + say.circumcircle() + corner + f"<Also,|In addition,> {_within(SMALL, point)}. "
+    return say.with_sides(a, b, c) + say.circumcircle() + corner + f"<<Also,;;In addition,>> {_within(SMALL, point)}. "
 
 
 def _corner_and_arc(rng: Rng) -> Problem | None:
@@ -191,10 +197,12 @@ class TangentCircles(PlaneFamily):
     """
 
     name = "tangent_circles"
-    figures = (
-        (_common_tangent, _common_chord, _three_touching),
-        (_touching_pair, _in_an_angle, _both_tangents),
-        (_pair_inside, _radical_axis, _tangent_through_third, _in_a_row),
-        (_across_a_chord, _corner_and_arc) * 2 + (_descartes,),  # few of its numbers are tidy
-        (_contact_with_arc, _three_inside),
-    )
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_common_tangent, _common_chord, _three_touching),
+            2: (_touching_pair, _in_an_angle, _both_tangents),
+            3: (_pair_inside, _radical_axis, _tangent_through_third, _in_a_row),
+            4: (_across_a_chord, _corner_and_arc) * 2 + (_descartes,),  # few of its numbers are tidy
+            5: (_contact_with_arc, _three_inside),
+        }

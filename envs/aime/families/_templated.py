@@ -5,24 +5,30 @@ Released tasks depend on every result here.
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import lcm
+from typing import ClassVar
 
 from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from ..._algebra import Polynomial, Rational, Surd, add, multiply
-from ._contest import ContestFamily, Exact
+from ._contest import LARGEST, ContestFamily, Exact, as_surd, height, is_integer
 
-_TRIES = 30
-_INNERMOST_CHOICE = re.compile(r"<<((?:(?!<<|>>).)*)>>", re.DOTALL)
+_INNERMOST_CHOICE = re.compile(r"<<(?!<)((?:(?!<<|>>).)*)>>", re.DOTALL)
+_SENTENCE_START = re.compile(r"(?:^|(?<=\. ))[a-z]")
+_ECHO = re.compile(r"(?:^|\. )(We|Write|Suppose|Assume|It|Take|Choose)\b(?:(?!\. ).)*\. \1\b")
+"""Two sentences running that open with the same conspicuous word."""
+_REWORDINGS = 8
 
 
 @dataclass(frozen=True)
 class Problem:
     setting: str
-    """Here and in `phrase`, `<<one;;another>>` offers wordings. They may nest, and never differ in mathematics."""
+    """Here and in `phrase`, `<<one;;another>>` offers wordings. They may nest, and never differ in mathematics.
+
+    Copies of a choice that is written `<<=one;;another>>` all get the same wording.
+    """
     phrase: str
     value: Exact
     ideas: int
@@ -31,32 +37,71 @@ class Problem:
     """What defines the problem, where different texts come to the same one."""
     may_be_large: bool = False
     """Whether an integer of four or five digits will do."""
-    least: int = 12
-    """The integers in the value must add up to this, since many problems would share a smaller sum."""
+    least: int | None = None
+    """This and `most` replace the family's bounds."""
+    most: int | None = None
+    story: Callable[[Rng], tuple[str, str]] | None = None
+    """Writes the setting and the phrase, where they draw names that are no part of the problem. It needs a `key`."""
 
+
+@dataclass(frozen=True)
+class Bounds:
+    """Which values are tidy, by the sum of the integers in their simplest form, and how long to look for one."""
+
+    tries: int = 30
+    """Trying the same kind again keeps the share of one whose values are seldom tidy."""
+    tries_for_rational: int = 0
+    """The first tries, in which a surd won't do. Where most values are surds, most questions would end alike."""
+    least: int = 12
+    """Many problems would share a smaller sum."""
+    least_integer: int = 0
+    may_be_negative: bool = True
+
+    def admit(self, problem: Problem) -> bool:
+        whole = is_integer(problem.value)
+        least = problem.least or max(self.least, self.least_integer * whole)
+        most = problem.most or (99_999 if problem.may_be_large and whole else LARGEST)
+        return least <= height(problem.value) <= most and (self.may_be_negative or Surd.of(0) < as_surd(problem.value))
+
+
+POSITIVE = Bounds(tries=12, least=0, least_integer=10, may_be_negative=False)
+"""For measures and counts that are seldom alike unless they are small integers."""
 
 Kind = Callable[[Rng], Problem | None]
+Kinds = Mapping[int, Sequence[Kind | tuple[Kind, int]]]
 
 
 class TemplatedFamily(ContestFamily[Problem]):
+    bounds: ClassVar[Bounds] = Bounds()
+
     @abstractmethod
-    def kinds(self) -> dict[int, tuple[Kind, ...]]:
-        """Those of each level."""
+    def kinds(self) -> Kinds:
+        """Those of each level. One may be paired with its own number of tries."""
 
     def draw(self, rng: Rng, level: int) -> Problem | None:
-        kind = rng.choice(self.kinds()[level])
-        # Trying the same kind again keeps the share of one whose values are seldom tidy.
-        return next((problem for _ in range(_TRIES) if (problem := kind(rng)) and _is_tidy(problem)), None)
+        chosen = rng.choice(self.kinds()[level])
+        kind, tries = chosen if isinstance(chosen, tuple) else (chosen, self.bounds.tries)
+        for attempt in range(tries):
+            if not (problem := kind(rng)) or not self.bounds.admit(problem):
+                continue
+            if attempt >= self.bounds.tries_for_rational or not as_surd(problem.value).multiple:
+                return problem
+        return None
 
     def value(self, parameters: Problem) -> Exact:
         return parameters.value
 
     def pose(self, parameters: Problem, rng: Rng) -> tuple[str, str]:
-        phrase = parameters.phrase
-        if phrase.startswith("$") and not _is_integer(_as_surd(parameters.value)):  # it will open a sentence
+        texts = parameters.story(rng) if parameters.story else (parameters.setting, parameters.phrase)
+        for _ in range(_REWORDINGS):
+            setting, phrase = _worded(texts, rng)
+            setting = _SENTENCE_START.sub(lambda found: found[0].upper(), setting.rstrip(" "))
+            if not _ECHO.search(setting):
+                break
+        if phrase.startswith("$") and not is_integer(parameters.value):  # it will open a sentence
             noun = "sum" if phrase.startswith(r"$\sum") else "quantity"
-            phrase = f"the <<value of;;{noun};;number>> {phrase}"
-        return _worded(parameters.setting, rng), _worded(phrase, rng)
+            phrase = f"the {rng.choice(('value of', noun, 'number'))} {phrase}"
+        return setting, phrase
 
     def size(self, parameters: Problem) -> int:
         return parameters.ideas
@@ -65,26 +110,28 @@ class TemplatedFamily(ContestFamily[Problem]):
         return repr(parameters.key or (parameters.setting, parameters.phrase))
 
 
-def _worded(text: str, rng: Rng) -> str:
-    while "<<" in text:
-        text = _INNERMOST_CHOICE.sub(lambda found: rng.choice(found[1].split(";;")), text)
-    return text
+def _worded(texts: Sequence[str], rng: Rng) -> list[str]:
+    """Settles the choices from the innermost out."""
+    settled: dict[str, str] = {}
+
+    def choose(found: re.Match[str]) -> str:
+        wording = rng.choice(found[1].removeprefix("=").split(";;"))
+        return settled.setdefault(found[1], wording) if found[1].startswith("=") else wording
+
+    def settle(text: str) -> str:
+        text, choices = _INNERMOST_CHOICE.subn(choose, text)
+        return settle(text) if choices else text
+
+    return [settle(text) for text in texts]
 
 
-def _is_tidy(problem: Problem) -> bool:
-    value = _as_surd(problem.value)
-    denominator = lcm(value.rational.denominator, value.multiple.denominator)
-    parts = [int(abs(part) * denominator) for part in (value.rational, value.multiple)] + [value.radicand, denominator]
-    most = 99_999 if problem.may_be_large and _is_integer(value) else 999
-    return problem.least <= sum(part for part in parts if part > 1) <= most
+def one_of(rng: Rng, setting: str, questions: Sequence[tuple[str, Exact]], ideas: int) -> Problem:
+    """Each question is a phrase and its value."""
+    return Problem(setting, *rng.choice(questions), ideas)
 
 
-def _as_surd(value: Exact) -> Surd:
-    return value if isinstance(value, Surd) else Surd.of(value)
-
-
-def _is_integer(value: Surd) -> bool:
-    return value.rational.denominator == 1 and not value.multiple
+def integers(rng: Rng, count: int, low: int, high: int) -> tuple[int, ...]:
+    return tuple(rng.integer(low, high) for _ in range(count))
 
 
 def linear(slope: int, constant: Rational, variable: str) -> str:

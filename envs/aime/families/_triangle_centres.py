@@ -6,14 +6,16 @@ from math_gym.episode.generated import Rng
 
 from ... import _latex as latex
 from . import _plane_words as say
-from ._plane_problems import PlaneFamily, Problem, ask_root, heron, integers, sides
+from ._measures import heron
+from ._plane_problems import PlaneFamily, ask_root, sides
 from ._plane_words import CIRCUMRADIUS, INRADIUS, PERIMETER, area, given, length, lengths, measures, triangle
+from ._templated import Kinds, Problem, integers
 
 _AREA = area("ABC")
 _ROLES = {
-    "I": "<incenter|center of the inscribed circle>",
-    "O": "<circumcenter|center of the circumscribed circle>",
-    "H": "<orthocenter|point where the altitudes meet>",
+    "I": "<<incenter;;center of the inscribed circle>>",
+    "O": "<<circumcenter;;center of the circumscribed circle>>",
+    "H": "<<orthocenter;;point where the altitudes meet>>",
     "J": "center of the excircle opposite $A$",
 }
 _FOOT = "the foot of the altitude from $A$"
@@ -23,11 +25,11 @@ def _centres(points: str) -> str:
     """They are the centres of the only triangle that has been named."""
     first, *others = (f"${point}$ {{}}the {_ROLES[point]}" for point in points)
     listed = latex.listing([first.format("be "), *(each.format("") for each in others)])
-    return f"<In this triangle, let|For this triangle, let|Let> {listed}. "
+    return f"<<In this triangle, let;;For this triangle, let;;Let>> {listed}. "
 
 
 def _exradius(vertex: str) -> str:
-    return f"the <radius of the excircle|exradius> opposite ${vertex}$"
+    return f"the <<radius of the excircle;;exradius>> opposite ${vertex}$"
 
 
 def _radius_from_sides(rng: Rng) -> Problem | None:
@@ -123,7 +125,7 @@ def _three_feet(rng: Rng) -> Problem | None:
     if e == r:
         return None  # E is a vertex
     a2, stretch = 4 * (d * d + Fraction(r * r * (2 * d + e), e)), Fraction(2 * d + e, d)
-    setting = triangle() + "Its <incircle|inscribed circle> touches $BC$ at $D$. " + say.divides("M", "BC", (1, 1))
+    setting = triangle() + "Its <<incircle;;inscribed circle>> touches $BC$ at $D$. " + say.divides("M", "BC", (1, 1))
     setting += say.named("E", _FOOT) + given(*lengths(DM=d, DE=e), measures(INRADIUS, r))
     squares = {length("BC"): a2, PERIMETER: a2 * stretch**2, _AREA: a2 * (r * stretch / 2) ** 2}
     return ask_root(rng, 4, setting, squares)
@@ -170,10 +172,12 @@ class TriangleCentres(PlaneFamily):
     """
 
     name = "triangle_centres"
-    figures = (
-        (_radius_from_sides, _three_exradii),
-        (_distance_from_sides, _orthocentre_on_altitude, _incircle_and_excircle),
-        (_bisector_to_arc, _bisector_to_arc, _euler_distance, _three_radii, _three_radii),
-        (_euler_line, _three_feet),
-        (_three_centres, _orthocentre_and_radii),
-    )
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_radius_from_sides, _three_exradii),
+            2: (_distance_from_sides, _orthocentre_on_altitude, _incircle_and_excircle),
+            3: (_bisector_to_arc, _bisector_to_arc, _euler_distance, _three_radii, _three_radii),
+            4: (_euler_line, _three_feet),
+            5: (_three_centres, _orthocentre_and_radii),
+        }

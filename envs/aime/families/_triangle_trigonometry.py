@@ -6,22 +6,24 @@ from math import gcd
 from math_gym.episode.generated import Rng
 
 from . import _plane_words as say
-from ._plane_problems import PlaneFamily, Problem, ask, ask_root, cosine, heron, integers, ratio, root, sides
+from ._measures import heron
+from ._plane_problems import PlaneFamily, ask, ask_root, cosine, ratio, sides, small_root
 from ._plane_words import CIRCUMRADIUS, PERIMETER, area, equal, given, length, lengths, triangle
+from ._templated import Kinds, Problem, integers
 
 _AREA = area("ABC")
-_INSIDE = "<Point $P$ lies|A point $P$ is chosen|Let $P$ be a point> <inside|in the interior of> the triangle"
+_INSIDE = "<<Point $P$ lies;;A point $P$ is chosen;;Let $P$ be a point>> <<inside;;in the interior of>> the triangle"
 _ON_MEDIAN = (r"$\angle PBC = \angle PAB$", r"$\angle PCB = \angle PAC$")
 _SPIRAL_CENTRE = (r"$\angle PBA = \angle PAC$", r"$\angle PCA = \angle PAB$")
 
 
 def _inside(angles: tuple[str, str]) -> str:
-    return f"{_INSIDE}<, with|, where> {angles[0]} and {angles[1]}. "
+    return f"{_INSIDE}<<, with;;, where>> {angles[0]} and {angles[1]}. "
 
 
 def _cosine_of_a(value: Fraction) -> str:
     degrees = {Fraction(1, 2): 60, Fraction(0): 90, Fraction(-1, 2): 120}.get(value)
-    return rf"$\angle BAC = {degrees}^\circ$" if degrees else equal(r"\cos <A|\angle BAC>", value)
+    return rf"$\angle BAC = {degrees}^\circ$" if degrees else equal(r"\cos <<A;;\angle BAC>>", value)
 
 
 def _included_angle(rng: Rng) -> Problem | None:
@@ -41,7 +43,7 @@ def _two_cosines(rng: Rng) -> Problem | None:
 def _two_tangents(rng: Rng) -> Problem | None:
     a, (low, high) = rng.integer(4, 36), sorted(Fraction(*ratio(rng, 7)) for _ in "BC")
     setting = triangle(*lengths(BC=a), equal(r"\tan B", high), equal(r"\tan C", low))
-    return ask(rng, 1, setting, {_AREA: root(1, times=a * a / (2 / low + 2 / high))})
+    return ask(rng, 1, setting, {_AREA: small_root(1, times=a * a / (2 / low + 2 / high))})
 
 
 def _double_angle(rng: Rng) -> Problem | None:
@@ -53,7 +55,7 @@ def _double_angle(rng: Rng) -> Problem | None:
         a = rng.integer(b + 1, 2 * b - 1)
         c = Fraction(a * a - b * b, b)
         known, wanted = lengths(AC=b, BC=a), {PERIMETER: (a + b + c) ** 2}
-    setting = triangle(r"$\angle <A = 2\angle B|BAC = 2\angle ABC>$", *known)
+    setting = triangle(r"$\angle <<A = 2\angle B;;BAC = 2\angle ABC>>$", *known)
     return ask_root(rng, 2, setting, {**wanted, CIRCUMRADIUS: b**3 / (3 * b - c)})
 
 
@@ -84,7 +86,7 @@ def _split_angle(rng: Rng) -> Problem | None:
 def _triple_angle(rng: Rng) -> Problem | None:
     b = rng.integer(4, 64)
     a = rng.integer(b + 1, 3 * b - 1)
-    setting = triangle(*lengths(BC=a, CA=b), r"$\angle <A = 3\angle B|BAC = 3\angle ABC>$")
+    setting = triangle(*lengths(BC=a, CA=b), r"$\angle <<A = 3\angle B;;BAC = 3\angle ABC>>$")
     c2 = Fraction((a - b) ** 2 * (a + b), b)
     return ask_root(rng, 3, setting, {length("AB"): c2, _AREA: heron(a * a, b * b, c2)})
 
@@ -107,9 +109,13 @@ def _three_distances(rng: Rng) -> Problem | None:
     turned = heron(moved2, y * y, z * z)
     if turned <= 0 or y * y + z * z - moved2 <= -2 * y * z * k or moved2 + y * y - z * z <= -2 * x * y * (1 - k):
         return None
-    setting = triangle("$AB = AC$", _cosine_of_a(k)) + f"{_INSIDE}. " + given(*lengths(PA=x, PB=y, PC=z))
+    shape = say.figure("equilateral triangle", "ABC") if 2 * k == 1 else triangle("$AB = AC$", _cosine_of_a(k))
+    setting = shape + f"{_INSIDE}. " + given(*lengths(PA=x, PB=y, PC=z))
     return ask(
-        rng, 4, setting, {"$AB^2$": root(4 * turned * (1 + k) / (1 - k), k * x * x + Fraction(y * y + z * z, 2))}
+        rng,
+        4,
+        setting,
+        {"$AB^2$": small_root(4 * turned * (1 + k) / (1 - k), plus=k * x * x + Fraction(y * y + z * z, 2))},
     )
 
 
@@ -144,8 +150,8 @@ def _from_point_on_median(rng: Rng) -> Problem | None:
     if x * x * discriminant >= (4 * y * z + x * x) ** 2:
         return None
     setting = triangle() + _inside(_ON_MEDIAN) + given(*lengths(PA=x, PB=y, PC=z))
-    base = root(discriminant, y * y + z * z - Fraction(x * x, 2), Fraction(x, 2))
-    legs = root(discriminant, y * y + z * z + x * x, x)
+    base = small_root(discriminant, Fraction(x, 2), y * y + z * z - Fraction(x * x, 2))
+    legs = small_root(discriminant, x, y * y + z * z + x * x)
     return ask(rng, 5, setting, {"$BC^2$": base, "$AB^2 + AC^2$": legs})
 
 
@@ -154,7 +160,9 @@ def _from_spiral_centre(rng: Rng) -> Problem | None:
     a, z, y = sides(rng, 24)
     setting = triangle(*lengths(BC=a)) + _inside(_SPIRAL_CENTRE) + given(*lengths(PB=y, PC=z))
     spread = (y + z) ** 2 - a * a
-    return ask(rng, 5, setting, {"$AB^2$": root(spread, y * (y + z), y), "$AC^2$": root(spread, z * (y + z), z)})
+    return ask(
+        rng, 5, setting, {"$AB^2$": small_root(spread, y, y * (y + z)), "$AC^2$": small_root(spread, z, z * (y + z))}
+    )
 
 
 class TriangleTrigonometry(PlaneFamily):
@@ -165,10 +173,12 @@ class TriangleTrigonometry(PlaneFamily):
     """
 
     name = "triangle_trigonometry"
-    figures = (
-        (_included_angle, _two_cosines, _two_tangents),
-        (_double_angle, _known_bisector, _right_angle_inside),
-        (_split_angle, _triple_angle, _tangents_in_ratio),
-        (_three_distances, _equal_angles),
-        (_trisectors, _from_point_on_median, _from_spiral_centre),
-    )
+
+    def kinds(self) -> Kinds:
+        return {
+            1: (_included_angle, _two_cosines, _two_tangents),
+            2: (_double_angle, _known_bisector, _right_angle_inside),
+            3: (_split_angle, _triple_angle, _tangents_in_ratio),
+            4: (_three_distances, _equal_angles),
+            5: (_trisectors, _from_point_on_median, _from_spiral_centre),
+        }

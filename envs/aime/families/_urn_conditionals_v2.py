@@ -7,7 +7,8 @@ from typing import Self
 
 from math_gym.episode.generated import Rng
 
-from ._scenarios import ORDINALS, WORDS, Levels, Scenario, ScenarioFamily, colours, integers, names, stock
+from ._scenarios import ORDINALS, WORDS, Scenario, colours, names, staged, stock
+from ._templated import Kinds, TemplatedFamily, integers
 from ._urn_evidence import Evidence, Urn, share
 
 _THINGS = ("ball", "marble", "bead", "chip", "gumdrop", "token", "button", "egg")
@@ -44,19 +45,19 @@ class ChosenUrn(Scenario):
         thing, holder = rng.choice(_THINGS), rng.choice(_HOLDERS)
         labels = rng.choice((("old", "new"), ("round", "square"), ("domestic", "imported")))
         groups = [
-            f"{WORDS[copies]} {label} {holder}{'s, each' if copies > 1 else ''} [with|holding] "
+            f"{WORDS[copies]} {label} {holder}{'s, each' if copies > 1 else ''} <<with;;holding>> "
             f"{stock(urn, kinds, thing)}"
             for copies, label, urn in zip(self.copies, labels, self.urns, strict=True)
         ]
         setting = (
-            f"[A shop has|A cupboard contains|A stall displays] {groups[0]}, [as well as|along with] "
+            f"<<A shop has;;A cupboard contains;;A stall displays>> {groups[0]}, <<as well as;;along with>> "
             f"{groups[1]}. {name} "
-            f"[picks|chooses|opens] one {holder} at random and {self.evidence.told(kinds[0], thing, 'it', witness)}"
+            f"<<picks;;chooses;;opens>> one {holder} at random and {self.evidence.told(kinds[0], thing, 'it', witness)}"
         )
         if not self.predicts:
             return setting, f"{_CHANCE} the {holder} is {labels[0]}"
         return (
-            f"{setting} [Leaving the first two out|Putting nothing back], {name} draws once more at random from the "
+            f"{setting} <<Leaving the first two out;;Putting nothing back>>, {name} draws once more at random from the "
             f"same {holder}.",
             f"{_CHANCE} this last {thing} is {kinds[0]}",
         )
@@ -98,17 +99,18 @@ class Transfer(Scenario):
         (name, witness), kinds = names(rng, 2), colours(rng, 2)
         thing, (source, target) = rng.choice(_THINGS), rng.sample(_HOLDERS[1:], 2)
         setting = (
-            f"A {source} [contains|holds|has] {stock(self.source, kinds, thing)}, [and|while] a {target} [has|starts "
-            f"with] {stock(self.target, kinds, thing)}. [Without looking|Blindfolded|In the dark], {name} [moves"
-            f"|transfers] {WORDS[self.moved]} random {thing}{'s' * (self.moved > 1)} from the {source} to the "
-            f"{target}, "
-            f"[then|stirs, and] {self.evidence.told(kinds[0], thing, f'the {target}', witness)}"
+            f"A {source} <<contains;;holds;;has>> {stock(self.source, kinds, thing)}, <<and;;while>> a {target} "
+            f"<<has;;starts with>> {stock(self.target, kinds, thing)}. <<Without looking;;Blindfolded;;In the dark>>, "
+            f"{name} <<moves;;transfers>> {WORDS[self.moved]} random {thing}{'s' * (self.moved > 1)} from the "
+            f"{source} to the {target}, <<then;;stirs, and>> "
+            f"{self.evidence.told(kinds[0], thing, f'the {target}', witness)}"
         )
         if not self.predicts:
             moved = f"the {thing} moved was" if self.moved == 1 else f"both {thing}s moved were"
             return setting, f"{_CHANCE} {moved} {kinds[0]}"
         return (
-            f"{setting} [Finally|Afterward], one of the {thing}s still in the {source} is [picked|selected] at random.",
+            f"{setting} <<Finally;;Afterward>>, one of the {thing}s still in the {source} is <<picked;;selected>> at "
+            "random.",
             f"{_CHANCE} this last {thing} is {kinds[0]}",
         )
 
@@ -146,17 +148,17 @@ class Sample(Scenario):
         (name,), kinds = names(rng, 1), colours(rng, 2)
         thing, holder, draws = rng.choice(_THINGS), rng.choice(_HOLDERS), WORDS[self.draws]
         contents, verb = stock(self.urn, kinds, thing), "is" if self.least == 1 else "are"
-        known = f"[We learn only that|Suppose that|It is given that] at least {WORDS[self.least]} of"
+        known = f"<<We learn only that;;Suppose that;;It is given that>> at least {WORDS[self.least]} of"
         if self.added < 0:
             return (
-                f"{name} [shakes|pours|lifts] {draws} random {thing}s out of [one {holder} of|a mixture of] "
+                f"{name} <<shakes;;pours;;lifts>> {draws} random {thing}s out of <<one {holder} of;;a mixture of>> "
                 f"{contents}. "
                 f"{known} them is {kinds[0]}.",
                 f"{_CHANCE} {'both' if self.draws == 2 else 'all three'} are {kinds[0]}",
             )
         return (
-            f"[At first|Initially|To begin with], {name}'s {holder} has {contents}. [In each round|Every "
-            f"minute], {name} "
+            f"<<At first;;Initially;;To begin with>>, {name}'s {holder} has {contents}. <<In each round;;Every "
+            f"minute>>, {name} "
             f"draws one at random and returns it together with ${self.added}$ more of its color. {known} the first "
             f"{draws} drawn {verb} {kinds[0]}.",
             f"{_CHANCE} the {ORDINALS[self.draws + 1]} is {kinds[0]}",
@@ -196,9 +198,10 @@ class RunningOut(Scenario):
         contents = stock([self.urn[each] for each in order], [kinds[each] for each in order], thing)
         which, colour = ("last", 1) if self.opening is None else ("first", self.opening)
         return (
-            f"{name} [has|owns|buys] {contents}, and {action} them [one by one|one a day] in a [uniformly|completely] "
-            f"random order. [As it happens,|It turns out that|Suppose that] the {kinds[0]} ones [run out|are all gone] "
-            "[before either other color is used up|while some of both other colors remain].",
+            f"{name} <<has;;owns;;buys>> {contents}, and {action} them <<one by one;;one a day>> in a <<uniformly;;"
+            f"completely>> random order. <<We are told that;;It turns out that;;Suppose that>> the {kinds[0]} ones "
+            "<<run out;;are all gone>> <<before either other color is used up;;while some of both other colors "
+            "remain>>.",
             f"{_CHANCE} the very {which} {thing} is {kinds[colour]}",
         )
 
@@ -206,7 +209,7 @@ class RunningOut(Scenario):
         return 3 + (self.opening is not None)
 
 
-class UrnConditionalsV2(ScenarioFamily):
+class UrnConditionalsV2(TemplatedFamily):
     """Find a conditional probability for draws from urns, by Bayes's rule and by symmetry.
 
     The levels go from one draw out of an unknown urn to transfers between urns, an urn that grows, and predicting a
@@ -216,14 +219,16 @@ class UrnConditionalsV2(ScenarioFamily):
     name = "urn_conditionals"
     version = 2
 
-    def levels(self) -> Levels:
-        return {
-            1: ((ChosenUrn.draw, 1), (Sample.draw, 1)),
-            2: ((ChosenUrn.draw, 1), (Transfer.draw, 1)),
-            3: ((ChosenUrn.draw, 1), (Transfer.draw, 1), (Sample.draw, 1)),
-            4: ((ChosenUrn.draw, 1), (Transfer.draw, 2), (RunningOut.draw, 1)),
-            5: ((ChosenUrn.draw, 2), (Transfer.draw, 2), (RunningOut.draw, 4)),
-        }
+    def kinds(self) -> Kinds:
+        return staged(
+            {
+                1: ((ChosenUrn.draw, 1), (Sample.draw, 1)),
+                2: ((ChosenUrn.draw, 1), (Transfer.draw, 1)),
+                3: ((ChosenUrn.draw, 1), (Transfer.draw, 1), (Sample.draw, 1)),
+                4: ((ChosenUrn.draw, 1), (Transfer.draw, 2), (RunningOut.draw, 1)),
+                5: ((ChosenUrn.draw, 2), (Transfer.draw, 2), (RunningOut.draw, 4)),
+            }
+        )
 
 
 def _average(cases: list[tuple[Fraction, Fraction]]) -> Fraction | None:

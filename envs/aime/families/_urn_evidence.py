@@ -46,14 +46,14 @@ class Evidence:
 
     def told(self, colour: str, thing: str, source: str, witness: str) -> str:
         """The end of a sentence about the person who draws, and what is learnt."""
-        amount = f"one {thing}" if self.draws == 1 else f"two {thing}s [together|at once]"
-        drawing = f"[draws|takes|pulls] {amount} from {source} at random"
+        amount = f"one {thing}" if self.draws == 1 else f"two {thing}s <<together;;at once>>"
+        drawing = f"<<draws;;takes;;pulls>> {amount} from {source} at random"
         event = _EVENTS[self.draws, self.allowed].format(colour, thing=thing)
         if self.reliability == 1:
-            return f"{drawing}. [It turns out|Suppose|All we know is] that {event}."
+            return f"{drawing}. <<It turns out;;Suppose;;All we know is>> that {event}."
         return (
             f"{drawing}. Only {witness} sees the result, and {witness} answers any question "
-            "[truthfully|correctly] with "
+            "<<truthfully;;correctly>> with "
             f"probability {shown(self.reliability)}, whatever the facts. Asked whether {event}, {witness} says yes."
         )
 

@@ -32,14 +32,14 @@ def answer(moves: Moves, start: int, goal: int, via: int, asked: str) -> Fractio
 
 
 def question(setting: str, asked: str, walker: str, goal: str, via: str, step: str) -> tuple[str, str]:
-    ends = f"[ends up|finishes] at {goal}"
+    ends = f"<<ends up;;finishes>> at {goal}"
     if "given" in asked:
-        setting += f" [Suppose|We are told|It turns out] that {walker} {ends}."
+        setting += f" <<Suppose;;We are told;;It turns out>> that {walker} {ends}."
     return setting, {
         "end": f"the probability that {walker} {ends}",
         "steps": f"the expected number of {step}s",
         "via and end": f"the probability that {walker} visits {via} and later {ends}",
-        "via given end": f"the conditional probability that {via} is [ever visited|visited on the way]",
-        "visits given end": f"the conditional expected number of [visits to|arrivals at] {via}",
+        "via given end": f"the conditional probability that {via} is <<ever visited;;visited on the way>>",
+        "visits given end": f"the conditional expected number of <<visits to;;arrivals at>> {via}",
         "steps given end": f"the conditional expected number of {step}s",
     }[asked]

@@ -9,7 +9,8 @@ from math_gym.episode.generated import Rng
 from ... import _latex as latex
 from ._game_moves import Nim, OnePile, SlidingCoins
 from ._game_rules import ENDING, THINGS, amounts, balanced, grundy_values, move_sets, players, wins
-from ._scenarios import ORDINALS, WORDS, Levels, Scenario, ScenarioFamily, colours, integers, listed
+from ._scenarios import ORDINALS, WORDS, Scenario, colours, listed, staged
+from ._templated import Kinds, TemplatedFamily, integers
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,11 @@ class Race(Scenario):
         _, second, order = players(rng)
         limit = latex.signed_sum([(self.factor, "x"), (self.extra, "")])
         return (
-            f"A positive integer less than ${self.target}$ is [written on a whiteboard|shown on a screen|chalked on a "
-            f"wall]. {order} A move [replaces the current number $x$ by|changes the number from $x$ to] [an|any] "
-            f"integer $y$ with $x < y \\le {limit}$, and [whoever first reaches or passes|the first to produce at "
-            f"least] ${self.target}$ wins.",
-            f"the sum of the [starting|initial] numbers for which {wins(second)}",
+            f"A positive integer less than ${self.target}$ is <<written on a whiteboard;;shown on a screen;;chalked "
+            f"on a wall>>. {order} A move <<replaces the current number $x$ by;;changes the number from $x$ to>> "
+            rf"<<an;;any>> integer $y$ with $x < y \le {limit}$, and <<whoever first reaches or passes;;the first to "
+            f"produce at least>> ${self.target}$ wins.",
+            f"the sum of the <<starting;;initial>> numbers for which {wins(second)}",
         )
 
     def ideas(self) -> int:
@@ -72,22 +73,21 @@ class Piles(Scenario):
         )
         if count == 2 and rng.integer(0, 2) == 0:
             return (
-                f"A [small|wooden|glass] marker starts at the point $({', '.join(letters)})$. {order} A move [pushes"
-                f"|carries] the marker either {amounts(self.moves[0])} units left or {amounts(self.moves[1])} "
-                "units down, to a "
-                f"lattice point with no negative coordinate. {ENDING}",
+                f"A <<small;;wooden;;glass>> marker starts at the point $({', '.join(letters)})$. {order} A move "
+                f"<<pushes;;carries>> the marker either {amounts(self.moves[0])} units left or "
+                f"{amounts(self.moves[1])} units down, to a lattice point with no negative coordinate. {ENDING}",
                 subject,
             )
         if rng.integer(0, 1):
             sources = [f"{kind} ones" for kind in colours(rng, count)]
             start = latex.listing([f"${x}$ {each.split()[0]}" for x, each in zip(letters, sources, strict=True)])
-            opening = f"[There are|A tray holds|A game uses] {start} {things}."
+            opening = f"<<There are;;A tray holds;;A game uses>> {start} {things}."
         else:
             sources = [f"from the {ORDINALS[index + 1]}" for index in range(count)]
             sizes = latex.listing([f"${x}$" for x in letters])
-            opening = f"{WORDS[count].capitalize()} [heaps|piles|stacks] [have|begin with] {sizes} {things}."
+            opening = f"{WORDS[count].capitalize()} <<heaps;;piles;;stacks>> <<have;;begin with>> {sizes} {things}."
         options = ", or ".join(f"{amounts(moves)} {each}" for moves, each in zip(self.moves, sources, strict=True))
-        return f"{opening} {order} [A move takes|Each turn removes] either {options}. {ENDING}", subject
+        return f"{opening} {order} <<A move takes;;Each turn removes>> either {options}. {ENDING}", subject
 
     def ideas(self) -> int:
         return len(self.moves) + any(moves[-1] > len(moves) for moves in self.moves)
@@ -114,12 +114,11 @@ class ChosenPiles(Scenario):
         _, second, order = players(rng)
         things, (x, y) = rng.choice(THINGS), tuple(rng.choice(("ab", "xy", "uv")))
         return (
-            f"Beside two rows of {listed(self.piles)} {things}, {second} [lays out|adds|sets up] a row of ${x}$ and a "
-            f"row of ${y}$, where $1 \\le {x} \\le {self.limits[0]}$ and $1 \\le {y} \\le {self.limits[1]}$. "
-            "[Then play "
-            f"begins|The game is as follows]. {order} [A move shortens any one of the four rows by any positive amount"
-            f"|Each turn, one or more {things} are taken, all from the same row]. {ENDING}",
-            f"the number of [choices of|ordered pairs] $({x}, {y})$ for which {wins(second)}",
+            f"Beside two rows of {listed(self.piles)} {things}, {second} <<lays out;;adds;;sets up>> a row of ${x}$ "
+            rf"and a row of ${y}$, where $1 \le {x} \le {self.limits[0]}$ and $1 \le {y} \le {self.limits[1]}$. "
+            f"<<Then play begins;;The game is as follows>>. {order} <<A move shortens any one of the four rows by any "
+            f"positive amount;;Each turn, one or more {things} are taken, all from the same row>>. {ENDING}",
+            f"the number of <<choices of;;ordered pairs>> $({x}, {y})$ for which {wins(second)}",
         )
 
     def ideas(self) -> int:
@@ -145,11 +144,11 @@ class Divisors(Scenario):
         whole = r" \cdot ".join(latex.power(str(p), e) for p, e in zip(self.primes, self.exponents, strict=True))
         keys = sorted(prime**move for prime, moves in zip(self.primes, self.moves, strict=True) for move in moves)
         return (
-            f"[A calculator displays|On a slate is written|A referee announces] a positive divisor $d$ of ${whole}$. "
-            f"{order} [A move divides the current number by|On each turn, the number is divided by the player's choice "
-            f"of] {listed(keys, 'or')}, [and the result must be an integer|provided that this leaves no remainder]. "
-            f"{ENDING}",
-            f"the number of [values|choices] of $d$ for which {wins(second)}",
+            "<<A calculator displays;;On a slate is written;;A referee announces>> a positive divisor $d$ of "
+            f"${whole}$. {order} <<A move divides the current number by;;On each turn, the number is divided by the "
+            f"player's choice of>> {listed(keys, 'or')}, <<and the result must be an integer;;provided that this "
+            f"leaves no remainder>>. {ENDING}",
+            f"the number of <<values;;choices>> of $d$ for which {wins(second)}",
         )
 
     def ideas(self) -> int:
@@ -183,20 +182,19 @@ class MarkedSquare(Scenario):
             )
         )
         return (
-            f"A rectangular {whole} has ${self.sides[0]}$ rows and ${self.sides[1]}$ columns, and both players [can see"
-            f"|know] which single {part} is {mark}. {order} A move {verb} off and discards either up to "
-            f"${self.most[0]}$ whole rows from the top or from the bottom, or up to ${self.most[1]}$ whole "
-            "columns from "
-            f"the left or from the right. Each move takes something, from one side only, and the {mark} {part} must "
-            f"remain. {ENDING}",
-            f"the number of [positions|locations] of that {part} for which {wins(second)}",
+            f"A rectangular {whole} has ${self.sides[0]}$ rows and ${self.sides[1]}$ columns, and both players <<can "
+            f"see;;know>> which single {part} is {mark}. {order} A move {verb} off and discards either up to "
+            f"${self.most[0]}$ whole rows from the top or from the bottom, or up to ${self.most[1]}$ whole columns "
+            f"from the left or from the right. Each move takes something, from one side only, and the {mark} {part} "
+            f"must remain. {ENDING}",
+            f"the number of <<positions;;locations>> of that {part} for which {wins(second)}",
         )
 
     def ideas(self) -> int:
         return 4
 
 
-class WinningPositions(ScenarioFamily):
+class WinningPositions(TemplatedFamily):
     """Count or add up the winning starts or moves of a game for two players, by working back from its end.
 
     The levels go from one pile to Nim and to sums of take-away games with different moves. At the higher levels the
@@ -205,11 +203,13 @@ class WinningPositions(ScenarioFamily):
 
     name = "winning_positions"
 
-    def levels(self) -> Levels:
-        return {
-            1: ((OnePile.draw, 1), (Race.draw, 1)),
-            2: ((Piles.draw, 1), (Nim.draw, 1)),
-            3: ((Piles.draw, 1), (SlidingCoins.draw, 1)),
-            4: ((Piles.draw, 1), (ChosenPiles.draw, 3)),
-            5: ((Divisors.draw, 1), (MarkedSquare.draw, 1)),
-        }
+    def kinds(self) -> Kinds:
+        return staged(
+            {
+                1: ((OnePile.draw, 1), (Race.draw, 1)),
+                2: ((Piles.draw, 1), (Nim.draw, 1)),
+                3: ((Piles.draw, 1), (SlidingCoins.draw, 1)),
+                4: ((Piles.draw, 1), (ChosenPiles.draw, 3)),
+                5: ((Divisors.draw, 1), (MarkedSquare.draw, 1)),
+            }
+        )

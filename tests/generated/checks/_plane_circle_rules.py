@@ -138,7 +138,8 @@ def apart(f, *names):
     "The three (?:inner )?circles (?:touch each other|are pairwise) externally",
 )
 def touch_externally(f, name=None):
-    for (c, r), (d, s) in combinations([each for key, each in f.circles.items() if "_" in key], 2):
+    touching = [each for key, each in f.circles.items() if "_" in key or len(f.circles) == 2]
+    for (c, r), (d, s) in combinations(touching, 2):
         f.equate(abs(c - d), r + s)
     if name:
         f.place(name, c + r * unit(d - c))

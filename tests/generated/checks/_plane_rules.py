@@ -35,7 +35,7 @@ def rule(*patterns):
     return register
 
 
-_KIND = "((?:acute )?triangle|trapezoid|convex quadrilateral|equiangular [a-z]+|rectangular)"
+_KIND = "((?:acute |equilateral )?triangle|trapezoid|convex quadrilateral|equiangular [a-z]+|rectangular)"
 
 
 @rule(
@@ -49,6 +49,8 @@ def polygon(f, kind, names):
         for index in range(1, count - 1):
             corners.append(corners[-1] + f.length() * f.lib.exp(2j * f.lib.pi * index / count))
         f.zeros.append((unit(corners[-1]) * f.lib.exp(2j * f.lib.pi / count)).imag)
+    elif kind.startswith("equilateral"):
+        corners.append(corners[1] * f.lib.exp(1j * f.lib.pi / 3))
     elif kind == "rectangular":
         up = 1j * f.length()
         corners += [corners[1] + up, up]
@@ -150,7 +152,7 @@ def incircle_touches(f, side, name):
     f.place(name, foot(incircle(*f.at(f.outline))[0], *f.at(side)))
 
 
-@rule("(?:Its circumcircle is|Its vertices lie on a circle|It is inscribed in a circle) @")
+@rule("[A-Z]{3} (?:lie on|is inscribed in) a circle @", "@ passes through the vertices of")
 def circumscribed(f, name):
     corners = f.at(f.outline)
     centre, radius = f.circles[name] = circumcircle(*corners[:3])
@@ -158,7 +160,7 @@ def circumscribed(f, name):
         f.equate(abs(corner - centre), radius)
 
 
-@rule("@ is inscribed in it", "sides are tangent to a circle @")
+@rule("@ is inscribed in [A-Z]{4}", "sides of [A-Z]{4} are tangent to a circle @")
 def inscribed(f, name):
     corners = f.at(f.outline)
     centre, radius = f.circles[name] = incircle(*corners)

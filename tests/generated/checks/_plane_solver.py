@@ -95,6 +95,11 @@ def _search(build, tries, rounds):
 def _read(problem):
     """The steps of the construction, then the conditions, and last a function that measures what is asked."""
     text = re.sub(r"\\overline\{(\w+)\}", r"\1", problem).replace("segment $", "$").replace("segments $", "$")
+    text = re.sub(r"[Tt]he (?:value of|quantity|number) (?=\$)", "", text)
+    # The rules know circles by name.
+    text = text.replace("Three circles have", r"Circles $\omega_1$, $\omega_2$, and $\omega_3$ have")
+    spare = iter("789")
+    text = re.sub(r"\b[Aa] circle\b(?! \$)", lambda found: rf"{found[0]} $\omega_{next(spare)}$", text)
     for phrase, quantity in _QUANTITIES.items():
         text = re.sub(f"[Tt]he {phrase}", f"$<{quantity}>$", text)
     text = re.sub(r"(>)\$ (?:is|equals) \$(\d+\$)", r"\1 = \2", text)
