@@ -51,14 +51,18 @@ def _numeric(task: Task, partial_credit: bool) -> list[str]:
 def _closed_form(task: Task) -> list[str]:
     rule = rule_for(task)
     derivatives = "" if rule.zeta_derivatives else ", with no derivative of a zeta or L-function"
+    terms = f"only digits beyond its price plus {MARGIN} earn anything"
+    if rule.max_lines:
+        terms = (
+            f"is checked to more digits than that. Derive it first, since only {rule.max_lines:,} lines of code may run"
+        )
     return [
         "The result must be one exact formula, made of numbers, arithmetic and these names from mpmath"
         f"{derivatives}: {' '.join(rule.names)}.",
         "It is written out in full, with variables, loops and your own functions expanded, and priced in digits: 1 to "
         "4 for each operation, name or small number, 2 for each digit of a longer number, and 2 for each order of "
         f"magnitude past {ORDINARY_DIGITS} by which a value is large, near an integer or ill-conditioned. It may "
-        f"cost {highest_price(task)} at most, and only digits beyond its price plus {MARGIN} earn anything. So fits, "
-        "limits and truncated series score 0.",
+        f"cost {highest_price(task)} at most, and {terms}. Fits, limits and truncated series score 0.",
     ]
 
 

@@ -334,3 +334,20 @@ def test_no_reason_quotes_the_truth(grade, returning):
     for expression in ("mp.e", "2.68545", SPELT, fitted(X, ROOTS, 26)):
         for closed_form in (True, False):
             assert "685" not in grade(task_for(lambda: X), returning(expression), closed_form=closed_form).reason
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        "for turn in range(3000):\n    pass",
+        "[turn for turn in range(3000)]",
+        "list(map(lambda turn: turn, range(3000)))",
+        "try:\n    for turn in range(3000):\n        pass\nexcept Exception:\n    pass",
+    ],
+)
+def test_the_answer_to_a_generated_task_is_not_searched_for_by_the_submission(grade, search):
+    verdict = grade(INTEGRAL, f"{search}\n{INTEGRAL.reference}")
+    assert (verdict.status, "over 2,000 lines" in verdict.reason) == ("invalid", True)
+    assert grade(INTEGRAL, f"{search.replace('3000', '300')}\n{INTEGRAL.reference}").reward == 1
+    real = task_for(lambda: mp.log(3))
+    assert grade(real, f"{search}\ndef proposed_solution():\n    return mp.log(3)").reward == 1

@@ -10,7 +10,7 @@ from typing import Any
 
 from mpmath import mp
 
-from .formula import define
+from .formula import counting_lines, define
 from .plain import Refusal, decimal_text
 from .rule import Breach, Rule
 from .term import GUARD_DIGITS, Priced, Term, arguments, lift
@@ -18,9 +18,12 @@ from .term import GUARD_DIGITS, Priced, Term, arguments, lift
 
 def compute_numbers(request: Mapping[str, Any]) -> dict[str, Any]:
     mp.dps = request["digits"] + GUARD_DIGITS
+    rule = Rule(**request["rule"])
     try:
-        solution = define(request["code"], Rule(**request["rule"]))
-        results = [_work_out(solution(*arguments(point, texts))) for point, texts in enumerate(request["arguments"])]
+        with counting_lines(rule.max_lines):
+            solution = define(request["code"], rule)
+            trees = [solution(*arguments(point, texts)) for point, texts in enumerate(request["arguments"])]
+        results = list(map(_work_out, trees))
         return {"numbers": [decimal_text(result.value) for result in results], "price": _price(results)}
     except Breach as breach:
         return {"refusal": f"Not a closed form: {breach}."}

@@ -5,9 +5,10 @@ import __future__
 import ast
 import builtins
 import contextlib
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
-from types import SimpleNamespace
+from types import FrameType, SimpleNamespace
 from typing import Any, NoReturn
 
 from mpmath import mp
@@ -32,6 +33,31 @@ def define(code: str, rule: Rule) -> Callable[..., Any]:
     tree = ast.fix_missing_locations(_Guarded(list(vars(library))).visit(parse(code)))
     exec(compile(tree, FILE_NAME, "exec", __future__.annotations.compiler_flag, optimize=1), namespace)
     return find_solution(namespace)
+
+
+@contextlib.contextmanager
+def counting_lines(limit: int | None) -> Iterator[None]:
+    """The count is checked again at the end, since the code may catch the breach."""
+    count = 0
+
+    def check() -> None:
+        if limit is not None and count > limit:
+            raise Breach(f"it runs over {limit:,} lines, as a search does")
+
+    def trace(frame: FrameType, *_: Any) -> Any:
+        nonlocal count
+        if frame.f_code.co_filename != FILE_NAME:
+            return None
+        count += 1
+        check()
+        return trace
+
+    sys.settrace(trace if limit else None)
+    try:
+        yield
+    finally:
+        sys.settrace(None)
+    check()
 
 
 def _refuse(what: str) -> NoReturn:
