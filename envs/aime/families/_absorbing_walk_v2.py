@@ -44,7 +44,7 @@ class Duel(Scenario):
         )
         return (
             f"{latex.listing(people)} take turns {action}, in that order, until someone succeeds. <<Their attempts are "
-            f"independent, and work;;Whatever has happened before, their tries come off>> with probabilities "
+            f"independent, and work;;Whatever has happened before, their tries succeed>> with probabilities "
             f"{listed(self.chances)}, respectively.",
             f"the probability that {people[self.winner]} is the one to {success}",
         )

@@ -80,7 +80,7 @@ def _required_block(rng: Rng) -> Problem | None:
     noun, opening = _text(rng, length, names[: len(letters)])
     needed = _shown(blocks[1], names)
     setting = f"{opening} {_ban(noun, blocks[:1], names)} <<It must also include the block {needed} at least once;;"
-    setting += f"However, the block {needed} has to occur somewhere in it>>."
+    setting += f"In addition, the block {needed} has to occur somewhere in it>>."
     phrase = f"the number of <<such;;possible>> {noun}s" + f" that end with {_shown(end, names)}" * (end != ".")
     key = _canonical(letters, [template], blocks[:1], blocks[1:])
     return Problem(setting, phrase, count, 2, key, may_be_large=True, least=30)
@@ -196,7 +196,7 @@ def _ban(noun: str, banned: Sequence[str], names: str) -> str:
     blocks = _either([_shown(block, names) for block in banned])
     return (
         f"<<A {noun} may not contain {blocks} as <<a block of consecutive letters;;a contiguous block>>;;"
-        f"Consecutive letters of a {noun} are never allowed to spell {blocks};;"
+        f"Consecutive positions of a {noun} are never allowed to spell {blocks};;"
         f"The rules forbid a {noun} to have {blocks} in consecutive positions>>."
     )
 

@@ -129,9 +129,9 @@ def _given_digit_sum(rng: Rng) -> Problem | None:
         found += sum(_strings(place, base, total - used - smaller) for smaller in range(digits[place]))
         used += digits[place]
     setting = (
-        f"<<Lockers;;Cabins;;Seats>> are numbered from one to ${last}$. One of them is <<=painted red;;marked;;"
+        f"<<Lockers;;Cabins;;Seats>> are numbered from one to ${last}$. Each is <<=painted red;;marked;;"
         f"reserved>> exactly when the base-${base}$ digits of its number add up to ${total}$. <<All figures here are;;"
-        "These figures are given>> in base ten."
+        "The numbers shown are>> in base ten."
     )
     return Problem(setting, "the number of them that are <<=painted red;;marked;;reserved>>", found, 3)
 
@@ -178,7 +178,8 @@ def _regrouped_multiple(rng: Rng) -> Problem | None:
         f"Next,>> ${times}A$ is <<converted to;;expressed in>> base ${new}$. Apart from the block, all numbers here "
         "are in base ten."
     )
-    return Problem(setting, "the sum of the resulting digits", sum(_digits(times * _read(block * copies, old), new)), 3)
+    phrase = "the sum of the values of the resulting digits"
+    return Problem(setting, phrase, sum(_digits(times * _read(block * copies, old), new)), 3)
 
 
 def _periods(rng: Rng) -> Problem | None:

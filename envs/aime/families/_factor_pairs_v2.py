@@ -74,7 +74,7 @@ def _square_values(rng: Rng) -> Problem | None:
     if not 2 <= len(roots) <= 6 or 0 in roots.values():
         return None
     shown = latex.polynomial((constant, slope, 1), "n")
-    setting = f"<<For a few positive integers $n$, the number ${shown}$ is a perfect square;;"
+    setting = f"<<For certain positive integers $n$, the number ${shown}$ is a perfect square;;"
     setting += rf"Suppose that $n$ and $\sqrt{{{shown}}}$ are both positive integers>>."
     return Problem(setting, "the sum of <<all such;;the possible values of>> $n$", sum(roots), 2)
 
@@ -225,7 +225,8 @@ def _lcm_equation(rng: Rng) -> Problem | None:
     if not 4 <= len(found) <= 12 or len(_divisors(constant)) > 4:
         return None
     equation = f"${_LCM} = {latex.signed_sum([(a, 'x'), (b, 'y'), (c, _GCD), (constant, '')])}$"
-    opening = "<<Finitely many ordered pairs of positive integers satisfy;;List the pairs of positive integers with>>"
+    opening = "<<Finitely many ordered pairs of positive integers satisfy;;"
+    opening += "Consider the pairs $(x, y)$ of positive integers with>>"
     return Problem(f"{opening} {equation}.", "the <<sum;;total>> of $x$ over these pairs", sum(found), 5)
 
 

@@ -133,7 +133,7 @@ def _quadratic_equation(rng: Rng) -> Problem | None:
         return None
     square, step = latex.monomial("x", (2,), lead), rf"{slope}\lfloor x \rfloor"
     equation = f"$<<{square} - {step} + {constant} = 0;;{square} + {constant} = {step}>>$"
-    setting = f"<<Consider the real solutions of;;List every real $x$ with>> {equation}.{_MEANING}"
+    setting = f"<<Consider the real solutions of;;Consider all real numbers $x$ with>> {equation}.{_MEANING}"
     return Problem(setting, "the sum of their squares", Fraction(sum(slope * n - constant for n in floors), lead), 3)
 
 

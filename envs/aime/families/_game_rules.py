@@ -21,7 +21,7 @@ def players(rng: Rng) -> tuple[str, str, str]:
     first, second = names(rng, 2)
     order = (
         f"<<{first} and {second} <<take turns;;move alternately;;alternate moves>>, <<with {first} going first;;"
-        f"{first} first;;starting with {first}>>;;{first} moves first, then {second}, and so on;;Playing against "
+        f"{first} first;;starting with {first}>>;;{first} moves first, and alternates with {second};;Playing against "
         f"{second}, {first} has the first turn>>."
     )
     return first, second, order

@@ -42,7 +42,7 @@ class Shares(Scenario):
         return (
             f"<<Exactly;;A teacher's;;A batch of>> ${self.total}$ <<identical;;indistinguishable>> {things} <<must;;"
             f"will>> be <<shared;;divided;;handed out>> among {WORDS[len(people)]} <<children;;friends;;cousins>> so "
-            f"that {latex.listing(demands)}. <<An upper limit also allows a share of none;;A share with no lower "
+            f"that {latex.listing(demands)}. <<Only a lower limit rules out an empty share;;A share with no lower "
             "limit may be empty>>.",
             "the number of <<ways to do this;;possible distributions;;such divisions>>",
         )
@@ -127,7 +127,7 @@ class Cuts(Scenario):
             f"pieces, each a whole number of {unit} from ${self.shortest}$ to ${self.longest}$<< inclusive;;>>. There "
             f"are {flaw}s {listed(self.knots)} {unit} from the left end, <<and no cut may pass through either;;where "
             "it cannot be cut>>.",
-            "the number of <<possible;;workable>> <<sets of cutting points;;left-to-right sequences of lengths>>",
+            "the number of <<possible;;allowed>> <<sets of cutting points;;left-to-right sequences of lengths>>",
         )
 
     def ideas(self) -> int:

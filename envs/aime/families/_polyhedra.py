@@ -179,7 +179,7 @@ def _hexagonal_section(rng: Rng) -> Problem | None:
     setting = (
         f"{_BOX}, with $AB = {a}$, $AD = {b}$, and $AE = {c}$. Points $P$, $Q$, and $R$ <<lie on;;are taken on>> "
         f"edges $BC$, $DH$, and $EF$, <<with;;so that>> $BP = {y}$, $DQ = {z}$, and $ER = {x}$. <<Plane $PQR$ cuts "
-        "the solid in two, meeting it;;The plane through these three points divides the solid, and crosses it>> in a "
+        "the solid in two, meeting it;;The plane through these three points meets the solid>> in a "
         "polygon."
     )
     return one_of(

@@ -82,9 +82,7 @@ def _two_powers(rng: Rng, most: int) -> tuple[str, list[int]]:
 def _perfect_divisors(rng: Rng) -> Problem:
     (shown, exponents), root = _two_powers(rng, 25), rng.integer(2, 5)
     kind = ("squares", "cubes", "fourth powers", "fifth powers")[root - 2]
-    setting = (
-        f"<<All the positive divisors of ${shown}$ are listed;;Each positive divisor of ${shown}$ gets its own card>>."
-    )
+    setting = f"<<All the positive divisors of ${shown}$ are listed;;Consider the positive divisors of ${shown}$>>."
     phrase = f"the number of perfect {kind} greater than $1$ among them"
     return Problem(setting, phrase, prod(each // root + 1 for each in exponents) - 1, 1, least=60)
 

@@ -69,7 +69,7 @@ def gaps(rng: Rng) -> Problem | None:
     count = total * comb(free, chosen) // free if is_ring else comb(free, chosen)
     things, verb, unused = rng.choice(_PLACES)
     setting = f"<<Of;;Among>> ${total}$ numbered {things} in a {'circle' if is_ring else '<<row;;line>>'}, "
-    rule = f"any two of those have at least ${gap}$ {unused} {things[:-1] if gap == 1 else things} "
+    rule = f"any two such {things} have at least ${gap}$ {unused} {things[:-1] if gap == 1 else things} "
     rule += "between them in both directions" if is_ring else "between them"
     if is_ring and rng.integer(0, 1):
         setting += f"exactly ${chosen}$ {verb}, and {rule}."

@@ -16,7 +16,7 @@ _STORIES = (
     (
         "team",
         "the jersey numbers",
-        "A club's players wear the numbers {first} through {last}, one each. A coach names {size} players",
+        "A club's players wear the numbers {first} through {last}, one each. A coach picks a team of {size} players",
     ),
     (
         "draw",

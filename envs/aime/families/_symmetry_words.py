@@ -36,7 +36,7 @@ def question(asked: str, flat: bool, rng: Rng) -> tuple[str, str]:
     if asked == "all":
         motion = "<<a rotation or a reflection;;a reflection or a rotation>>"
     same = (
-        f"<<Two {designs} <<are the same;;count as one;;are not distinguished>> <<exactly when;;if and only if>> "
+        f"<<Two {designs} <<are the same;;count as one;;are considered identical>> <<exactly when;;if and only if>> "
         f"{motion} <<carries;;takes;;turns>> one into the other;;Only {designs} that differ by {motion} are "
         "<<regarded as equal;;considered identical>>>>."
     )
