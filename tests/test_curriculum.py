@@ -84,7 +84,7 @@ def test_it_steers_resets_that_it_does_not_see_and_an_environment_that_has_begun
 
 
 def test_generated_slots_keep_their_own_families_and_levels():
-    slots = [{"family": Sums, "level": 1}, {"family": "root_sums", "level": 2}]
+    slots = [{"family": Sums, "level": 1}, {"family": "root_sums-v1", "level": 2}]
     envs = Curriculum(SyncVectorEnv([partial(gym.make, ID, split="generated", **own) for own in slots]))
     for seed in range(5):
         ids = envs.reset(seed=seed)[1]["task_id"]

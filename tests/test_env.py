@@ -112,13 +112,13 @@ def test_a_walk_serves_each_task_once_a_round_in_a_seeded_order():
 
 
 def test_generated_streams_are_apart_and_never_held_out():
-    env = gym.make("math_gym/AIME2025-v0", split="generated", level=[1, 2], family="root_sums")
+    env = gym.make("math_gym/AIME2025-v0", split="generated", level=[1, 2], family="root_sums-v1")
     first, second = walk(env, 1, 50), walk(env, 2, 50)
     assert len({*first, *second}) == 100
     assert {tuple(each.split("-")[:3]) for each in first} == {("root_sums", "v1", "1"), ("root_sums", "v1", "2")}
     assert min(int(each.split("-")[3]) for each in first) >= 100_000
     assert not hasattr(env.unwrapped, "tasks")
-    held_out = gym.make("math_gym/AIME2025-v0", split="generated_test", level=1, family="root_sums").unwrapped.tasks
+    held_out = gym.make("math_gym/AIME2025-v0", split="generated_test", level=1, family="root_sums-v1").unwrapped.tasks
     assert [task.id for task in held_out] == [f"root_sums-v1-1-{seed}" for seed in range(10)]
 
 

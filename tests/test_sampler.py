@@ -137,7 +137,7 @@ def test_a_partial_reward_that_never_differs_is_not_mixed(tmp_path):
 
 def test_generated_tasks_are_steered_by_family_and_level():
     def is_mixed(task_id):
-        return task_id.startswith("floor_sums-v1-2-")
+        return task_id.startswith("floor_sums-v2-2-")
 
     steps = train(Sampler(**GENERATED), lambda each: 0.5 * is_mixed(each), steps=150)
     assert share(steps[20:], is_mixed) > 0.6
@@ -147,12 +147,12 @@ def test_generated_tasks_are_steered_by_family_and_level():
 
 def test_a_mix_keeps_its_weights_and_steers_each_source():
     def is_mixed(task_id):
-        return task_id == "toy/d3" or task_id.startswith("new/root_sums-v1-4-")
+        return task_id == "toy/d3" or task_id.startswith("new/root_sums-v2-4-")
 
     steps = train(Sampler("Mix", sources=MIX), lambda each: 0.5 * is_mixed(each), steps=200, groups=4)
     assert all(Counter(each[:3] for each in ids) == {"toy": 3, "new": 1} for ids in steps)
     assert share(steps[50:], "toy/d3".__eq__) > 1.4 * 3 / 4 / 7
-    assert share(steps[50:], lambda each: each.startswith("new/root_sums-v1-4-")) > 0.5 / 4
+    assert share(steps[50:], lambda each: each.startswith("new/root_sums-v2-4-")) > 0.5 / 4
     assert len({ids[0][:3] for ids in steps}) == 2
 
 

@@ -102,7 +102,9 @@ def without_boilerplate(problem):
     """Without the formulaic sentences that ask for m + n, for the best constant, or for a relation."""
     sentences = re.split(r"(?<=[.?:])\s", problem)
     return " ".join(
-        each for each in sentences if not re.search(r"prime|squarefree|remainder when|constant \$C\$|relation|\(A\) ", each)
+        each
+        for each in sentences
+        if not re.search(r"prime|squarefree|remainder when|constant \$C\$|relation|\(A\) ", each)
     )
 
 

@@ -14,7 +14,7 @@ from support import read_jsonl
 from support.endpoint import DROP, STALL, Endpoint, Reply, completion, error
 
 RIGHT = r"\boxed{211}"
-TASK = {"split": "generated_test", "family": "root_sums", "limit": 1}
+TASK = {"split": "generated_test", "family": "root_sums-v1", "limit": 1}
 KEY = "sk-not-a-real-key"
 
 

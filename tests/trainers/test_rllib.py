@@ -127,7 +127,7 @@ def test_two_env_runners_share_our_actors(tmp_path):
 
     settings = {
         "split": "generated",
-        "family": "root_sums",
+        "family": "root_sums-v1",
         "tools": ["python"],
         "executor": RayPool(actors=2),
         "max_turns": 2,

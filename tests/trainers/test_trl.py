@@ -36,7 +36,7 @@ def test_a_step_with_the_models_own_completions(tmp_path, tokenizer):
 
 @pytest.mark.parametrize("conversational", [True, False])
 def test_single_turn_rewards_reach_the_trainer_and_move_the_weights(tmp_path, tokenizer, conversational):
-    rows = dataset("AIME2025", split="generated_test", family="root_sums", size=1, conversational=conversational)
+    rows = dataset("AIME2025", split="generated_test", family="root_sums-v1", size=1, conversational=conversational)
     assert list(rows["task_id"]) == [ROOT_SUMS]
     script = [[r"So \boxed{211}.", tool_call("answer", answer="211"), r"\boxed{212}", "211"]]
     log, _, moved = train(tmp_path, tokenizer, rows, script, reward_funcs=reward_function("AIME2025"))
@@ -57,7 +57,7 @@ def test_the_trainer_drives_ineqmaths_tools(tmp_path, tokenizer, mirror):
 
 
 def test_the_environments_alone_give_the_reward(tmp_path, tokenizer):
-    rows = dataset("AIME2025", split="generated_test", family="root_sums", size=1, tools=["python"])
+    rows = dataset("AIME2025", split="generated_test", family="root_sums-v1", size=1, tools=["python"])
     answers = [tool_call("answer", answer=each) for each in (211, "211", "211", "3")]
     script = [[tool_call("python", code="print(200 + 11)")] * 4, answers, [""] * 4]
     factory = environment_factory("AIME2025", tools=["python"])

@@ -30,7 +30,7 @@ FILES = st.lists(
 
 
 def one_task(**keywords):
-    return dataset("AIME2025", split="generated_test", family="root_sums", size=1, **keywords)
+    return dataset("AIME2025", split="generated_test", family="root_sums-v1", size=1, **keywords)
 
 
 def by_function(name, **keywords):
