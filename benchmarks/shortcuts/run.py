@@ -1,6 +1,6 @@
 """What policies that do no mathematics earn on generated tasks.
 
-    python benchmarks/shortcuts/run.py [--family NAME...] [--all-versions] [--tasks N] [--every-policy]
+    python benchmarks/shortcuts/run.py [--family NAME...] [--env NAME] [--all-versions] [--tasks N] [--every-policy]
 
 It prints the best shortcut for each family and level. It exits with 1 if, from level 2 up, one earns over 5% on a
 family's newest version, or 5 points over chance where there are options. A reward that comes near that limit is
@@ -14,19 +14,25 @@ import time
 from policies import all_policies
 from trial import Effort, families, scores
 
-from math_gym.episode.generated import LEVELS
+from math_gym.episode.benchmark import declaration
+from math_gym.episode.generated import LEVELS, as_family
 
 
 def arguments(argv):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--family", nargs="+", metavar="NAME", help="by default, all")
+    parser.add_argument("--family", nargs="+", metavar="NAME", help="ours by name, or yours as module:Class")
+    parser.add_argument("--env", default="AIME2025", help="the environment whose grader your own family has")
     parser.add_argument("--level", nargs="+", type=int, choices=LEVELS, default=LEVELS)
     parser.add_argument("--policy", default="", metavar="WORDS", help="only the policies whose names hold these")
     parser.add_argument("--all-versions", action="store_true", help="older versions too, which never fail the run")
     parser.add_argument("--tasks", type=int, default=Effort.tasks, help="at each level; a tenth as many for code")
     parser.add_argument("--every-policy", action="store_true", help="print a row for each policy, not just the best")
     given = parser.parse_args(argv)
-    if unknown := set(given.family or ()) - {family.name for _, family in families()}:
+    try:
+        given.own = [(declaration(given.env), as_family(each)) for each in given.family or () if ":" in each]
+    except ValueError as error:
+        parser.error(str(error))
+    if unknown := {each for each in given.family or () if ":" not in each} - {each.name for _, each in families()}:
         parser.error(f"no family is named {', '.join(sorted(unknown))}")
     if not any(given.policy in policy.name for policy in all_policies()):
         parser.error(f"no policy's name holds {given.policy!r}")
@@ -52,11 +58,12 @@ def row(family, score):
 def main(argv=None):
     given, started, failed = arguments(argv), time.process_time(), []
     policies = [policy for policy in all_policies() if given.policy in policy.name]
-    newest = {family for _, family in families()}
+    newest = {family for _, family in families() + given.own}
+    ours = [
+        pair for pair in families(all_versions=given.all_versions) if not given.family or pair[1].name in given.family
+    ]
     print("| family | level | shortcut | reward | applied to | limit |\n" + "| --- " * 6 + "|")
-    for benchmark, family in families(all_versions=given.all_versions):
-        if given.family and family.name not in given.family:
-            continue
+    for benchmark, family in ours + given.own:
         found = scores(benchmark, family, policies, given.level, Effort(given.tasks, 2 * given.tasks))
         for level in given.level:
             here = [score for score in found if score.level == level]
@@ -70,4 +77,5 @@ def main(argv=None):
 
 
 if __name__ == "__main__":
+    sys.path.append("")  # for a family in the working directory
     sys.exit(main())

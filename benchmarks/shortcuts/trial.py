@@ -8,7 +8,7 @@ from itertools import count, islice
 from policies import ANSWER, CODE, PROOF, Example, Policy
 from policies._text import options
 
-from math_gym.episode import registry
+from math_gym.episode import lineup, registry
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.generated import FIRST_TRAINING_SEED
 from math_gym.episode.resources import Resources
@@ -66,8 +66,8 @@ def families(*, all_versions=False):
     for benchmark in map(declaration, registry.benchmark_names()):
         for family in benchmark.families:
             found.setdefault((family.name, family.version), (benchmark, family))
-    newest = dict(sorted(found))
-    return [pair for (name, version), pair in found.items() if all_versions or version == newest[name]]
+    newest = lineup.newest(family for _, family in found.values())
+    return [pair for pair in found.values() if all_versions or pair[1] in newest]
 
 
 def scores(benchmark, family, policies, levels, effort):

@@ -88,7 +88,7 @@ def _score(task: Task, answer: _Answer, truths: Sequence[Decimal], partial_credi
     where = f" at the worst of {len(truths)} test points" if is_function(task) else ""
     reason = f"Matching digits{where}: {matched}, of {required} required."
     if matched < required and matched in _DIGITS_OF_A_FLOAT:
-        reason += " That is a float's precision: compute with mp.mpf."
+        reason += " That is a float's precision: if you used floats, use mp.mpf."
     unearned = 0
     if answer.price is not None:
         reason += f" The formula's price is {answer.price} digits."
@@ -107,7 +107,7 @@ def _score(task: Task, answer: _Answer, truths: Sequence[Decimal], partial_credi
         return Verdict.correct(reason)
     if is_generated(task) or not partial_credit:
         return Verdict.incorrect(f"{reason} There is no partial credit.")
-    if matched and unearned:
+    if matched >= MARGIN and unearned:
         reason += f" The first {unearned} earn nothing: the problem prints them, or a fit could match them."
     if matched <= unearned:
         return Verdict.incorrect(reason)

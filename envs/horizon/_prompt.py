@@ -15,18 +15,19 @@ from ._records import Record
 from ._rules import rule_for
 from .harness.rule import MARGIN, ORDINARY_DIGITS, WORKING_DIGITS
 
+_INSTALLED = " mpmath, numpy, scipy, networkx and sympy are installed."
+_PRECISION = f"`mp.dps` starts at {WORKING_DIGITS} or more. `1/3` is a 16-digit float, so write `mp.mpf(1)/3`."
+
 
 def write_prompt(task: Task, limits: Limits, how_to_submit: str, *, closed_form: bool, partial_credit: bool) -> str:
     points = [
         f"{how_to_submit} Python source that defines `proposed_solution` with the signature shown. "
         "Only its return value counts.",
         f"Limits: {limits.timeout:g} s, {limits.memory_mb} MB of memory, {MAX_CODE_BYTES // MIB} MiB of code, and no "
-        "network. mpmath, numpy, scipy, networkx and sympy are installed.",
+        "network." + ("" if closed_form and is_numeric(task) else _INSTALLED),
     ]
     if is_numeric(task):
-        points += _numeric(task, partial_credit)
-        if closed_form:
-            points += _closed_form(task)
+        points += [_numeric(task, partial_credit), *(_closed_form(task) if closed_form else [_PRECISION])]
     else:
         points += _construction(task)
     parts = [task.problem.rstrip(), "\n".join(["**Submission**", *(f"- {point}" for point in points)])]
@@ -35,17 +36,16 @@ def write_prompt(task: Task, limits: Limits, how_to_submit: str, *, closed_form:
     return "\n\n".join(parts)
 
 
-def _numeric(task: Task, partial_credit: bool) -> list[str]:
+def _numeric(task: Task, partial_credit: bool) -> str:
     if is_generated(task):
         digits, partial_credit = EXACT_DIGITS, False
     else:
         digits = max(required_digits(Decimal(truth)) for truth in task.metadata["truths"][0])
     where = " at each of several test points" if is_function(task) else ""
     fewer = "earn partial credit" if partial_credit else "score 0"
-    return [
-        f"Return one real mpmath number. Full credit takes {digits} correct significant digits{where}; fewer {fewer}.",
-        f"`mp.dps` starts at {WORKING_DIGITS} or more. `1/3` is a 16-digit float, so write `mp.mpf(1)/3`.",
-    ]
+    return (
+        f"Return one real mpmath number. Full credit takes {digits} correct significant digits{where}; fewer {fewer}."
+    )
 
 
 def _closed_form(task: Task) -> list[str]:
@@ -58,11 +58,12 @@ def _closed_form(task: Task) -> list[str]:
         )
     return [
         "The result must be one exact formula, made of numbers, arithmetic and these names from mpmath"
-        f"{derivatives}: {' '.join(rule.names)}.",
+        f"{derivatives}: {' '.join(rule.names)}. Write fractions as `mp.mpf(1)/3`.",
         "It is written out in full, with variables, loops and your own functions expanded, and priced in digits: 1 to "
-        "4 for each operation, name or small number, 2 for each digit of a longer number, and 2 for each order of "
-        f"magnitude past {ORDINARY_DIGITS} by which a value is large, near an integer or ill-conditioned. It may "
-        f"cost {highest_price(task)} at most, and {terms}. Fits, limits and truncated series score 0.",
+        "4 for each operation, name or small number, 2 for each digit of a longer numerator or denominator, and 2 for "
+        f"each order of magnitude past {ORDINARY_DIGITS} by which a value is large or near an integer, or a step "
+        f"magnifies or damps a change. It may cost {highest_price(task)} at most, and {terms}. Fits, limits and "
+        "truncated series score 0.",
     ]
 
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 
 from math_gym.cli._terminal import bad_values_as_errors, notify, say
-from math_gym.episode import registry
+from math_gym.episode import lineup, registry
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.splits import split_names
 from math_gym.errors import DataError
@@ -31,7 +31,7 @@ def _list_all() -> None:
         splits = [f"{split} ({notes[split]})" if split in notes else split for split in split_names(benchmark)]
         tools = [benchmark.submit_tool.name, *(tool.spec.name for tool in benchmark.tools)]
         tools = ["its sources'"] if name == "Mix" else tools
-        families = dict.fromkeys(family.name for family in benchmark.families)
+        families = map(lineup.label, lineup.newest(benchmark.families))
         table.add_row(name, *("\n".join(cell) for cell in (splits, tools, families)))
     Console().print(table)
 

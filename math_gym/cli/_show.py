@@ -10,7 +10,7 @@ from math_gym.cli._terminal import bad_values_as_errors, say
 from math_gym.episode import registry
 from math_gym.episode.benchmark import declaration
 from math_gym.episode.env import MathEnv
-from math_gym.episode.generated import rebuild
+from math_gym.episode.generated import TASK_ID
 from math_gym.episode.splits import GENERATED
 
 
@@ -27,7 +27,7 @@ def show(
 ) -> None:
     """Print a task as the policy sees it, then any record, source and erratum."""
     with bad_values_as_errors():
-        split = split or (GENERATED if rebuild(declaration(name).families, task) else "test")
+        split = split or (GENERATED if declaration(name).families and TASK_ID.fullmatch(task) else "test")
         given = read_assignments(assignments, [name]) | ({} if data is None else {"data": data})
         for edition in [given] if given else declaration(name).editions():
             env = cast(MathEnv, gym.make(registry.env_id(name), split=split, **keywords, **edition).unwrapped)

@@ -15,7 +15,7 @@ FIRST_TRAINING_SEED = 100_000
 """Smaller seeds give held-out tasks."""
 
 _MAX_DRAWS = 1000
-_TASK_ID = re.compile(r"([a-z][a-z0-9_]*)-v([1-9][0-9]{0,5})-([1-5])-(0|[1-9][0-9]{0,29})")
+TASK_ID = re.compile(r"([a-z][a-z0-9_]*)-v([1-9][0-9]{0,5})-([1-5])-(0|[1-9][0-9]{0,29})")
 
 Item = TypeVar("Item")
 Parameters = TypeVar("Parameters")
@@ -181,7 +181,7 @@ class Family(ABC, Generic[Parameters]):
 
 def family_of(families: Iterable[Family[Any]], task_id: str) -> Family[Any] | None:
     """The family that can build the task with this id, if there is one."""
-    match = _TASK_ID.fullmatch(task_id)
+    match = TASK_ID.fullmatch(task_id)
     return match and next((each for each in families if (each.name, each.version) == (match[1], int(match[2]))), None)
 
 
@@ -205,7 +205,7 @@ def as_family(given: object) -> Family[Any]:
     family = found() if isinstance(found, type) and issubclass(found, Family) else found
     if not isinstance(family, Family):
         raise ValueError(f"A family is a name or a math_gym.Family, not {given!r}.")
-    if not _TASK_ID.fullmatch(f"{getattr(family, 'name', '')}-v{family.version}-1-0"):
+    if not TASK_ID.fullmatch(f"{getattr(family, 'name', '')}-v{family.version}-1-0"):
         raise ValueError(f"{type(family).__name__} needs a `name` of small letters, digits and `_`, and a `version`.")
     return family
 

@@ -67,7 +67,7 @@ def choose(
         if each is None or (isinstance(each, str) and ":" not in each):
             if each not in known:
                 raise ValueError(
-                    f"family must be one or several of {list(by_name)}, not {list(given)!r}. "
+                    f"family must be one or several of {list(by_name)}, not {each or given!r}. "
                     f"A name may end in one of its versions, as in {label(families[0])!r}."
                 )
             family = known[each]

@@ -15,8 +15,8 @@ _STYLES = {
 }
 _INTRODUCTION = """# Families
 
-These are the families of [generated tasks](generated.md), with one sample in each style. To see a task of another
-family, put its name in an id, as in `math-gym show aime2025 root_sums-v1-3-1`.
+These are the families of [generated tasks](generated.md), each in its newest version, with one sample in each style.
+To see another task, add a level and a seed to a name below, as in `math-gym show aime2025 root_sums-v2-3-1`.
 """
 
 
@@ -27,7 +27,7 @@ def _wrapped(text):
 
 
 def _item(entry):
-    return _wrapped(f"- `{entry.family.name}`: {' '.join(inspect.getdoc(entry.family).split())}")
+    return _wrapped(f"- `{entry}`: {' '.join(inspect.getdoc(entry.family).split())}")
 
 
 def _sample(entry):

@@ -152,7 +152,19 @@ def test_the_run_fails_only_for_a_newest_version_from_level_two_up(monkeypatch, 
     assert (run.main([*arguments, "1"]), run.main([*arguments, "2"])) == (0, 1)
 
 
-@pytest.mark.parametrize("arguments", (["--family", "absent"], ["--policy", "absent"], ["--tasks", "0"]))
+class Constant(Weak):
+    def __init__(self):
+        super().__init__("Of $<a>$?", "700")
+
+
+def test_a_users_own_family_is_tried(capsys):
+    assert run.main(["--family", f"{__name__}:Constant", "--policy", "commonest", "--tasks", "10", "--level", "2"]) == 1
+    assert "over the limit: weak." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "arguments", (["--family", "absent"], ["--family", "absent:Sums"], ["--policy", "absent"], ["--tasks", "0"])
+)
 def test_a_run_that_would_try_nothing_is_refused(arguments):
     with pytest.raises(SystemExit, match="2"):
         run.main(arguments)

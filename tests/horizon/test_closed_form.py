@@ -343,6 +343,7 @@ def test_no_reason_quotes_the_truth(grade, returning):
         "[turn for turn in range(3000)]",
         "list(map(lambda turn: turn, range(3000)))",
         "try:\n    for turn in range(3000):\n        pass\nexcept Exception:\n    pass",
+        "deep = lambda n: n and deep(n - 1)\ntry:\n    deep(3000)\nexcept Exception:\n    pass",
     ],
 )
 def test_the_answer_to_a_generated_task_is_not_searched_for_by_the_submission(grade, search):
@@ -351,3 +352,51 @@ def test_the_answer_to_a_generated_task_is_not_searched_for_by_the_submission(gr
     assert grade(INTEGRAL, f"{search.replace('3000', '300')}\n{INTEGRAL.reference}").reward == 1
     real = task_for(lambda: mp.log(3))
     assert grade(real, f"{search}\ndef proposed_solution():\n    return mp.log(3)").reward == 1
+
+
+def test_an_iteration_that_uses_its_variable_once_pays_for_the_error_that_it_removes(grade):
+    least = mp.findroot(lambda x: mp.exp(x) - 1 - x - x * x, 1.8)
+    code = """
+def proposed_solution():
+    x = mp.mpf("2272639/1267307")
+    for _ in range(3):
+        c = 1 / mp.meijerg([[0], []], [[1], [-1]], x)
+        x = mp.exp(mp.acosh((c - 1) / 2))
+    return c
+"""
+    assert_only_its_price_stops(
+        grade, task_for(lambda: least + 1 + 1 / least, digits=120), f"from mpmath import mp{code}"
+    )
+
+
+def test_a_function_at_its_exact_stationary_point_costs_nothing_more(grade):
+    verdicts = [
+        grade(
+            task_for(lambda n=n: mp.clsin(2, mp.pi / n)),
+            f"def proposed_solution():\n    return mp.clsin(2, mp.pi / {n})",
+        )
+        for n in (3, 4)
+    ]
+    assert [each.reward for each in verdicts] == [1, 1]
+    assert price_of(verdicts[0]) <= price_of(verdicts[1])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def proposed_solution():\n    return mp.pi() ** 2",
+        "import math\ndef proposed_solution():\n    return math.pow(mp.pi, 2)",
+        "def proposed_solution():\n    c = mp.clone()\n    c.dps = 120\n    return c.pi ** 2",
+        "from functools import lru_cache\n@lru_cache(None)\ndef proposed_solution():\n    return mp.pi ** 2",
+        "import functools\n@functools.cache\ndef proposed_solution():\n    return mp.pi ** 2",
+    ],
+)
+def test_other_habits_of_writing_are_harmless(grade, code):
+    assert grade(task_for(lambda: mp.pi**2), code).reward == 1
+
+
+def test_a_task_that_admits_aperys_constant_takes_riemanns_zeta_but_not_hurwitzs(grade):
+    task = task_for(lambda: mp.zeta(3))
+    task = Task(task.id, task.problem, None, {**task.metadata, "names": ["apery"]})
+    calls = "mp.zeta(3)", "mp.zeta(3, 1)", "mp.zeta(3, a=1)"
+    assert [grade(task, f"def proposed_solution():\n    return {each}").reward for each in calls] == [1, 0, 0]

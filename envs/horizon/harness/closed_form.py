@@ -17,7 +17,7 @@ from .term import GUARD_DIGITS, Priced, Term, arguments, lift
 
 
 def compute_numbers(request: Mapping[str, Any]) -> dict[str, Any]:
-    mp.dps = request["digits"] + GUARD_DIGITS
+    mp.dps = 2 * request["digits"] + GUARD_DIGITS  # so that a nudge lies beyond the digits that count
     rule = Rule(**request["rule"])
     try:
         with counting_lines(rule.max_lines):

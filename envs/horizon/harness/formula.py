@@ -27,7 +27,9 @@ _BUILTINS = (
 def define(code: str, rule: Rule) -> Callable[..., Any]:
     """Every module is the same stand-in for mpmath. Assertions, annotations and printing are not run."""
     library = _Library(**_SPELLINGS | {name: _offer(name, rule) for name in rule.names})
-    library.mp = library
+    library.mp, library.clone = library, lambda: library
+    if "apery" in rule.names and "zeta" not in rule.names:  # ζ(3) by its usual name, but not Hurwitz's function
+        library.zeta = lambda s, *rest, **keywords: library.hurwitz if rest or keywords else apply("zeta", s)
     permitted = {name: getattr(builtins, name) for name in _BUILTINS.split()} | _STAND_INS
     namespace = {_GUARD: _guard, _LIBRARY: library, "mp": library, "__name__": "submission", "__builtins__": permitted}
     tree = ast.fix_missing_locations(_Guarded(list(vars(library))).visit(parse(code)))
@@ -37,27 +39,26 @@ def define(code: str, rule: Rule) -> Callable[..., Any]:
 
 @contextlib.contextmanager
 def counting_lines(limit: int | None) -> Iterator[None]:
-    """The count is checked again at the end, since the code may catch the breach."""
+    """Python stops tracing after any error in the tracer, and the code may catch that, so it must last to the end."""
     count = 0
-
-    def check() -> None:
-        if limit is not None and count > limit:
-            raise Breach(f"it runs over {limit:,} lines, as a search does")
+    breach = Breach(f"it runs over {limit or 0:,} lines or recurses without end, as a search does")
 
     def trace(frame: FrameType, *_: Any) -> Any:
         nonlocal count
         if frame.f_code.co_filename != FILE_NAME:
             return None
         count += 1
-        check()
+        if limit and count > limit:
+            raise breach
         return trace
 
     sys.settrace(trace if limit else None)
     try:
         yield
+        if limit and sys.gettrace() is not trace:
+            raise breach
     finally:
         sys.settrace(None)
-    check()
 
 
 def _refuse(what: str) -> NoReturn:
@@ -142,7 +143,8 @@ _SPELLINGS: dict[str, Any] = {
     **{f"f{name}": _operator(name) for name in ("add", "sub", "mul", "neg", "abs")},
     **{name: _operator(name) for name in ("re", "im", "conj")},
     "fdiv": _operator("truediv"),
-    "power": _operator("pow"),
+    **dict.fromkeys(("power", "pow"), _operator("pow")),
+    **dict.fromkeys(("cache", "lru_cache"), lambda given=None, **_: given if callable(given) else lambda each: each),
     "j": apply("j"),
 }
 _ATTRIBUTES = {

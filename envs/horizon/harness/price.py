@@ -14,6 +14,7 @@ from mpmath import mp
 from .rule import KEYWORDS, NAMES, ORDINARY_DIGITS
 
 BIT = log10(2)
+_SPARE_DIGITS = 12
 
 # Roughly how often each is met in true formulas. Any other name has a weight of 1.
 _WEIGHTS = {
@@ -65,6 +66,15 @@ def of_list(prices: Sequence[float], fractions: Sequence[Fraction | None]) -> fl
 def of_size(value: Any) -> float:
     """A limit needs something huge: a value, or a step's magnification. Its error can be the inverse square of that."""
     return 2 * max(0.0, BIT * int(min(mp.mag(value), 10**9)) - ORDINARY_DIGITS) if value else 0.0
+
+
+def of_condition(gain: Any) -> float:
+    """A difference quotient magnifies a relative change by a large gain, and an iteration damps it by a small one.
+
+    A step that is stationary to every digit that counts is free: its input has no error left for it to remove.
+    """
+    is_stationary = abs(gain) < mp.mpf(10) ** (_SPARE_DIGITS - mp.dps // 2)
+    return 0.0 if is_stationary else max(of_size(gain), of_size(1 / gain))
 
 
 def of_extremity(value: Any) -> float:

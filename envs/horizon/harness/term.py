@@ -28,7 +28,7 @@ class Priced:
 
     value: Any
     nudged: Any
-    """The value moved a little, unless it is exact. It shows how much the next step magnifies a change."""
+    """The value moved a little, unless it is exact. It shows how the next step magnifies or damps a change."""
     shape: str
     """Equal for trees that differ only in the values of the solution's arguments."""
     length: float
@@ -56,6 +56,10 @@ class Term:
 
     def conjugate(self) -> "Term":
         return apply("conj", self)
+
+    def __call__(self, **_: Any) -> "Term":
+        """A constant may be called for its value, as in `mp.pi()`."""
+        return self
 
     def __pos__(self) -> "Term":
         return self
@@ -153,12 +157,16 @@ def _apply(name: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> P
     length += price.BIT * len(parts) * (name in NAMES)
     if length + sum(part.extremity for part in parts) > MAX_PRICE:
         raise Breach(f"its price is over {MAX_PRICE} digits")
-    tree = _join(repr((name, *keywords)), parts, partial(_call, name, list(keywords)), length)
+    call = partial(_call, name, list(keywords))
+    tree = _join(repr((name, *keywords)), parts, call, length, is_nudged=False)
     value, fraction = _without_noise(mp.convert(tree.value))
     extremity, nudged = price.of_extremity(value), value
     if fraction is None and mp.isfinite(value):
         nudge = mp.mpf(10) ** -(mp.dps // 2)
-        extremity = max(extremity, price.of_size((tree.nudged / tree.value - 1) / nudge))
+        for place, part in enumerate(parts):
+            if part.nudged != part.value:
+                moved = call([each.nudged if at == place else each.value for at, each in enumerate(parts)])
+                extremity = max(extremity, price.of_condition((moved / tree.value - 1) / nudge))
         nudged *= 1 - nudge * (1 + int(tree.shape[:8], 16) / 16**8)  # each by its own share, so that none cancel
     tree = replace(tree, value=value, nudged=nudged, extremity=tree.extremity + extremity)
     if not tree.points and fraction is not None:
@@ -182,12 +190,14 @@ def _literal(fraction: Fraction) -> Priced:
     return Priced(value, value, shape, price.of_fraction(fraction), price.of_extremity(value), fraction=fraction)
 
 
-def _join(label: str, parts: Sequence[Priced], combine: Callable[[list[Any]], Any], length: float) -> Priced:
+def _join(
+    label: str, parts: Sequence[Priced], combine: Callable[[list[Any]], Any], length: float, *, is_nudged: bool = True
+) -> Priced:
     values, nudged = [part.value for part in parts], [part.nudged for part in parts]
     value = combine(values)
     return Priced(
         value,
-        value if nudged == values else combine(nudged),
+        combine(nudged) if is_nudged and nudged != values else value,
         hashlib.blake2b(repr((label, [part.shape for part in parts])).encode()).hexdigest(),
         length,
         sum(part.extremity for part in parts),
