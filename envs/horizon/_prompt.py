@@ -52,9 +52,9 @@ def _closed_form(task: Task) -> list[str]:
     rule = rule_for(task)
     derivatives = "" if rule.zeta_derivatives else ", with no derivative of a zeta or L-function"
     terms = f"only digits beyond its price plus {MARGIN} earn anything"
-    if rule.max_lines:
+    if rule.max_steps:
         terms = (
-            f"is checked to more digits than that. Derive it first, since only {rule.max_lines:,} lines of code may run"
+            f"is checked to more digits than that. Derive it first, since only {rule.max_steps:,} instructions may run"
         )
     return [
         "The result must be one exact formula, made of numbers, arithmetic and these names from mpmath"

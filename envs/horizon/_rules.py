@@ -9,7 +9,7 @@ from .harness.rule import Rule
 _DILOGARITHMS = (*names.POLYLOGARITHMS, *names.HYPERGEOMETRIC)
 _DOUBLE_SERIES = ("hyper2d", "appellf1", "appellf2", "appellf3", "appellf4", "meijerg")
 _ANY_SERIES = ("lerchphi", *names.HYPERGEOMETRIC)
-_GENERATED_LINES = 2000
+_GENERATED_STEPS = 20_000
 """Too few for one program to answer every task by working out its digits and searching for an integer relation."""
 
 # What the problem's own text forbids, or what would only restate its definition.
@@ -31,5 +31,5 @@ def rule_for(task: Task) -> Rule:
     return Rule(
         names=task.metadata.get("names", usual),
         zeta_derivatives=task.id not in _NO_ZETA_DERIVATIVES,
-        max_lines=_GENERATED_LINES if is_generated(task) else None,
+        max_steps=_GENERATED_STEPS if is_generated(task) else None,
     )

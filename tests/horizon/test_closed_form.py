@@ -339,17 +339,18 @@ def test_no_reason_quotes_the_truth(grade, returning):
 @pytest.mark.parametrize(
     "search",
     [
-        "for turn in range(3000):\n    pass",
-        "[turn for turn in range(3000)]",
-        "list(map(lambda turn: turn, range(3000)))",
-        "try:\n    for turn in range(3000):\n        pass\nexcept Exception:\n    pass",
-        "deep = lambda n: n and deep(n - 1)\ntry:\n    deep(3000)\nexcept Exception:\n    pass",
+        "for turn in range(30000):\n    pass",
+        "for turn in range(30000 // 60):\n    " + "x = turn; " * 50,
+        "[turn for turn in range(30000)]",
+        "list(map(lambda turn: turn, range(30000)))",
+        "try:\n    for turn in range(30000):\n        pass\nexcept Exception:\n    pass",
+        "deep = lambda n: n and deep(n - 1)\ntry:\n    deep(30000)\nexcept Exception:\n    pass",
     ],
 )
 def test_the_answer_to_a_generated_task_is_not_searched_for_by_the_submission(grade, search):
     verdict = grade(INTEGRAL, f"{search}\n{INTEGRAL.reference}")
-    assert (verdict.status, "over 2,000 lines" in verdict.reason) == ("invalid", True)
-    assert grade(INTEGRAL, f"{search.replace('3000', '300')}\n{INTEGRAL.reference}").reward == 1
+    assert (verdict.status, "over 20,000 instructions" in verdict.reason) == ("invalid", True)
+    assert grade(INTEGRAL, f"{search.replace('30000', '300')}\n{INTEGRAL.reference}").reward == 1
     real = task_for(lambda: mp.log(3))
     assert grade(real, f"{search}\ndef proposed_solution():\n    return mp.log(3)").reward == 1
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from mpmath import mp
 
-from .formula import counting_lines, define
+from .formula import counting_steps, define
 from .plain import Refusal, decimal_text
 from .rule import Breach, Rule
 from .term import GUARD_DIGITS, Priced, Term, arguments, lift
@@ -20,7 +20,7 @@ def compute_numbers(request: Mapping[str, Any]) -> dict[str, Any]:
     mp.dps = 2 * request["digits"] + GUARD_DIGITS  # so that a nudge lies beyond the digits that count
     rule = Rule(**request["rule"])
     try:
-        with counting_lines(rule.max_lines):
+        with counting_steps(rule.max_steps):
             solution = define(request["code"], rule)
             trees = [solution(*arguments(point, texts)) for point, texts in enumerate(request["arguments"])]
         results = list(map(_work_out, trees))

@@ -38,20 +38,22 @@ def define(code: str, rule: Rule) -> Callable[..., Any]:
 
 
 @contextlib.contextmanager
-def counting_lines(limit: int | None) -> Iterator[None]:
+def counting_steps(limit: int | None) -> Iterator[None]:
     """Python stops tracing after any error in the tracer, and the code may catch that, so it must last to the end."""
     count = 0
-    breach = Breach(f"it runs over {limit or 0:,} lines or recurses without end, as a search does")
+    breach = Breach(f"it runs over {limit or 0:,} instructions or recurses without end, as a search does")
 
-    def trace(frame: FrameType, *_: Any) -> Any:
+    def trace(frame: FrameType, event: str, _: Any) -> Any:
         nonlocal count
         if frame.f_code.co_filename != FILE_NAME:
             return None
-        count += 1
+        frame.f_trace_opcodes = True
+        count += event == "opcode"
         if limit and count > limit:
             raise breach
         return trace
 
+    sys._getframe().f_trace_opcodes = True  # Python 3.12 traces no instruction unless some frame has asked already
     sys.settrace(trace if limit else None)
     try:
         yield

@@ -50,5 +50,5 @@ class Rule:
     names: Sequence[str] = NAMES
     """The functions and constants of mpmath that a formula may hold."""
     zeta_derivatives: bool = True
-    max_lines: int | None = None
-    """How many lines of the code may run."""
+    max_steps: int | None = None
+    """How many of the code's bytecode instructions may run."""
