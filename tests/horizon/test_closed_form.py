@@ -370,6 +370,19 @@ def proposed_solution():
     )
 
 
+@pytest.mark.parametrize("result", ["mp.pi / mp.im({})", "mp.pi ** 2 / mp.im(mp.pi * {})", "mp.pi / mp.re({} / mp.j)"])
+def test_the_error_that_only_one_part_of_a_complex_value_removes_is_paid_for(grade, result):
+    least = mp.findroot(lambda x: mp.exp(x) - 1 - x - x * x, 1.8)
+    last = "mp.meijerg([[0, 1], []], [[1, 1], [-1]], mp.exp(mp.acosh(0.5 - 0.5 / first)))"
+    code = f"""from mpmath import mp
+def proposed_solution():
+    first = mp.meijerg([[0], [2]], [[1], []], mp.mpf("39783467553247/71342981548075"))
+    return {result.format(last)}
+"""
+    verdict = grade(task_for(lambda: least + 1 + 1 / least, digits=120), code)
+    assert verdict.status == "invalid" and price_of(verdict) > 200
+
+
 def test_a_function_at_its_exact_stationary_point_costs_nothing_more(grade):
     verdicts = [
         grade(

@@ -27,8 +27,8 @@ class Priced:
     """A tree that has been worked out. A part that is used twice counts twice."""
 
     value: Any
-    nudged: Any
-    """The value moved a little, unless it is exact. It shows how the next step magnifies or damps a change."""
+    nudged: tuple[Any, ...]
+    """The value moved a little, in each way that an inexact part moves it. The next step may magnify or damp that."""
     shape: str
     """Equal for trees that differ only in the values of the solution's arguments."""
     length: float
@@ -116,7 +116,7 @@ def arguments(point: int, texts: Sequence[int | str]) -> list[Term]:
     def work_out(place: int) -> Priced:
         length = price.of_symbol("argument") + log10(len(texts))
         value = mp.mpf(texts[place])
-        return Priced(value, value, f"argument {place}", length, points=frozenset([point]))
+        return Priced(value, (), f"argument {place}", length, points=frozenset([point]))
 
     return [Term(partial(work_out, place)) for place in range(len(texts))]
 
@@ -157,18 +157,17 @@ def _apply(name: str, operands: Sequence[Any], keywords: Mapping[str, Any]) -> P
     length += price.BIT * len(parts) * (name in NAMES)
     if length + sum(part.extremity for part in parts) > MAX_PRICE:
         raise Breach(f"its price is over {MAX_PRICE} digits")
-    call = partial(_call, name, list(keywords))
-    tree = _join(repr((name, *keywords)), parts, call, length, is_nudged=False)
+    tree = _join(repr((name, *keywords)), parts, partial(_call, name, list(keywords)), length)
     value, fraction = _without_noise(mp.convert(tree.value))
-    extremity, nudged = price.of_extremity(value), value
+    extremity, nudged = price.of_extremity(value), []
     if fraction is None and mp.isfinite(value):
         nudge = mp.mpf(10) ** -(mp.dps // 2)
-        for place, part in enumerate(parts):
-            if part.nudged != part.value:
-                moved = call([each.nudged if at == place else each.value for at, each in enumerate(parts)])
-                extremity = max(extremity, price.of_condition((moved / tree.value - 1) / nudge))
-        nudged *= 1 - nudge * (1 + int(tree.shape[:8], 16) / 16**8)  # each by its own share, so that none cancel
-    tree = replace(tree, value=value, nudged=nudged, extremity=tree.extremity + extremity)
+        gains = [(moved / tree.value - 1) / nudge for moved in tree.nudged]
+        extremity = max([extremity, *map(price.of_condition, gains)])
+        # A complex value keeps the direction of each change, since `re`, `im`, `abs` or `arg` may yet drop it.
+        directions = [mp.sign(gain) for gain in gains if gain] if isinstance(value, mp.mpc) else []
+        nudged = [value * (1 + nudge * direction) for direction in directions or [-1]]
+    tree = replace(tree, value=value, nudged=tuple(nudged), extremity=tree.extremity + extremity)
     if not tree.points and fraction is not None:
         return min(_literal(fraction), tree, key=lambda each: each.length + each.extremity)
     return tree
@@ -187,17 +186,15 @@ def _call(name: str, keywords: Sequence[str], values: Sequence[Any]) -> Any:
 def _literal(fraction: Fraction) -> Priced:
     value = mp.mpf(fraction.numerator) / fraction.denominator
     shape = f"{fraction.numerator:x}/{fraction.denominator:x}"
-    return Priced(value, value, shape, price.of_fraction(fraction), price.of_extremity(value), fraction=fraction)
+    return Priced(value, (), shape, price.of_fraction(fraction), price.of_extremity(value), fraction=fraction)
 
 
-def _join(
-    label: str, parts: Sequence[Priced], combine: Callable[[list[Any]], Any], length: float, *, is_nudged: bool = True
-) -> Priced:
-    values, nudged = [part.value for part in parts], [part.nudged for part in parts]
-    value = combine(values)
+def _join(label: str, parts: Sequence[Priced], combine: Callable[[list[Any]], Any], length: float) -> Priced:
+    values = [part.value for part in parts]
+    changed = ([*values[:at], each, *values[at + 1 :]] for at, part in enumerate(parts) for each in part.nudged)
     return Priced(
-        value,
-        combine(nudged) if is_nudged and nudged != values else value,
+        combine(values),
+        tuple(map(combine, changed)),
         hashlib.blake2b(repr((label, [part.shape for part in parts])).encode()).hexdigest(),
         length,
         sum(part.extremity for part in parts),
