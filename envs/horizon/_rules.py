@@ -10,7 +10,7 @@ _DILOGARITHMS = (*names.POLYLOGARITHMS, *names.HYPERGEOMETRIC)
 _DOUBLE_SERIES = ("hyper2d", "appellf1", "appellf2", "appellf3", "appellf4", "meijerg")
 _ANY_SERIES = ("lerchphi", *names.HYPERGEOMETRIC)
 _GENERATED_STEPS = 20_000
-"""Too few for one program to answer every task by working out its digits and searching for an integer relation."""
+"""Too few for PSLQ or LLL, with which one program could answer every task from its digits."""
 
 # What the problem's own text forbids, or what would only restate its definition.
 _BANS = {
