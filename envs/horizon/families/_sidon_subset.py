@@ -26,7 +26,7 @@ _REQUESTS = (
     "elements. Beat it.",
     "A quick search in\n\n{name} = {pool}\n\ngave a Sidon subset of size {record}. Construct one of greater size.",
 )
-_FORMAT = """The metric is the number of elements. Answer in this form:
+FORMAT = """The metric is the number of elements. Answer in this form:
 
 ```python
 def proposed_solution():
@@ -62,7 +62,7 @@ class SidonSubset(Family[Pool]):
     def state(self, parameters: Pool, rng: Rng) -> str:
         pool = f"{{{', '.join(map(str, parameters.numbers))}}}"
         request = rng.choice(_REQUESTS).format(name=rng.choice("ASX"), pool=pool, record=len(self.baseline(parameters)))
-        return f"{rng.choice(_DEFINITIONS)}\n\n{request}\n\n{_FORMAT}"
+        return f"{rng.choice(_DEFINITIONS)}\n\n{request}\n\n{FORMAT}"
 
     def size(self, parameters: Pool) -> int:
         return len(parameters.numbers)

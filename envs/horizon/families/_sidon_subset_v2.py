@@ -13,6 +13,7 @@ from math_gym.episode.generated import Family, Rng, Solution
 
 from ... import _latex as latex
 from ..._algebra import evaluate, prime_powers
+from ._sidon_subset import FORMAT
 from ._solutions import record_solution
 
 # The range of the prime that sets the size. Above level 1, local search stalls far below that size.
@@ -38,12 +39,6 @@ _REQUESTS = (
     "Give a good subset whose size exceeds ${record}$.",
     "Construct a good subset of size greater than ${record}$.",
 )
-_FORMAT = """The metric is the number of elements. Answer in this form:
-
-```python
-def proposed_solution():
-    return [...]  # the elements, as integers in any order
-```"""
 
 
 @dataclass(frozen=True)
@@ -126,7 +121,7 @@ class SidonSubset(Family[Planted]):
             "record": parameters.record,
         }
         pool, condition, request = (rng.choice(each).format(**words) for each in (_POOLS, _CONDITIONS, _REQUESTS))
-        return f"{pool}\n\n{condition} {request}\n\n{_FORMAT}"
+        return f"{pool}\n\n{condition} {request}\n\n{FORMAT}"
 
     def size(self, parameters: Planted) -> int:
         """The number of sums or products that must differ."""
