@@ -40,6 +40,32 @@ def test_verdict(question, reference, answer, status):
     assert grade(reference=reference, answer=answer, question=question).status == status
 
 
+LINE, BY_RATE = r"(x, y) = (1 + 13k, -1 - 38k), k \in \mathbb{Z}", "Its law, as Gamma(shape, rate)?"
+SWAPPED = r"\begin{pmatrix} y \\ x \end{pmatrix} = \begin{pmatrix} %s \\ %s \end{pmatrix}"
+
+
+@pytest.mark.parametrize(
+    ("question", "reference", "answer", "reward"),
+    [
+        ("", LINE, SWAPPED % ("-1 - 38k", "1 + 13k"), 1),
+        ("", LINE, SWAPPED % ("1 + 13k", "-1 - 38k"), 0),
+        ("", LINE, "(y, x) = (1, -1) + k(13, -38)", 0),
+        ("", LINE, r"(1 + 13\min(k, 99), -1 - 38\min(k, 99))", 0),
+        ("", LINE, r"(1 + 13(|k + 99| - 99), -1 - 38(|k + 99| - 99))", 0),
+        ("", CLASSES, r"\{y \in \mathbb{Z} : x \equiv 13, 27 \pmod{35}\}", 0),
+        ("", PLANE, r"\text{span}\{(1, 0, 2)\} + \text{span}\{(0, 1, 3)\}", 1),
+        ("", r"\text{span}\{(1, 1, 5)\}", r"\text{span}\{(1, 0, 2)\} + \text{span}\{(0, 1, 3)\}", 0),
+        (BY_RATE, GAMMA, r"\text{Gamma}(3, \text{inverse scale} = 2)", 1),
+        (BY_RATE, GAMMA, r"\text{Gamma}(3, \text{inverse scale} = 1/2)", 0),
+        (BY_RATE, GAMMA, r"\text{Gamma}(3, \text{inverse rate} = 2)", 0),
+        ("", "N(1, 4)", r"N(1, \text{inverse variance} = 4)", 0),
+        ("", "N(1, 4)", r"N(1, \sigma^{-2} = 4)", 0),
+    ],
+)
+def test_the_right_numbers_earn_only_in_their_right_roles(question, reference, answer, reward):
+    assert grade(reference=reference, answer=answer, question=question).reward == reward
+
+
 def test_a_guess_cannot_hide_in_a_condition():
     assert grade(reference="N(1, 4)", answer=r"W \mid X, N(3, 9) \text{ or } W \sim N(1, 4)").reward == 0
 

@@ -37,8 +37,10 @@ def unmarked(node: Node) -> Node:
 
 
 def span(vectors: tuple[Node, ...]) -> Node:
-    """A typical member."""
-    return Operation("+", tuple(Operation("*", (Symbol(f"{FREE}{at}"), each)) for at, each in enumerate(vectors)))
+    """A typical member. Its parameters are named for the vectors, so that two spans in a sum don't share them."""
+    name = " ".join(part.tag for each in vectors for part in each.walk())
+    terms = (Operation("*", (Symbol(f"{FREE}{at} {name}"), each)) for at, each in enumerate(vectors))
+    return Operation("+", tuple(terms))
 
 
 def with_parameters_marked(reference: Node, answer: Node, question: Question) -> tuple[Node, Node]:

@@ -62,7 +62,8 @@ def _without_braces(node: Node) -> Node:
     if type(condition) is Collection and (kept := tuple(each for each in condition.args if each not in ranges)):
         condition = Collection(condition.tag, kept)
     is_of_integers = element.args[1:] == (nodes.INTEGERS,) and Symbol("pi") not in condition.walk()
-    return condition if type(name) is Symbol and (is_of_integers or nodes.INTEGERS not in element.walk()) else node
+    is_bound = type(name) is Symbol and name.tag in condition.symbols
+    return condition if is_bound and (is_of_integers or nodes.INTEGERS not in element.walk()) else node
 
 
 def _plainly(node: Node, name: Node, question: Question) -> Node:

@@ -37,6 +37,7 @@ _PARAMETERS = {
     "gamma": ("shape alpha", "rate beta lambda / scale theta"),
     "beta": ("first alpha a", "second beta b"),
 }
+_INVERTING = frozenset({"inverse", "reciprocal"})
 _BY_RATE_OR_SCALE = ("exponential", "gamma")
 
 
@@ -97,7 +98,8 @@ def _by_place(distribution: _Distribution) -> tuple[_Distribution, set[str]] | N
     for position, parameter in enumerate(parameters):
         *names, value = shapes.terms(parameter)
         place, sense = _meaning(family, names[0]) if names else (None, "unnamed")
-        if place is None and names and names[0].tag.startswith("word:") and family in _PARAMETERS:
+        is_mere_letter = names and not names[0].tag.startswith("word:") and not is_operation(names[0], "^", "/")
+        if place is None and names and not is_mere_letter and family in _PARAMETERS:
             return None
         changed = {"/": operation("/", integer(1), value), "√": operation("^", value, integer(2))}
         placed[position if place is None else place] = changed.get(sense, value)
@@ -114,8 +116,10 @@ def _meaning(family: str, name: Node) -> tuple[int | None, str]:
         sense = ""
         for spelling in spellings.split():
             sense = spelling if spelling in "/√" else sense
-            if spelling in words:
+            if spelling in words and _INVERTING.isdisjoint(words):
                 return place, sense
+            if spelling in words and sense != "√":
+                return place, "" if sense else "/"
     return None, "unnamed"
 
 

@@ -118,7 +118,9 @@ def _compare_bases(comparer: Comparer, reference: Node, answer: Node) -> Finding
     if not all(shapes.is_formula(each) or type(each) in (Bracketed, Matrix) for each in vectors[1]):
         return unknown("It does not have the form of a vector.")
     one, other = map(span, vectors)
-    finding = compare_linear_families(comparer.numbers, comparer.question, one, other, parameters(one), parameters(one))
+    finding = compare_linear_families(
+        comparer.numbers, comparer.question, one, other, parameters(one), parameters(other)
+    )
     return finding or unknown("The rules can't evaluate its vectors.")
 
 

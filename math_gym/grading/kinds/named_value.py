@@ -66,9 +66,14 @@ def _compare(comparer: Comparer, reference: Node, answer: Node) -> Finding:
     if expected_name is None or given_name is None:
         return _compare_values(comparer, expected, given)
     if type(expected_name) is Bracketed and set(expected_name.args) == set(given_name.args):
-        if type(given[-1]) is Bracketed and len(given_name.args) == len(given[-1].args):
-            by_name = dict(zip(given_name.args, given[-1].args, strict=True))
+        entries = given[-1].args if type(given[-1]) is Bracketed else ()
+        if type(given[-1]) is nodes.Matrix and given_name.args != expected_name.args:
+            entries = tuple(entry for row in given[-1].args for entry in row.args)
+        if len(given_name.args) == len(entries):
+            by_name = dict(zip(given_name.args, entries, strict=True))
             given = (Bracketed("()", tuple(by_name[name] for name in expected_name.args)),)
+        elif given_name.args != expected_name.args:
+            return unknown("It lists the names in another order, and not their values one by one.")
         return _compare_values(comparer, expected, given)
     finding = _compare_values(comparer, expected, _with_arguments_of(expected_name, given_name, given, None))
     if finding.is_equal:

@@ -14,9 +14,10 @@ from math_gym.grading.numeric.functions import apply
 from math_gym.grading.numeric.matrices import Grid, coordinates, rank
 from math_gym.grading.numeric.probing import PROBE_BITS, compare_expressions
 from math_gym.grading.numeric.roots import critical_points
-from math_gym.grading.syntax.nodes import Node, Number, Symbol, difference
+from math_gym.grading.syntax.nodes import Node, Number, Piecewise, Symbol, difference, is_operation
 
 _VARIABLES = (("x", "y", "z", "t", "r", "theta"), ("n", "u", "s", "v", "w", "k"))
+_BY_CASES = ("min", "max", "abs", "sqrt", "sign", "sgn", "floor", "ceil", "mod")
 _SPARE_POINTS = 3
 _MOST_POINTS = 40
 
@@ -35,6 +36,8 @@ def compare_linear_families(
     are_whole: bool = False,
 ) -> Finding | None:
     """None unless both are a fixed part plus multiples of their constants, which are `expected` and `given`."""
+    if not _may_be_linear(answer, set(given)):
+        return None
     domain = Domain((reference, answer), question)
     numbers.allows_complex = domain.mentions_i
     # The constants of a general solution, or of a span of vectors, may be complex. Any other is real.
@@ -46,6 +49,13 @@ def compare_linear_families(
         )
     except (_NotLinear, Imprecise):
         return None
+
+
+def _may_be_linear(node: Node, constants: set[str]) -> bool:
+    """A probe would take `min(k, 10)` for `k`, so no constant may stand in a function that has corners or steps."""
+    return not any(
+        (type(each) is Piecewise or is_operation(each, *_BY_CASES)) and each.symbols & constants for each in node.walk()
+    )
 
 
 def _points(numbers: Arithmetic, domain: Domain, constants: list[str]) -> Iterator[Evaluator]:
